@@ -1,0 +1,1 @@
+"""Everything that touches the outside: sources, stores, encoders, files and processes."""

@@ -1,0 +1,1 @@
+"""Readers that turn a file or folder into a Snapshot."""

@@ -1,0 +1,1 @@
+"""Numbered format versions of the data folder, and the ledger that applies them."""

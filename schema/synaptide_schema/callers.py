@@ -1,0 +1,33 @@
+"""Who is asking, and what they may do."""
+
+from typing import Literal, NamedTuple, get_args
+
+from synaptide_schema.errors import NotAllowed
+
+Role = Literal["read", "write", "admin"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+class Caller(NamedTuple):
+    name: str = "local"
+    role: Role = "admin"
+    sources: frozenset[str] | None = None
+    """The only sources that this caller may see and change; None for all."""
+
+    def require(self, role: Role, action: str = "This") -> None:
+        if ROLES.index(self.role) < ROLES.index(role):
+            raise NotAllowed(f"{action} needs a token with the role {role!r}, and yours has {self.role!r}.")
+
+    def reaches(self, source: str | None) -> bool:
+        return self.sources is None or source in self.sources
+
+    def require_source(self, source: str | None) -> None:
+        if not self.reaches(source):
+            raise NotAllowed(f"Your token is limited to {', '.join(sorted(self.sources or ()))}. Name one of these.")
+
+    def require_everything(self, action: str = "This") -> None:
+        if self.sources is not None:
+            raise NotAllowed(f"{action} spans the whole brain, so it needs a token that is not limited to sources.")
+
+
+LOCAL = Caller()

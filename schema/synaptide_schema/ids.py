@@ -1,0 +1,49 @@
+"""Ids, source names and the hashes that stand in for what is erased."""
+
+import hashlib
+import re
+
+from synaptide_schema.errors import Invalid
+
+FACTS = "remember"
+FILES = "file"
+RESERVED_SOURCES = (FACTS, FILES)
+SOURCE_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
+
+
+def make_id(source: str, gid: str) -> str:
+    return f"{source}:{gid}"
+
+
+def source_of(id: str) -> str:
+    return id.partition(":")[0]
+
+
+def gid_of(id: str) -> str:
+    return id.partition(":")[2]
+
+
+def check_source(name: str) -> str:
+    if name in RESERVED_SOURCES:
+        raise Invalid(f"The source name {name!r} is reserved. Choose another.")
+    if not re.fullmatch(SOURCE_PATTERN, name):
+        raise Invalid(
+            f"{name[:120]!r} is not a source name. Use up to 100 letters, digits, '.', '_' or '-', "
+            "starting with a letter or digit."
+        )
+    return name
+
+
+def source_for_folder(folder_name: str) -> str:
+    """The nearest valid source name to a project folder's name."""
+    name = re.sub(r"[^A-Za-z0-9._-]+", "-", folder_name).lstrip("._-").rstrip("-")[:100]
+    if not name:
+        return f"project-{digest(folder_name)[:8]}"
+    return f"{name}-project" if name in RESERVED_SOURCES else name
+
+
+def digest(*parts: str) -> str:
+    hasher = hashlib.blake2b(digest_size=16)
+    for part in parts:
+        hasher.update(f"{len(part)}:{part}".encode())
+    return hasher.hexdigest()

@@ -1,0 +1,102 @@
+"""The record, which is every row of a brain, and the changesets that move it."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from synaptide_schema.rows import Edge, Entry, Fact, Link, Node, Parked, Row, Source, Supersession, Synapse, Tombstone
+
+R = TypeVar("R", bound=Row)
+
+
+class Record:
+    """Rows by their identity, a table for each kind."""
+
+    def __init__(self, rows: Iterable[Row] = (), revision: int = 0) -> None:
+        self.revision = revision
+        self.nodes: dict[str, Node] = {}
+        self.facts: dict[str, Fact] = {}
+        self.edges: dict[tuple[str, str, str], Edge] = {}
+        self.links: dict[tuple[str, str], Link] = {}
+        self.supersessions: dict[tuple[str, str], Supersession] = {}
+        self.synapses: dict[tuple[str, str, str], Synapse] = {}
+        self.entries: dict[tuple[str, str, tuple[str, ...]], Entry] = {}
+        self.parked: dict[tuple[str, Hashable], Parked] = {}
+        self.tombstones: dict[str, Tombstone] = {}
+        self.sources: dict[str, Source] = {}
+        self.tables: dict[type[Row], dict[Any, Any]] = {
+            Node: self.nodes,
+            Fact: self.facts,
+            Edge: self.edges,
+            Link: self.links,
+            Supersession: self.supersessions,
+            Synapse: self.synapses,
+            Entry: self.entries,
+            Parked: self.parked,
+            Tombstone: self.tombstones,
+            Source: self.sources,
+        }
+        for row in rows:
+            self.put(row)
+
+    def table(self, kind: type[R]) -> dict[Any, R]:
+        return self.tables[kind]
+
+    def put(self, row: Row) -> None:
+        self.tables[type(row)][row.identity] = row
+
+    def apply(self, changes: "Changeset") -> None:
+        for kind, table in self.tables.items():
+            for identity in changes.old.tables[kind].keys() - changes.new.tables[kind].keys():
+                del table[identity]
+            table.update(changes.new.tables[kind])
+        self.revision = changes.new.revision
+
+    def __iter__(self) -> Iterator[Row]:
+        for table in self.tables.values():
+            yield from table.values()
+
+    def __len__(self) -> int:
+        return sum(map(len, self.tables.values()))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self.tables == other.tables
+
+
+@dataclass
+class Changeset:
+    """Takes the `old` rows out of a record and puts the `new` ones in. An update is in both.
+
+    It applies to a record at `old.revision` and leaves it at `new.revision`.
+    """
+
+    old: Record = field(default_factory=Record)
+    new: Record = field(default_factory=Record)
+    erases: bool = False
+    """Whether the old rows must leave no trace on disk."""
+
+    @classmethod
+    def between(cls, before: Record, after: Record) -> "Changeset":
+        changes = cls(Record(revision=before.revision), Record(revision=before.revision + 1))
+        for kind, table in before.tables.items():
+            wanted = after.tables[kind]
+            changes.old.tables[kind].update({key: row for key, row in table.items() if wanted.get(key) != row})
+            changes.new.tables[kind].update({key: row for key, row in wanted.items() if table.get(key) != row})
+        return changes
+
+    def absorb(self, later: "Changeset") -> None:
+        """Become one changeset with the effect of this one and then `later`."""
+        for kind, new in self.new.tables.items():
+            old = self.old.tables[kind]
+            for identity, row in later.old.tables[kind].items():
+                if new.pop(identity, None) is None:
+                    old[identity] = row
+            new.update(later.new.tables[kind])
+        self.new.revision = later.new.revision
+        self.erases |= later.erases
+
+    def inverse(self) -> "Changeset":
+        return Changeset(self.new, self.old)
+
+    def __len__(self) -> int:
+        return len(self.old) + len(self.new)

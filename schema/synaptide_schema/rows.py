@@ -1,0 +1,251 @@
+"""The rows of the record. Each has an `identity`, unique in its table.
+
+Nodes and facts are *items*. Edges, links, supersessions, synapses and entries are *relations*: each names the items
+at its `ends`, follows them through renames, and is parked while one of them is absent.
+"""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
+
+from synaptide_schema.ids import FACTS
+
+NO_PROPS = "{}"
+Rename = Callable[[str], str]
+
+
+class Node(NamedTuple):
+    id: str
+    source: str
+    gid: str
+    kind: str
+    label: str
+    file: str = ""
+    line: int | None = None
+    community: int | None = None
+    text: str = ""
+    props: str = NO_PROPS
+
+    @property
+    def identity(self) -> str:
+        return self.id
+
+    @property
+    def is_file(self) -> bool:
+        """Whether this is its file's own node: its label is the path, or the end of it."""
+        label = self.label.replace("\\", "/")
+        return bool(self.file) and (self.file == label or self.file.endswith(f"/{label}"))
+
+
+class Fact(NamedTuple):
+    id: str
+    key: str
+    kind: str
+    text: str
+    at: float
+    title: str | None = None
+    author: str | None = None
+    episode: str | None = None
+    topic: str | None = None
+    project: str | None = None
+    expires_at: float | None = None
+    valid_until: float | None = None
+    sequence: int = 0
+    """Order of arrival, which settles the order of facts with the same `at`."""
+    digest: str = ""
+    """A hash of the request that stored it, by which a retry is known."""
+    props: str = NO_PROPS
+
+    @property
+    def identity(self) -> str:
+        return self.id
+
+    @property
+    def source(self) -> str:
+        return FACTS
+
+    @property
+    def gid(self) -> str:
+        return self.key
+
+    @property
+    def label(self) -> str:
+        line = self.title or self.text.strip()[:81].partition("\n")[0].rstrip()
+        return line if self.title or len(line) <= 80 else f"{line[:79]}…"
+
+    @property
+    def file(self) -> str:
+        return ""
+
+    @property
+    def line(self) -> None:
+        return None
+
+    def holds_at(self, moment: float) -> bool:
+        return self.at <= moment and (self.valid_until is None or moment < self.valid_until)
+
+
+class Edge(NamedTuple):
+    start: str
+    relation: str
+    end: str
+    source: str
+    weight: float = 1.0
+    trust: float = 1.0
+    props: str = NO_PROPS
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self[:3]
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return self.start, self.end
+
+    def renamed(self, rename: Rename) -> "Edge":
+        return self._replace(start=rename(self.start), end=rename(self.end))
+
+
+class Link(NamedTuple):
+    """A fact is about a node or another fact."""
+
+    start: str
+    end: str
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.start, self.end
+
+    @property
+    def relation(self) -> str:
+        return "about"
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return self.start, self.end
+
+    def renamed(self, rename: Rename) -> "Link":
+        return Link(rename(self.start), rename(self.end))
+
+
+class Supersession(NamedTuple):
+    """The fact `start` ends the validity of the fact `end`."""
+
+    start: str
+    end: str
+    stated: bool = True
+    """Asked for by ref, rather than derived from a shared topic."""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.start, self.end
+
+    @property
+    def relation(self) -> str:
+        return "supersedes"
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return self.start, self.end
+
+    def renamed(self, rename: Rename) -> "Supersession":
+        return self._replace(start=rename(self.start), end=rename(self.end))
+
+
+class Synapse(NamedTuple):
+    """Two items that are used together. It has no direction: `start` sorts before `end`."""
+
+    start: str
+    end: str
+    namespace: str
+    weight: float
+    uses: int
+    at: float
+    props: str = NO_PROPS
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self[:3]
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return self.start, self.end
+
+    def renamed(self, rename: Rename) -> "Synapse":
+        start, end = sorted((rename(self.start), rename(self.end)))
+        return self._replace(start=start, end=end)
+
+
+class Entry(NamedTuple):
+    """Anything else that a use case keeps, as JSON text on a named shelf, about any number of items."""
+
+    shelf: str
+    name: str
+    ends: tuple[str, ...]
+    data: str
+
+    @property
+    def identity(self) -> tuple[str, str, tuple[str, ...]]:
+        return self[:3]
+
+    def renamed(self, rename: Rename) -> "Entry":
+        return self._replace(ends=tuple(map(rename, self.ends)))
+
+
+Item = Node | Fact
+Relation = Edge | Link | Supersession | Synapse | Entry
+
+
+class Parked(NamedTuple):
+    """A relation that waits, out of the graph, for an absent end to return or for its tombstone to go."""
+
+    row: Relation
+
+    @property
+    def identity(self) -> tuple[str, Hashable]:
+        return type(self.row).__name__, self.row.identity
+
+    @property
+    def ends(self) -> tuple[str, ...]:
+        return self.row.ends
+
+
+class Tombstone(NamedTuple):
+    """Something soft-forgotten: an item, or (with `relation` and `ends`) one edge or link."""
+
+    id: str
+    at: float
+    item: Item | None = None
+    """What `restore` brings back; None once the source no longer has it."""
+    relation: str | None = None
+    ends: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> str:
+        return self.id
+
+    @classmethod
+    def for_edge(cls, start: str, relation: str, end: str, at: float) -> "Tombstone":
+        return cls(edge_id(start, relation, end), at, None, relation, (start, end))
+
+
+class Source(NamedTuple):
+    name: str
+    synced_at: float
+    path: str | None = None
+    commit: str | None = None
+    at: float | None = None
+    """When the last snapshot that said so was taken."""
+    changes: str = NO_PROPS
+    """The counts of the last sync that changed something, as JSON text."""
+
+    @property
+    def identity(self) -> str:
+        return self.name
+
+
+Row = Item | Relation | Parked | Tombstone | Source
+
+
+def edge_id(start: str, relation: str, end: str) -> str:
+    """How an edge is named among the forgotten. No item's id starts with a bracket."""
+    return f"({start})-[{relation}]->({end})"
