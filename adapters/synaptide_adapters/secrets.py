@@ -1,0 +1,112 @@
+"""Masks keys, tokens and passwords in text.
+
+The providers' formats come from Kingfisher's rule set, which is scanned offline: nothing found is ever validated
+against a provider. Three rules of our own cover what no provider's format identifies.
+"""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from kingfisher_sdk import Scanner
+
+_MASK_START = "[masked:"
+_LONG_RUN = re.compile(r"[A-Za-z0-9_+/=.~-]{16,}")
+_RANDOM_LOOKING = re.compile(r"[A-Za-z][0-9]+[A-Za-z]|[0-9][A-Za-z]+[0-9]|[a-z][A-Z]{2,}[a-z]|[0-9]{8}")
+_MARKERS = re.compile(r"PRIVATE KEY|://[^\s/@]{0,200}:[^\s/@]{1,200}@")
+_PLACEHOLDER = re.compile(
+    r"[\[<{$%*].*|.*[{}].*|x+|\.+|pass|pwd|(my|your|the)?[_-]?(password|passwd|secret|token)|.*(example|changeme).*",
+    re.IGNORECASE | re.DOTALL,
+)
+_AWS_KEY_ID = re.compile(r"(?:AKIA|ASIA)(?<![A-Za-z0-9]....)[A-Z2-7]{16}\b")
+_AUTHORIZATION = re.compile(r"(?:Bearer|Basic|bearer) +([A-Za-z0-9_+/.~-]{16,4000}={0,2})")
+_ASSIGNMENT = re.compile(
+    r"""(?:password|passwd|secret|token|(?:api|access|secret|private|account)[_ -]?key)["']?[ \t]{0,8}"""
+    r"""(?::=|=>|[:=]|\bis\b)[ \t]{0,8}"""
+    r"""(?:["'`]([^\s"'`]{8,4000})["'`]|([\w+/=!@#%^*~-]{8,4000}+)(?![(\[]|\.\w))""",
+    re.IGNORECASE | re.ASCII,
+)
+_WORDS_OF_CODE = re.compile(r"[a-z]+\d{0,3}(?:[_./-][a-z]+\d{0,3})+|[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+")
+_CHARACTERS_A_SWITCH = 4
+_loading = threading.Lock()
+
+
+class Masked(NamedTuple):
+    text: str
+    kinds: tuple[str, ...]
+    """What was found, such as `github-pat`, each once and in order of appearance."""
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def mask_secrets(text: str) -> Masked:
+    """Replace each secret by `[masked:<kind>]`. Lines keep their numbers, and masking twice is the same as once."""
+    spans = sorted([*_provider_spans(text), *_generic_spans(text)], key=lambda span: (span.start, -span.end))
+    pieces, kinds, done = [], [], 0
+    for start, end, kind in spans:
+        if end <= done or _PLACEHOLDER.fullmatch(text, start, end):
+            continue
+        if start >= done:
+            pieces += [text[done:start], f"{_MASK_START}{kind}]"]
+            kinds.append(kind)
+        pieces.append("\n" * text.count("\n", max(start, done), end))
+        done = end
+    return Masked("".join([*pieces, text[done:]]), tuple(dict.fromkeys(kinds)))
+
+
+def load_rules() -> "Scanner":
+    """Loading takes under a second, and several the first time on a machine. Call it early to spare a request."""
+    with _loading:
+        return _scanner()
+
+
+@cache
+def _scanner() -> "Scanner":
+    from kingfisher_sdk import Scanner
+
+    return Scanner(base64=False)
+
+
+def _provider_spans(text: str) -> Iterator[_Span]:
+    # Most text has nothing shaped like a key, and then the rules need not even be loaded.
+    if not _MARKERS.search(text) and not any(_may_be_key(run[0]) for run in _LONG_RUN.finditer(text)):
+        return
+    # One byte for each character keeps the offsets, and no rule looks beyond ASCII.
+    for finding in load_rules().scan(text.replace("\0", " ").encode("ascii", "replace")):
+        if finding.visible:
+            kind = re.split(r"[./]", finding.rule_id)[-1].replace("generic-credential-uri", "url-password")
+            yield _Span(finding.location["start_offset"], finding.location["end_offset"], kind)
+
+
+def _may_be_key(run: str) -> bool:
+    return bool(_RANDOM_LOOKING.search(run)) or _is_random(run)
+
+
+def _generic_spans(text: str) -> Iterator[_Span]:
+    for found in _AWS_KEY_ID.finditer(text):
+        yield _Span(*found.span(), "aws-access-key")
+    for found in _AUTHORIZATION.finditer(text):
+        if _is_random(found[1]):
+            yield _Span(*found.span(1), "authorization")
+    for found in _ASSIGNMENT.finditer(text):
+        group = 1 if found[1] else 2
+        value = found[group]
+        has_digit_and_letter = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+        if not _WORDS_OF_CODE.fullmatch(value) and "://" not in value and (has_digit_and_letter or _is_random(value)):
+            yield _Span(*found.span(group), "credential")
+
+
+def _is_random(value: str) -> bool:
+    """Whether it switches among capitals, small letters and digits more often than words and names do."""
+    classes = [(character.isdigit(), character.isupper()) for character in value if character.isalnum()]
+    capital, small = (False, True), (False, False)
+    switches = sum(before != after and (before, after) != (capital, small) for before, after in pairwise(classes))
+    return switches * _CHARACTERS_A_SWITCH > len(value)
