@@ -92,7 +92,7 @@ def test_graphml_keeps_labels_defaults_groups_and_hyperedges(read):
 @pytest.mark.parametrize("document", [TOOLS, {"tools": TOOLS}, {"jsonrpc": "2.0", "result": {"tools": TOOLS}}])
 def test_an_mcp_tool_list_gives_a_node_for_each_tool(read, document):
     [tool] = read("tools.json", json.dumps(document)).nodes.values()
-    assert (tool.gid, tool.kind, tool.text) == ("send_mail", "tool", "Send an email.\n- to: Who gets it\n- cc")
+    assert (tool.gid, tool.kind, tool.text) == ("send_mail", "tool", "Send an email.\n- cc\n- to: Who gets it")
 
 
 @pytest.mark.parametrize(("name", "write"), [("api.json", json.dumps), ("api.YML", yaml.dump)])

@@ -97,7 +97,7 @@ def _operations(document: Fields) -> Iterator[Fields]:
                 "method": method.upper(),
                 "route": route,
                 "tags": [_text(tag) for tag in _list(operation.get("tags"))],
-                "deprecated": operation.get("deprecated") in (True, "true", "True"),  # From YAML it comes as text.
+                "deprecated": _is_true(operation.get("deprecated")),
             }
 
 
@@ -126,8 +126,8 @@ def _properties(document: Fields, schema: Any) -> dict[str, str]:
 
 def _tool(gid: str, label: str, about: list[Any], parameters: dict[str, str]) -> Fields:
     lines = list(dict.fromkeys(filter(None, map(_text, about))))
-    lines += [f"- {name}: {meaning}" if meaning else f"- {name}" for name, meaning in parameters.items()]
-    return {"id": gid, "label": label, "file_type": KIND, "text": "\n".join(lines), "parameters": list(parameters)}
+    lines += [f"- {name}: {meaning}" if meaning else f"- {name}" for name, meaning in sorted(parameters.items())]
+    return {"id": gid, "label": label, "file_type": KIND, "text": "\n".join(lines), "parameters": sorted(parameters)}
 
 
 def _resolved(document: Fields, value: Any) -> Fields:
@@ -152,3 +152,7 @@ def _list(value: Any) -> list[Any]:
 
 def _text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
+
+
+def _is_true(value: Any) -> bool:
+    return value is True or _text(value).lower() == "true"  # From YAML it comes as text.
