@@ -1,0 +1,119 @@
+"""Reads what a git repository's commits changed, and which branches it has."""
+
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from synaptide_schema.errors import Invalid, Unavailable
+from synaptide_schema.ids import digest
+
+_COMMIT_MARK = "\x01"
+_KEY_CHARS = 12
+
+
+class Commit(NamedTuple):
+    key: str
+    """The same for a commit and its copy after a rebase or a cherry-pick."""
+    at: float
+    subject: str
+    files: list[str]
+    """What it changed and HEAD still has, by the paths at HEAD."""
+    size: int
+    """How many files it changed."""
+
+
+class History(NamedTuple):
+    head: str
+    commits: list[Commit]
+    """Oldest first."""
+    renames: dict[str, str]
+    """From a path before these commits to the path at HEAD."""
+
+
+def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
+    """The newest `limit` commits under `folder` that none of the `known` commits leads to. Merges are left out."""
+    _git(folder, "rev-parse", "--git-dir")
+    head = _git(folder, "rev-parse", "--quiet", "--verify", "HEAD", check=False).strip()
+    if not head:
+        return History("", [], {})
+    present = set(_git(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
+    log = _git(
+        folder,
+        *("log", "-z", "--no-merges", "--date-order", "--name-status", "--find-renames", "--relative", "--root"),
+        *("--no-show-signature", "--no-color", "--encoding=UTF-8", "--ignore-missing", f"--max-count={limit}"),
+        f"--format={_COMMIT_MARK}%at %s",
+        head,
+        *(f"^{commit}" for commit in known),
+        "--",
+    )
+    now_called: dict[str, str] = {}
+    commits = []
+    for header, changes in _entries(log):
+        seconds, _, subject = header.partition(" ")
+        # Moving a file without editing it says nothing of what it is used with.
+        edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
+        now_called |= {paths[0]: now_called.get(paths[1], paths[1]) for status, paths in changes if status[0] == "R"}
+        if files := sorted(present.intersection(edited)):
+            key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
+            commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
+    renames = {old: new for old, new in now_called.items() if new in present and old not in present}
+    return History(head, commits[::-1], renames)
+
+
+def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
+    """Each commit's header, and its changes as (status, paths)."""
+    fields = iter(log.split("\0"))
+    header, changes = "", list[tuple[str, list[str]]]()
+    for field in fields:
+        field = field.lstrip("\n")
+        if field.startswith(_COMMIT_MARK):
+            if changes:
+                yield header, changes
+            header, changes = field[1:], []
+        elif field:
+            changes.append((field, [next(fields) for _ in range(2 if field[0] in "RC" else 1)]))
+    if changes:
+        yield header, changes
+
+
+def side_branch(folder: Path) -> str | None:
+    """The checked-out branch, unless it is the repository's main one, HEAD is detached, or this is no repository."""
+    branch = _git(folder, "symbolic-ref", "--quiet", "--short", "HEAD", check=False).strip()
+    main = _main_branch(folder)
+    return branch if branch and main and branch != main else None
+
+
+def merged_branches(folder: Path, names: Sequence[str]) -> list[str]:
+    """Those of these branches whose work is over: merged into the main branch, or deleted, as after a squash."""
+    if not (main := _main_branch(folder)):
+        return []
+    unmerged = _branches(folder, f"--no-merged=refs/heads/{main}")
+    # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
+    worktrees = _git(folder, "worktree", "list", "--porcelain").splitlines()
+    return [name for name in names if name not in unmerged and f"branch refs/heads/{name}" not in worktrees]
+
+
+def _main_branch(folder: Path) -> str | None:
+    remote = _git(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD", check=False).strip()
+    branches = _branches(folder)
+    return next(
+        (name for name in (remote.removeprefix("origin/"), "main", "master", "trunk") if name in branches), None
+    )
+
+
+def _branches(folder: Path, *conditions: str) -> list[str]:
+    listing = _git(folder, "for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads", check=False)
+    return listing.splitlines()
+
+
+def _git(folder: Path, *arguments: str, check: bool = True) -> str:
+    try:
+        done = subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True, check=False)
+    except FileNotFoundError:
+        if not check:
+            return ""
+        raise Unavailable("git is not installed, or not on the PATH. Install it to learn from a history.") from None
+    if check and done.returncode:
+        raise Invalid(f"git cannot read {folder}: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout.decode(errors="replace") if done.returncode == 0 else ""
