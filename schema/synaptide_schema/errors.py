@@ -71,6 +71,12 @@ class DiskFull(Unavailable):
     slug = "disk-full"
 
 
+class Damaged(Unavailable):
+    """The stored record cannot be read. It is never replaced without being asked."""
+
+    slug = "damaged"
+
+
 def error_for(problem_type: str, root: type[SynaptideError] = SynaptideError) -> type[SynaptideError] | None:
     """The class that a problem document's `type` names."""
     if root.problem_type() == problem_type:

@@ -1,0 +1,1 @@
+"""The embedded store. Only the child process imports Kùzu: `worker`, `database` and `answers` run there."""

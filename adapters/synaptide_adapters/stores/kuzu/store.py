@@ -1,0 +1,191 @@
+"""The embedded store: Kùzu in a supervised child process, since a caller's query can crash or hang it."""
+
+import contextlib
+import errno
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from synaptide_adapters.stores import guard
+from synaptide_adapters.stores.base import Query, Rows
+from synaptide_adapters.stores.kuzu.child import Child, ChildDied
+from synaptide_adapters.stores.kuzu.generations import Generations
+from synaptide_schema import limits
+from synaptide_schema.errors import Damaged, DiskFull, Invalid, Unavailable
+from synaptide_schema.record import Changeset, Record
+
+_PROCEDURES = ("SHOW_TABLES", "TABLE_INFO", "SHOW_CONNECTION", "SHOW_FUNCTIONS", "DB_VERSION")
+_MIB = 2**20
+
+# A row changed in place costs about ten times one written by a rebuild, and a rebuild has a fixed cost besides.
+_IN_PLACE_ROWS = 4_000
+_IN_PLACE_SHARE = 0.1
+# Opening replays the log, so a rebuild folds it in once it is this large a share of the file.
+_LOG_SHARE = 1 / 16
+_LOG_SHARE_AT_CLOSE = 1 / 256
+_SMALLEST_FILE = 16 * _MIB
+_CHILD_MEMORY = 300 * _MIB
+_NEARLY_FULL = 16 * _MIB
+_ORPHAN_SECONDS = limits.CYPHER_SECONDS + 10
+
+
+class KuzuStore:
+    dialect = "kuzu"
+
+    def __init__(self, folder: Path) -> None:
+        """The caller sees to it that no other store has this folder."""
+        folder.mkdir(parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        self._generations = Generations(folder)
+        self._child: Child | None = None
+        self._rows = 0
+        self._edges_deleted = self._generations.log_size() > 0
+        with self._session():
+            if self._generations.current is None:
+                self._rebuild(None)
+            self._generations.sweep()
+            self._child = self._child or Child(self._generations.current)  # It gets ready while the caller does.
+
+    def load(self) -> Record:
+        with self._session():
+            try:
+                record: Record = self._ready().call("load")
+            except RuntimeError as error:
+                if self._is_full(error):
+                    raise
+                self._end_child()
+                record = self._load_again()
+            self._rows = len(record)
+            return record
+
+    def _load_again(self) -> Record:
+        """A second failure tells a damaged file from a child that happened to be killed."""
+        try:
+            record: Record = self._ready().call("load")
+        except RuntimeError as error:
+            self._end_child()
+            raise Damaged(f"{self._generations.current} cannot be read: {error}") from None
+        return record
+
+    def apply(self, changes: Changeset) -> None:
+        with self._session():
+            # Deleted text stays in the file and its log, so erasing needs a new file.
+            if changes.erases or len(changes) > _IN_PLACE_ROWS + _IN_PLACE_SHARE * self._rows:
+                self._rebuild(changes)
+            else:
+                old = changes.old
+                self._edges_deleted |= any((old.edges, old.links, old.supersessions, old.synapses))
+                self._ready().call("apply", changes)
+            self._rows += len(changes.new) - len(changes.old)
+        self._fold_log(_LOG_SHARE)
+
+    def is_at(self, revision: int) -> bool:
+        return True
+
+    def changes_since(self, record: Record) -> Changeset:
+        return Changeset(Record(revision=record.revision), Record(revision=record.revision))
+
+    def query(self, query: Query) -> Rows:
+        with self._session():
+            query = self._make_safe(query)
+            child = self._ready()
+            try:
+                return child.query(query)
+            finally:
+                if child.memory() > _CHILD_MEMORY + 2 * self._generations.size():
+                    self._end_child()
+
+    def rehearse(self, query: Query) -> tuple[Rows, Record]:
+        with self._session():
+            query = self._make_safe(query)
+            self._end_child()  # Windows lets nobody read a file that Kùzu has open.
+            try:
+                self._child = Child(self._generations.copy())
+                self._child.call("open")
+                rows = self._child.query(query, write=True)
+                try:
+                    return rows, self._child.call("load")
+                except RuntimeError as error:
+                    raise Invalid(f"The query would leave the record unreadable ({error}), so it is refused.") from None
+            finally:
+                self._end_child()
+                self._generations.sweep()
+
+    def edge_types(self) -> list[str]:
+        with self._session():
+            return list(self._ready().call("edge_types"))
+
+    def compact(self) -> None:
+        with self._session():
+            self._rebuild(None)
+
+    def close(self) -> None:
+        self._fold_log(_LOG_SHARE_AT_CLOSE)
+        self._end_child()
+
+    @contextlib.contextmanager
+    def _session(self) -> Iterator[None]:
+        """One user at a time. After any failure the database is opened anew, in a new process."""
+        with self._lock:
+            try:
+                yield
+            except (RuntimeError, OSError) as error:
+                full = self._is_full(error)
+                self._end_child()
+                with contextlib.suppress(OSError):
+                    self._generations = Generations(self._generations.folder)
+                    self._generations.sweep()
+                if full:
+                    raise DiskFull("The disk that holds the brain is full. Free some space and try again.") from error
+                raise Unavailable(f"The store failed: {error}. Try again.") from error
+
+    def _is_full(self, error: Exception) -> bool:
+        said_so = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)
+        return said_so or shutil.disk_usage(self._generations.folder).free < _NEARLY_FULL
+
+    def _ready(self) -> Child:
+        """A child with the database open. The child of a killed service may hold it for a moment yet."""
+        deadline = time.monotonic() + _ORPHAN_SECONDS
+        while True:
+            if not (self._child and self._child.alive):
+                self._end_child()
+                self._child = Child(self._generations.current)
+            try:
+                self._child.call("open")
+            except RuntimeError as error:
+                if isinstance(error, ChildDied) or "lock" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.2)
+            else:
+                return self._child
+
+    def _end_child(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    def _make_safe(self, query: Query) -> Query:
+        statement = guard.check(query.text, _PROCEDURES)
+        # Kùzu's name for Neo4j's type(r) is label(r), and it rejects a parameter that is not used.
+        query = Query(statement.with_function_renamed("type", "label"), statement.used(query.parameters), query.limit)
+        # While the log holds deleted edges, a filter by a list picks the wrong ones among the rest.
+        words = [token.text for token in statement.tokens]
+        by_list = any(word == "IN" or word.startswith(("LIST_", "ARRAY_")) for word in words)
+        if self._edges_deleted and by_list and "-" in words:
+            self._rebuild(None)
+        return query
+
+    def _fold_log(self, share: float) -> None:
+        with contextlib.suppress(Unavailable), self._session():  # The log is safe whatever becomes of this.
+            if self._generations.log_size() > share * max(self._generations.size(), _SMALLEST_FILE):
+                self._rebuild(None)
+
+    def _rebuild(self, changes: Changeset | None) -> None:
+        path = self._generations.begin()
+        self._ready().call("rebuild", changes, path)
+        self._end_child()  # That gives back the memory that the rebuild took.
+        self._generations.switch_to(path)
+        self._generations.sweep()
+        self._edges_deleted = False

@@ -1,0 +1,103 @@
+"""The child process: opens one database and serves its parent's pickled calls over standard input and output."""
+
+import contextlib
+import faulthandler
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from synaptide_adapters.stores.base import Query, Rows
+from synaptide_adapters.stores.kuzu.answers import answer
+from synaptide_adapters.stores.kuzu.database import Database
+from synaptide_schema import limits
+from synaptide_schema.errors import SynaptideError
+from synaptide_schema.record import Changeset, Record
+
+_ORPHAN_SECONDS = limits.CYPHER_SECONDS + 5
+
+
+class Worker:
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._database: Database | None = None
+
+    @property
+    def database(self) -> Database:
+        assert self._database
+        return self._database
+
+    def open(self) -> None:
+        if self._path and not self._database:
+            self._database = Database(self._path)
+
+    def load(self) -> Record:
+        return self.database.load()
+
+    def apply(self, changes: Changeset) -> None:
+        self.database.apply(changes)
+
+    def edge_types(self) -> list[str]:
+        return self.database.edge_types()
+
+    def rebuild(self, changes: Changeset | None, path: Path) -> None:
+        record = self.database.load() if self._path else Record()
+        if changes is not None:
+            record.apply(changes)
+        fresh = Database(path)
+        fresh.fill(record)
+        fresh.close()
+
+    def query(self, query: Query, write: bool) -> Rows:
+        # If the parent dies while the engine hangs holding the GIL, only this timer can end the process.
+        faulthandler.dump_traceback_later(_ORPHAN_SECONDS, exit=True, file=sys.stderr)
+        try:
+            return answer(self.database, query, write)
+        except SynaptideError:
+            with contextlib.suppress(RuntimeError):  # Most errors have ended the transaction already.
+                self.database.run("ROLLBACK")
+            raise
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _receive(calls: "queue.SimpleQueue[tuple[str, tuple[Any, ...]]]") -> None:
+    """The pipe closes when the parent ends, however it ends. Leave at once: the log makes that safe."""
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def main() -> None:
+    gc.disable()  # Rows hold no cycles, and collecting while a million are made doubles the time.
+    for name in (signal.SIGINT, signal.SIGTERM):  # A signal to the whole group is the parent's to act on.
+        signal.signal(name, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    worker = Worker(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
+    calls: queue.SimpleQueue[tuple[str, tuple[Any, ...]]] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(calls,), daemon=True).start()
+    while True:
+        pickle.dump(_serve(worker, *calls.get()), replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+        gc.collect(0)
+
+
+def _serve(worker: Worker, name: str, arguments: tuple[Any, ...]) -> tuple[Any, Exception | None]:
+    try:
+        return getattr(worker, name)(*arguments), None
+    except SynaptideError as error:
+        return None, error
+    except Exception as error:
+        return None, RuntimeError(str(error) or repr(error))
+
+
+if __name__ == "__main__":
+    main()
