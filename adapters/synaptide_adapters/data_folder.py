@@ -24,7 +24,6 @@ class DataFolder:
         self.path = path.expanduser().absolute()
         self.record = self.path / "record"
         self.lock = self.path / "service.lock"
-        self.start_lock = self.path / "start.lock"
         self.log = self.path / "service.log"
         self.stop_request = self.path / "stop"
         self._announcement = self.path / "service.json"

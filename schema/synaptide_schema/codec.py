@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 
 from synaptide_schema.record import Record
-from synaptide_schema.rows import Entry, Parked, Row, Tombstone
+from synaptide_schema.rows import Parked, Row, Tombstone
 
 KINDS: dict[str, type[Row]] = {kind.__name__.lower(): kind for kind in Record().tables}
 
@@ -22,8 +22,7 @@ def to_plain(row: Row) -> dict[str, Any]:
 def from_plain(plain: dict[str, Any]) -> Row:
     fields = dict(plain)
     kind = KINDS[fields.pop("type")]
-    if kind in (Entry, Tombstone):
-        fields["ends"] = tuple(fields["ends"])
+    fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
     for nested in ("row", "item"):
         if fields.get(nested):
             fields[nested] = from_plain(fields[nested])

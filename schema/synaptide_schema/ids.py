@@ -42,6 +42,15 @@ def source_for_folder(folder_name: str) -> str:
     return f"{name}-project" if name in RESERVED_SOURCES else name
 
 
+def stand_in(mark: str) -> str:
+    """What relations point at in place of an id that may not be kept or reused. No item's id looks like it."""
+    return f"#{mark}"
+
+
+def is_stand_in(id: str) -> bool:
+    return id.startswith("#")
+
+
 def digest(*parts: str) -> str:
     hasher = hashlib.blake2b(digest_size=16)
     for part in parts:

@@ -2,9 +2,22 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from synaptide_schema.rows import Edge, Entry, Fact, Link, Node, Parked, Row, Source, Supersession, Synapse, Tombstone
+from synaptide_schema.rows import (
+    Edge,
+    Entry,
+    Erasure,
+    Fact,
+    Link,
+    Node,
+    Parked,
+    Row,
+    Source,
+    Supersession,
+    Synapse,
+    Tombstone,
+)
 
 R = TypeVar("R", bound=Row)
 
@@ -23,6 +36,7 @@ class Record:
         self.entries: dict[tuple[str, str, tuple[str, ...]], Entry] = {}
         self.parked: dict[tuple[str, Hashable], Parked] = {}
         self.tombstones: dict[str, Tombstone] = {}
+        self.erasures: dict[str, Erasure] = {}
         self.sources: dict[str, Source] = {}
         self.tables: dict[type[Row], dict[Any, Any]] = {
             Node: self.nodes,
@@ -34,6 +48,7 @@ class Record:
             Entry: self.entries,
             Parked: self.parked,
             Tombstone: self.tombstones,
+            Erasure: self.erasures,
             Source: self.sources,
         }
         for row in rows:
@@ -100,3 +115,16 @@ class Changeset:
 
     def __len__(self) -> int:
         return len(self.old) + len(self.new)
+
+
+class Delta(NamedTuple):
+    """A changeset as other replicas get it: without the content of the old rows, which they have."""
+
+    revision: int
+    removed: list[tuple[type[Row], Hashable]]
+    rows: list[Row]
+
+    def against(self, record: Record) -> Changeset:
+        touched = (*self.removed, *((type(row), row.identity) for row in self.rows))
+        old = filter(None, (record.tables[kind].get(identity) for kind, identity in touched))
+        return Changeset(Record(old, record.revision), Record(self.rows, self.revision))

@@ -228,6 +228,23 @@ class Tombstone(NamedTuple):
         return cls(edge_id(start, relation, end), at, None, relation, (start, end))
 
 
+class Erasure(NamedTuple):
+    """An item forgotten for good. Only hashes stay, enough to know it again and keep it out."""
+
+    mark: str
+    """The hash of its id."""
+    at: float
+    source: str
+    aliases: tuple[str, ...] = ()
+    """Hashes of its other names: earlier ids, and its path if it is a file's own node."""
+    file: str = ""
+    signature: str = ""
+
+    @property
+    def identity(self) -> str:
+        return self.mark
+
+
 class Source(NamedTuple):
     name: str
     synced_at: float
@@ -243,7 +260,7 @@ class Source(NamedTuple):
         return self.name
 
 
-Row = Item | Relation | Parked | Tombstone | Source
+Row = Item | Relation | Parked | Tombstone | Erasure | Source
 
 
 def edge_id(start: str, relation: str, end: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from synaptide_schema.record import Changeset, Record
+from synaptide_schema.record import Changeset, Delta, Record
 
 
 class Query(NamedTuple):
@@ -24,17 +24,18 @@ class Outpaced(Exception):
 
 class Store(Protocol):
     dialect: str
+    is_shared: bool
+    """Whether other replicas may write to it too."""
 
     def load(self) -> Record: ...
 
     def apply(self, changes: Changeset) -> None:
         """Durably, all or nothing. After an `Unavailable`, only `load` can tell which."""
 
-    def is_at(self, revision: int) -> bool:
-        """Whether no other replica has written since this revision."""
+    def revision(self) -> int: ...
 
-    def changes_since(self, record: Record) -> Changeset:
-        """What brings this record, loaded earlier, up to date."""
+    def changes_since(self, revision: int) -> list[Delta] | None:
+        """What was written after this revision, or None if the store no longer knows."""
 
     def query(self, query: Query) -> Rows:
         """Run a caller's Cypher, read-only."""

@@ -30,7 +30,8 @@ EXAMPLES = [
     ),
     Example(
         title="How a decision changed",
-        query="MATCH (newer:Fact)-[:SUPERSEDES]->(older:Fact) RETURN older.text, newer.text, newer.at ORDER BY newer.at",
+        query="MATCH (newer:Fact)-[:SUPERSEDES]->(older:Fact)\n"
+        "RETURN older.text, newer.text, newer.at ORDER BY newer.at",
         parameters={},
     ),
     Example(
@@ -38,7 +39,11 @@ EXAMPLES = [
         query="MATCH (a:Node)-[s:SYNAPSE]->(b:Node) RETURN a.label, b.label, s.weight ORDER BY s.weight DESC LIMIT 20",
         parameters={},
     ),
-    Example(title="Some calls, as a graph", query="MATCH (a:Node)-[e:CALLS]->(b:Node) RETURN a, e, b LIMIT 40", parameters={}),
+    Example(
+        title="Some calls, as a graph",
+        query="MATCH (a:Node)-[e:CALLS]->(b:Node) RETURN a, e, b LIMIT 40",
+        parameters={},
+    ),
 ]
 
 

@@ -73,7 +73,9 @@ REVISION = "revision"
 RELATED = "RELATED"
 
 LABELS = {
-    "Node": Shape({name: "integer" if name in ("line", "community") else "text" for name in Node._fields}, tuple, _node),
+    "Node": Shape(
+        {name: "integer" if name in ("line", "community") else "text" for name in Node._fields}, tuple, _node
+    ),
     "Fact": Shape(
         _FACT_COLUMNS,
         lambda fact: [getattr(fact, name) for name in _FACT_COLUMNS],

@@ -34,7 +34,9 @@ class Database:
         )
         self.connection = kuzu.Connection(self._database)
 
-    def run(self, statement: str | kuzu.PreparedStatement, parameters: dict[str, Any] | None = None) -> kuzu.QueryResult:
+    def run(
+        self, statement: str | kuzu.PreparedStatement, parameters: dict[str, Any] | None = None
+    ) -> kuzu.QueryResult:
         return cast(kuzu.QueryResult, self.connection.execute(statement, parameters))
 
     def rows(self, statement: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:

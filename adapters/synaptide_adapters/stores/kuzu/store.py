@@ -14,7 +14,7 @@ from synaptide_adapters.stores.kuzu.child import Child, ChildDied
 from synaptide_adapters.stores.kuzu.generations import Generations
 from synaptide_schema import limits
 from synaptide_schema.errors import Damaged, DiskFull, Invalid, Unavailable
-from synaptide_schema.record import Changeset, Record
+from synaptide_schema.record import Changeset, Delta, Record
 
 _PROCEDURES = ("SHOW_TABLES", "TABLE_INFO", "SHOW_CONNECTION", "SHOW_FUNCTIONS", "DB_VERSION")
 _MIB = 2**20
@@ -33,6 +33,7 @@ _ORPHAN_SECONDS = limits.CYPHER_SECONDS + 10
 
 class KuzuStore:
     dialect = "kuzu"
+    is_shared = False
 
     def __init__(self, folder: Path) -> None:
         """The caller sees to it that no other store has this folder."""
@@ -40,7 +41,7 @@ class KuzuStore:
         self._lock = threading.Lock()
         self._generations = Generations(folder)
         self._child: Child | None = None
-        self._rows = 0
+        self._rows = self._revision = 0
         self._edges_deleted = self._generations.log_size() > 0
         with self._session():
             if self._generations.current is None:
@@ -57,7 +58,7 @@ class KuzuStore:
                     raise
                 self._end_child()
                 record = self._load_again()
-            self._rows = len(record)
+            self._rows, self._revision = len(record), record.revision
             return record
 
     def _load_again(self) -> Record:
@@ -79,13 +80,14 @@ class KuzuStore:
                 self._edges_deleted |= any((old.edges, old.links, old.supersessions, old.synapses))
                 self._ready().call("apply", changes)
             self._rows += len(changes.new) - len(changes.old)
+            self._revision = changes.new.revision
         self._fold_log(_LOG_SHARE)
 
-    def is_at(self, revision: int) -> bool:
-        return True
+    def revision(self) -> int:
+        return self._revision
 
-    def changes_since(self, record: Record) -> Changeset:
-        return Changeset(Record(revision=record.revision), Record(revision=record.revision))
+    def changes_since(self, revision: int) -> list[Delta] | None:
+        return [] if revision == self._revision else None
 
     def query(self, query: Query) -> Rows:
         with self._session():

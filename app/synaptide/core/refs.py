@@ -1,0 +1,115 @@
+"""Finds the item that a ref names: by id, else by gid, else by a file's path."""
+
+from collections.abc import Iterator
+
+from synaptide.core.view import View
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import Ambiguous, NotFound
+from synaptide_schema.ids import FACTS, FILES, digest, is_stand_in, make_id, stand_in
+from synaptide_schema.rows import NO_PROPS, Erasure, Item, Node, Tombstone
+
+Named = Item | Tombstone | Erasure
+_CANDIDATES_SHOWN = 20
+
+
+def resolve(view: View, ref: str, source: str | None = None) -> Item:
+    """The live item. For a file that has nodes but none of its own, a `file:` node that may not be stored yet."""
+    found = look_up(view, ref, source)
+    if found is None:
+        raise NotFound(f"Nothing is named {ref[:200]!r}. Use an id, a gid or a file's path; search finds ids.")
+    if isinstance(found, Tombstone | Erasure):
+        raise NotFound(f"{ref[:200]!r} is forgotten. Restore it to use it again.")
+    return found
+
+
+def look_up(view: View, ref: str, source: str | None = None, prefer_forgotten: bool = False) -> Named | None:
+    """What the ref names, be it live or forgotten."""
+    passed_over = None
+    for candidates in _candidates(view, ref, source):
+        found = [named for named in dict.fromkeys(candidates) if named and _is_allowed(view, named)]
+        forgotten = [named for named in found if isinstance(named, Tombstone | Erasure)]
+        live = [named for named in found if named not in forgotten]
+        if prefer_forgotten and live and not forgotten:
+            passed_over = passed_over or live[0]
+        elif chosen := (forgotten if prefer_forgotten else live or forgotten):
+            return _only(ref, chosen)
+    return passed_over
+
+
+def file_node(path: str, source: str | None = None) -> Node:
+    """The node of a file that is known only from use."""
+    gid = f"{source}/{path}" if source else path
+    props = to_json({"source": source}) if source else NO_PROPS
+    return Node(make_id(FILES, gid), FILES, gid, "file", path.rpartition("/")[2] or path, path, props=props)
+
+
+def as_path(view: View, ref: str, source: str | None = None) -> str:
+    """The ref as a source spells paths: with slashes, from the top of its project."""
+    path = ref.replace("\\", "/")
+    for known in view.record.sources.values():
+        if known.path and source in (None, known.name) and view.caller.reaches(known.name):
+            path = path.removeprefix(known.path.replace("\\", "/").rstrip("/") + "/")
+    return path.removeprefix("./")
+
+
+def path_mark(path: str) -> str:
+    return digest("path", path)
+
+
+def _candidates(view: View, ref: str, source: str | None) -> Iterator[list[Named | None]]:
+    yield _by_id(view, ref)
+    path = as_path(view, ref, source)
+    if source:
+        yield _by_id(view, make_id(source, ref))
+        yield _own_nodes(view, path, source)
+        yield _by_id(view, file_node(path, source).id)
+        if any(node.source == source for node in view.in_file(path)):
+            yield _by_id(view, file_node(path).id)
+            yield [file_node(path, source)]
+    yield [named for name in (*view.record.sources, FACTS) for named in _by_id(view, make_id(name, ref))]
+    yield _own_nodes(view, path, None)
+    yield _by_id(view, file_node(path).id)
+    if not source:
+        yield [node for node in view.in_file(path) if node.source == FILES]
+    if any(node.source != FILES and view.allows(node) for node in view.in_file(path)):
+        yield [file_node(path)]
+
+
+def _by_id(view: View, id: str) -> list[Named | None]:
+    record = view.record
+    if found := view.item(id) or record.tombstones.get(id):
+        return [found]
+    if not record.erasures:
+        return []
+    return [record.erasures[mark] for mark in view.erasure_marks(id[1:] if is_stand_in(id) else digest(id))]
+
+
+def _own_nodes(view: View, path: str, source: str | None) -> list[Named | None]:
+    """For each source, the file's own node. If several labels fit, the one nearest the top of the file."""
+    nodes = [node for node in (*view.in_file(path), *view.forgotten_in_file(path)) if node.is_file]
+    own = {node.source: node.id for node in sorted(nodes, key=lambda node: (node.line or 0, node.id), reverse=True)}
+    found = [
+        named for name, id in own.items() if name != FILES and source in (None, name) for named in _by_id(view, id)
+    ]
+    if view.record.erasures:
+        erased = (view.record.erasures[mark] for mark in view.erasure_marks(path_mark(path)))
+        found += [erasure for erasure in erased if source in (None, erasure.source)]
+    return found
+
+
+def _is_allowed(view: View, named: Named) -> bool:
+    if view.caller.sources is None:
+        return True
+    if isinstance(named, Erasure):
+        return view.caller.reaches(named.source)
+    item = named.item if isinstance(named, Tombstone) else named
+    return item is not None and view.allows(item)
+
+
+def _only(ref: str, found: list[Named] | list[Tombstone | Erasure]) -> Named:
+    if len(found) == 1:
+        return found[0]
+    ids = sorted(stand_in(named.mark) if isinstance(named, Erasure) else named.id for named in found)
+    raise Ambiguous(
+        f"{ref[:200]!r} could be {', '.join(ids[:_CANDIDATES_SHOWN])}. Use one of these ids, or pass `source`."
+    )

@@ -1,0 +1,39 @@
+"""Runs a caller's Cypher. A write runs on a copy, and only its checked difference reaches the record."""
+
+from synaptide.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.cypher.writes import plan_raw_write
+from synaptide_adapters.stores import description
+from synaptide_adapters.stores.base import Query, Rows
+from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
+from synaptide_schema.errors import Busy
+
+
+def recall(brain: Brain, request: Recall) -> Recalled:
+    brain.caller.require_everything("Cypher")
+    query = Query(request.query, request.parameters or {}, request.limit)
+    if request.write:
+        rows = _write(brain, query)
+    else:
+        if brain.keeper.has_unsaved:
+            brain.keeper.flush()
+        rows = brain.keeper.store.query(query)
+    return Recalled(columns=rows.columns, rows=rows.rows, truncated=rows.truncated)
+
+
+def _write(brain: Brain, query: Query) -> Rows:
+    brain.caller.require("admin", "Writing with Cypher")
+
+    def plan(draft: Draft) -> Rows:
+        rows, after = brain.keeper.store.rehearse(query)
+        if after.revision != draft.view.record.revision and brain.keeper.store.is_shared:
+            raise Busy("Another replica wrote while the query ran. Try again.")
+        plan_raw_write(draft, after)
+        return rows
+
+    return brain.write("cypher", plan)
+
+
+def graph_schema(brain: Brain) -> GraphSchema:
+    brain.caller.require_everything("The schema")
+    return description.describe(brain.keeper.store)

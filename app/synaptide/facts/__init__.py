@@ -1,0 +1,1 @@
+"""What people know: remembering, reading and forgetting."""

@@ -1,0 +1,175 @@
+"""Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
+
+from synaptide.brain import Brain
+from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.refs import Named, look_up
+from synaptide.core.view import View
+from synaptide.facts.validity import settle_validity
+from synaptide.sync.erasures import erased_edge, erasure_of, outline_of
+from synaptide_schema.api.forgetting import (
+    EdgeRef,
+    Forget,
+    Forgotten,
+    ForgottenInfo,
+    ForgottenPage,
+    Page,
+    Restore,
+    Restored,
+)
+from synaptide_schema.errors import NotFound
+from synaptide_schema.ids import digest, source_of, stand_in
+from synaptide_schema.rows import Edge, Entry, Erasure, Fact, Item, Link, Parked, Tombstone, edge_id
+from synaptide_schema.times import iso, now
+
+
+def forget(brain: Brain, request: Forget) -> Forgotten:
+    if request.permanent:
+        brain.caller.require("admin", "Permanent forgetting")
+
+    def plan(draft: Draft) -> str:
+        if request.edge:
+            return _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
+        return _forget_ref(draft, request.ref or "", request.source, request.permanent)
+
+    return Forgotten(id=brain.write("erase" if request.permanent else "forget", plan), permanent=request.permanent)
+
+
+def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> str:
+    view = draft.view
+    named = look_up(view, ref, source)
+    if named is None and permanent and view.at(Parked, ref) and view.caller.reaches(source_of(ref)):
+        named = Tombstone(ref, now())  # Its source dropped it, but what hung on it is still kept.
+    if named is None:
+        raise NotFound(f"Nothing is named {ref[:200]!r}, so nothing was forgotten. Search finds ids.")
+    if isinstance(named, Erasure):
+        return stand_in(named.mark)
+    if isinstance(named, Tombstone) and named.relation:
+        return _forget_edge(draft, named.ends[0], named.relation, named.ends[1], permanent)
+    if permanent:
+        erase(draft, named.id, named.item if isinstance(named, Tombstone) else named)
+    elif not isinstance(named, Tombstone):
+        hide(draft, named, now())
+    return named.id
+
+
+def hide(draft: Draft, item: Item, at: float) -> None:
+    draft.drop(item)
+    draft.put(Tombstone(item.id, at, item))
+    if isinstance(item, Fact):
+        settle_validity(draft, [item])
+
+
+def erase(draft: Draft, id: str, item: Item | None) -> None:
+    """Even the id may say too much, so the facts that were about it keep only a hash to go stale by."""
+    draft.erases = True
+    if item:
+        draft.drop(item)
+        draft.put(erasure_of(item, outline_of(draft.view, item.source), now()))
+    else:
+        draft.put(Erasure(digest(id), now(), source_of(id)))
+    if isinstance(item, Fact):
+        settle_validity(draft, [item])
+    for row in draft.attached(id, RELATIONS):
+        draft.drop(row)
+        if isinstance(row, Link) and row.start != id:
+            draft.put(Link(row.start, stand_in(digest(id))))
+    for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
+        if tombstone:
+            draft.drop(tombstone)
+
+
+def _edge_named(draft: Draft, edge: EdgeRef, source: str | None) -> tuple[str, str, str]:
+    """The edge's identity. Its relation may be written as the source spells it, or as Cypher does."""
+    start, end = (_end_named(draft.view, ref, source) for ref in (edge.start, edge.end))
+    rows: list[Edge | Link] = [*draft.attached(start, [Edge]), *draft.attached(start, [Link])]
+    relations = sorted(row.relation for row in rows if row.ends == (start, end))
+    alike = [relation for relation in relations if relation.casefold() == edge.relation.casefold()]
+    return start, alike[0] if len(alike) == 1 else edge.relation, end
+
+
+def _end_named(view: View, ref: str, source: str | None) -> str:
+    named = look_up(view, ref, source)
+    if named is None and view.at(Parked, ref) and view.caller.reaches(source_of(ref)):
+        return ref
+    if named is None or isinstance(named, Erasure):
+        raise NotFound(f"Nothing is named {ref[:200]!r}, so it has no edges.")
+    return named.id
+
+
+def _edge_or_link(draft: Draft, start: str, relation: str, end: str) -> Edge | Link | None:
+    link = draft.get(Link, (start, end)) if relation == "about" else None
+    return link or draft.get(Edge, (start, relation, end))
+
+
+def _forget_edge(draft: Draft, start: str, relation: str, end: str, permanent: bool) -> str:
+    id, row = edge_id(start, relation, end), _edge_or_link(draft, start, relation, end)
+    tombstone, erased = draft.get(Tombstone, id), erased_edge(start, relation, end)
+    if not (row or tombstone or draft.get(Entry, erased.identity)):
+        raise NotFound(f"There is no edge {id}. GET /v1/nodes/{{ref}} lists a node's edges.")
+    if permanent:
+        draft.erases = True
+        for known in filter(None, (row, tombstone)):
+            draft.drop(known)
+        draft.put(erased)
+    elif row and not tombstone:
+        draft.put(Tombstone.for_edge(start, relation, end, now()))
+    return id
+
+
+def restore(brain: Brain, request: Restore) -> Restored:
+    def plan(draft: Draft) -> Restored:
+        if request.edge:
+            return _restore_edge(draft, *_edge_named(draft, request.edge, request.source))
+        return _restore_named(draft, request.ref or "", look_up(draft.view, request.ref or "", request.source, True))
+
+    return brain.write("restore", plan)
+
+
+def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
+    if isinstance(named, Erasure):
+        draft.view.caller.require("admin", "Undoing a permanent forgetting")
+        draft.drop(named)
+        return Restored(id=ref, present=False)
+    if not isinstance(named, Tombstone):
+        raise NotFound(f"{ref[:200]!r} is not among the forgotten. GET /v1/forgotten lists them.")
+    if named.relation:
+        return _restore_edge(draft, named.ends[0], named.relation, named.ends[1])
+    draft.drop(named)
+    if named.item:
+        draft.put(named.item)
+    if isinstance(named.item, Fact):
+        settle_validity(draft, [named.item])
+    return Restored(id=named.id, present=named.item is not None)
+
+
+def _restore_edge(draft: Draft, start: str, relation: str, end: str) -> Restored:
+    id = edge_id(start, relation, end)
+    mark = draft.get(Tombstone, id) or draft.get(Entry, erased_edge(start, relation, end).identity)
+    if not mark:
+        raise NotFound(f"The edge {id} is not among the forgotten. GET /v1/forgotten lists them.")
+    draft.drop(mark)
+    return Restored(
+        id=id, present=all((_edge_or_link(draft, start, relation, end), draft.item(start), draft.item(end)))
+    )
+
+
+def list_forgotten(brain: Brain, page: Page) -> ForgottenPage:
+    """Newest first."""
+    with brain.reading() as view:
+        marks: list[Tombstone | Erasure] = [*view.record.tombstones.values(), *view.record.erasures.values()]
+        seen = sorted((mark for mark in marks if _is_seen(view, mark)), key=lambda mark: (-mark.at, mark.identity))
+    return ForgottenPage(forgotten=list(map(_describe, seen[page.offset :][: page.limit])), total=len(seen))
+
+
+def _is_seen(view: View, mark: Tombstone | Erasure) -> bool:
+    if view.caller.sources is None or isinstance(mark, Erasure):
+        return view.caller.reaches(mark.source if isinstance(mark, Erasure) else None)
+    items = [view.item(end) for end in mark.ends] or [mark.item]
+    return all(item and view.allows(item) for item in items)
+
+
+def _describe(mark: Tombstone | Erasure) -> ForgottenInfo:
+    if isinstance(mark, Erasure):
+        return ForgottenInfo(id=stand_in(mark.mark), at=iso(mark.at), permanent=True, kind=None, label=None)
+    kind, label = (mark.item.kind, mark.item.label) if mark.item else (mark.relation and "edge", mark.relation)
+    return ForgottenInfo(id=mark.id, at=iso(mark.at), permanent=False, kind=kind, label=label)

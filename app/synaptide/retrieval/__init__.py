@@ -1,0 +1,1 @@
+"""Finding: search and spreading activation. Both read only the view."""

@@ -1,0 +1,20 @@
+"""How much a brain holds."""
+
+from synaptide.brain import Brain
+from synaptide_schema.api.sources import Stats
+
+
+def stats(brain: Brain) -> Stats:
+    brain.caller.require_everything("Counting")
+    with brain.reading() as view:
+        record = view.record
+        return Stats(
+            nodes=len(record.nodes),
+            edges=len(record.edges),
+            facts=len(record.facts),
+            synapses=len(record.synapses),
+            forgotten=len(record.tombstones),
+            sources=len(record.sources),
+            pending_embeddings=0,
+            revision=record.revision,
+        )

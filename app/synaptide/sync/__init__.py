@@ -1,0 +1,1 @@
+"""Makes a source's nodes and edges match a snapshot."""

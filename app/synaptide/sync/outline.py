@@ -1,0 +1,59 @@
+"""What identifies a node apart from its id: its place among its owners, and its neighbours."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from synaptide_schema.ids import digest
+from synaptide_schema.rows import Edge, Node
+
+_OWNS = frozenset({"contains", "defines", "method"})
+_DOCUMENTS = "rationale_for"
+_DOCSTRING = re.compile(r"_rationale_\d+$")
+
+
+def is_docstring(id: str) -> bool:
+    """graphify names a docstring by its line, so its id may pass to another docstring."""
+    return "_rationale_" in id and _DOCSTRING.search(id) is not None
+
+
+class Outline:
+    def __init__(self, nodes: Mapping[str, Node], edges: Iterable[Edge]) -> None:
+        self.nodes = nodes
+        self.edges = edges
+
+    @cached_property
+    def owners(self) -> dict[str, str]:
+        """The class of each method, the symbol of each docstring, the file of the rest."""
+        owners: dict[str, str] = {}
+        for start, relation, end, *_ in self.edges:
+            if relation in _OWNS:
+                start, end = end, start
+            elif relation != _DOCUMENTS:
+                continue
+            if start not in owners or end < owners[start]:  # The same choice in whatever order edges come.
+                owners[start] = end
+        return owners
+
+    @cached_property
+    def files(self) -> dict[str, list[Node]]:
+        files: dict[str, list[Node]] = {}
+        for node in self.nodes.values():
+            if node.file:
+                files.setdefault(node.file, []).append(node)
+        return files
+
+    @cached_property
+    def neighbours(self) -> dict[str, list[tuple[str, bool, str]]]:
+        """For each node (relation, whether it comes in, the other end), ownership apart."""
+        neighbours: dict[str, list[tuple[str, bool, str]]] = {}
+        for start, relation, end, *_ in self.edges:
+            if relation not in _OWNS and relation != _DOCUMENTS:
+                neighbours.setdefault(start, []).append((relation, False, end))
+                neighbours.setdefault(end, []).append((relation, True, start))
+        return neighbours
+
+    def signature(self, node: Node) -> str:
+        """A hash that tells a node from the others in its file, and stays when the file is renamed."""
+        owner = self.nodes.get(self.owners.get(node.id, ""))
+        return digest(node.kind, "" if node.is_file else node.label, owner.label if owner and not owner.is_file else "")

@@ -1,0 +1,169 @@
+from typing import Annotated, Any, Literal, NotRequired, Self
+
+from pydantic import ConfigDict, Field, model_validator
+from typing_extensions import TypedDict
+
+from synaptide_schema import limits
+from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+
+FactKind = Literal[
+    "decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"
+]
+
+
+class SearchLink(Request):
+    search: Name
+    """Link to the best full-text match of these words."""
+
+
+Links = Annotated[list[Ref | SearchLink], Field(max_length=limits.LINKS)]
+
+
+class Remember(RefRequest):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"text": "Retries must be idempotent.", "kind": "decision", "links": [{"search": "retry"}]}]
+        }
+    )
+
+    text: Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARS)]
+    title: Name | None = None
+    kind: FactKind = "fact"
+    key: Name | None = None
+    """The id is `remember:<key>`. Default: a hash of the whole content."""
+    author: Name | None = None
+    episode: Name | None = None
+    topic: Name | None = None
+    """Facts of one project with the same topic supersede one another in order of `at`."""
+    project: SourceName | None = None
+    """The source that it belongs to. Default: it holds everywhere."""
+    at: Time | None = None
+    expires_at: Time | None = None
+    links: Links = []
+    supersedes: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
+    replace: bool = False
+    """Allow other content under a key that is in use."""
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if self.text.isspace():
+            raise ValueError("`text` is blank")
+        if self.at is not None and self.expires_at is not None and self.expires_at <= self.at:
+            raise ValueError("`expires_at` must be after `at`")
+        return self
+
+
+class RememberBatch(RefRequest):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"facts": [{"text": "CI runs on Linux."}, {"text": "We deploy on Tuesdays."}]}]}
+    )
+
+    facts: Annotated[list[Remember], Field(max_length=limits.BATCH_ITEMS)]
+
+
+class Relink(RefRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries", "links": ["src/retry.py"]}]})
+
+    ref: Ref
+    links: Links
+    """All that the fact is about from now on."""
+
+
+class Stored(TypedDict):
+    id: str
+    created: bool
+    masked: list[str]
+    """The kinds of secret that were masked before it was stored."""
+
+
+class Similar(TypedDict):
+    id: str
+    text: str
+
+
+class Remembered(Stored):
+    links: list[str]
+    similar: list[Similar]
+
+
+class RememberedBatch(TypedDict):
+    facts: list[Stored]
+
+
+class FactFilter(Request):
+    kind: FactKind | None = None
+    project: SourceName | None = None
+    """`remember` names the facts of no project."""
+    topic: Name | None = None
+    author: Name | None = None
+    episode: Name | None = None
+    about: Ref | None = None
+    """Only facts linked to this; for a file, to anything in it."""
+    source: SourceName | None = None
+    since: Time | None = None
+    until: EndTime | None = None
+    as_of: EndTime | None = None
+    history: bool = False
+    """Also list superseded and expired facts."""
+    stale: bool | None = None
+    limit: Limit = 50
+    cursor: Name | None = None
+    """The `next` of the page before."""
+
+
+class FactInfo(TypedDict):
+    id: str
+    key: str
+    kind: str
+    title: str | None
+    text: str
+    author: str | None
+    episode: str | None
+    topic: str | None
+    project: str | None
+    at: str
+    valid_until: str | None
+    expires_at: str | None
+    stale: bool
+    links: list[str]
+    missing: list[str]
+    """What it was about that has gone."""
+    supersedes: list[str]
+    superseded_by: list[str]
+
+
+class FactPage(TypedDict):
+    facts: list[FactInfo]
+    total: int
+    next: str | None
+
+
+class Show(RefRequest):
+    limit: Annotated[int, Field(ge=0, le=10 * limits.HITS)] = 200
+    """The most edges."""
+
+
+class NodeEdge(TypedDict):
+    relation: str
+    direction: Literal["out", "in"]
+    id: str
+    label: str
+    kind: str
+
+
+class NodeInfo(TypedDict):
+    id: str
+    source: str
+    gid: str
+    kind: str
+    label: str
+    text: str
+    file: str
+    line: int | None
+    properties: dict[str, Any]
+    edges: list[NodeEdge]
+    truncated: bool
+    at: NotRequired[str]
+    valid_until: NotRequired[str | None]
+    stale: NotRequired[bool]
+    missing: NotRequired[list[str]]

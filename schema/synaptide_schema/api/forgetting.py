@@ -1,0 +1,64 @@
+from typing import Annotated, Self
+
+from pydantic import ConfigDict, Field, model_validator
+from typing_extensions import TypedDict
+
+from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request
+
+
+class EdgeRef(Request):
+    start: Annotated[Ref, Field(alias="from")]
+    relation: Name
+    end: Annotated[Ref, Field(alias="to")]
+
+
+class Restore(RefRequest):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"ref": "remember:port"}, {"edge": {"from": "api:main", "relation": "calls", "to": "api:old"}}]
+        }
+    )
+
+    ref: Ref | None = None
+    edge: EdgeRef | None = None
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if (self.ref is None) == (self.edge is None):
+            raise ValueError("give either `ref` or `edge`")
+        return self
+
+
+class Forget(Restore):
+    permanent: bool = False
+    """Remove its text from every file of the data folder. No `restore` brings that back."""
+
+
+class Forgotten(TypedDict):
+    id: str
+    permanent: bool
+
+
+class Restored(TypedDict):
+    id: str
+    present: bool
+    """False when it is only allowed again: the next sync, or remembering it anew, brings it back."""
+
+
+class Page(Request):
+    limit: Limit = 100
+    offset: Annotated[int, Field(ge=0)] = 0
+
+
+class ForgottenInfo(TypedDict):
+    id: str
+    """What to pass to `restore` as `ref`. Of something permanently forgotten, a hash."""
+    at: str
+    permanent: bool
+    kind: str | None
+    label: str | None
+
+
+class ForgottenPage(TypedDict):
+    forgotten: list[ForgottenInfo]
+    total: int
