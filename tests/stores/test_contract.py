@@ -14,7 +14,7 @@ from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Edge, Entry, Fact, Link, Node, Parked, Source, Supersession, Synapse, Tombstone
 
 SEEDS = range(int(os.environ.get("CONTRACT_SEEDS", "2")))
-TEXTS = ["", "plain", "it's \"quoted\" \\ `x` $y", "数据 🙂", "nul\0inside", "line\r\nend", "long " * 300, "null"]
+TEXTS = ["", "plain", 'it\'s "quoted" \\ `x` $y', "数据 🙂", "nul\0inside", "line\r\nend", "long " * 300, "null"]
 RELATIONS = ["calls", "Calls", "imports", "is part-of", "about", "node", "order", "调用"]
 TIMES = [0.0, 1767225600.123456, -1e9, 4102444800.0]
 
@@ -127,7 +127,9 @@ def test_the_longest_text_and_id_come_back(reopen):
 
 
 def test_a_rehearsal_changes_only_its_copy(reopen):
-    store = filled(reopen(), node("a"), node("b"), node("c"), Edge("s:a", "calls", "s:b", "s"), Edge("s:b", "calls", "s:c", "s"))
+    store = filled(
+        reopen(), node("a"), node("b"), node("c"), Edge("s:a", "calls", "s:b", "s"), Edge("s:b", "calls", "s:c", "s")
+    )
     before = store.load()
     _, after = store.rehearse(Query("MATCH (n:Node {gid: 'a'}) DETACH DELETE n", {}, 10))
     assert (set(after.nodes), set(after.edges)) == ({"s:b", "s:c"}, {("s:b", "calls", "s:c")})

@@ -1,0 +1,69 @@
+"""The work that a running service does by the clock."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from synaptide.brain import Brain
+
+log = logging.getLogger(__name__)
+
+_SECONDS_AFTER_A_FAILURE = 5
+
+
+class Chore(NamedTuple):
+    name: str
+    every_seconds: float
+    run: Callable[[Brain], object]
+    idle_seconds: float = 0
+    """Run only when no request has come for this long."""
+
+
+def save_signals(brain: Brain) -> None:
+    if brain.keeper.has_unsaved:
+        brain.keeper.flush()
+
+
+CHORES = [Chore("save-signals", 0.5, save_signals)]
+
+
+class Activity:
+    """When the service was last asked for something."""
+
+    def __init__(self) -> None:
+        self.requests_open = 0
+        self._last = time.monotonic()
+
+    def touch(self) -> None:
+        self._last = time.monotonic()
+
+    def idle_seconds(self) -> float:
+        return 0 if self.requests_open else time.monotonic() - self._last
+
+
+@contextmanager
+def running(chores: list[Chore], brain: Brain, activity: Activity) -> Iterator[None]:
+    """Each chore has a thread, so that a slow one delays no other."""
+    stopping = threading.Event()
+
+    def repeat(chore: Chore) -> None:
+        while not stopping.wait(chore.every_seconds):
+            try:
+                if activity.idle_seconds() >= chore.idle_seconds:
+                    chore.run(brain)
+            except Exception:
+                log.exception("The chore %s failed", chore.name)
+                stopping.wait(_SECONDS_AFTER_A_FAILURE)
+
+    threads = [threading.Thread(target=repeat, args=(chore,), name=chore.name, daemon=True) for chore in chores]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        for thread in threads:
+            thread.join()

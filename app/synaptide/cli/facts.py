@@ -1,0 +1,168 @@
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered
+    from synaptide_schema.api.forgetting import ForgottenPage, Restored
+
+commands = typer.Typer()
+_PANEL = "Facts"
+
+RefArgument = Annotated[str | None, typer.Argument(help="An id, a gid or a file's path.")]
+EdgeOption = Annotated[tuple[str, str, str] | None, typer.Option(metavar="FROM RELATION TO", help="One edge.")]
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def remember(
+    session: Session,
+    text: Annotated[list[str], typer.Argument(help="The fact, or - for standard input.")],
+    kind: Annotated[str, typer.Option(help="decision, fact, preference, bugfix, command, note and more.")] = "fact",
+    link: Annotated[list[str] | None, typer.Option(help="A ref that it is about.")] = None,
+    link_search: Annotated[list[str] | None, typer.Option(help="Link it to the best match of these words.")] = None,
+    title: Annotated[str | None, typer.Option(help="A heading.")] = None,
+    key: Annotated[str | None, typer.Option(help="Makes its id remember:KEY.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite what the key holds.")] = False,
+    topic: Annotated[str | None, typer.Option(help="A newer fact on a topic supersedes the older.")] = None,
+    supersedes: Annotated[list[str] | None, typer.Option(help="A fact that this one ends.")] = None,
+    author: Annotated[str | None, typer.Option(help="Who said it.")] = None,
+    episode: Annotated[str | None, typer.Option(help="The conversation or task that it is from.")] = None,
+    at: Annotated[str | None, typer.Option(help="From when it holds (ISO 8601). Default: now.")] = None,
+    expires_at: Annotated[str | None, typer.Option(help="When it stops holding.")] = None,
+    project: Annotated[str | None, typer.Option(help="Default: this repository's source.")] = None,
+    everywhere: Annotated[bool, typer.Option("--everywhere", help="It belongs to no project.")] = False,
+) -> None:
+    """Store a fact, linked to the code that it is about."""
+    source = session.source(project)
+    reply = session.client.remember(
+        text_or_input(text),
+        kind=cast("FactKind", kind.lower()),
+        links=[*map(session.ref, link or []), *({"search": words} for words in link_search or [])],
+        title=title,
+        key=key,
+        replace=replace,
+        topic=topic,
+        supersedes=supersedes,
+        author=author,
+        episode=episode,
+        at=at,
+        expires_at=expires_at,
+        project=None if everywhere else source,
+        source=source,
+    )
+    session.show(reply, _show_remembered)
+
+
+def _show_remembered(reply: "Remembered") -> None:
+    output.say(reply["id"])
+    for id in reply["links"]:
+        output.note(f"  about {id}")
+    if reply["masked"]:
+        output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
+    for fact in reply["similar"]:
+        output.note(f"It may contradict {fact['id']}: {fact['text'][:200]}")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def show(
+    session: Session,
+    ref: Annotated[str, typer.Argument(help="An id, a gid or a file's path.")],
+    source: SourceOption = None,
+) -> None:
+    """Show a node or a fact, with its edges."""
+    session.show(session.client.show(session.ref(ref), source=session.source(source)), _show_node)
+
+
+def _show_node(node: "NodeInfo") -> None:
+    output.say(f"{node['id']}  ({node['kind']})")
+    for line in dict.fromkeys(filter(None, (node["label"], output.place(node["file"], node["line"]), node["text"]))):
+        output.say(line)
+    if "at" in node:
+        output.say(f"Holds from {node['at']}" + (f" until {node['valid_until']}" if node.get("valid_until") else ""))
+    if node.get("stale"):
+        output.say(f"Stale: {', '.join(node['missing'])} has gone.")
+    rows = (["->" if e["direction"] == "out" else "<-", e["relation"], e["label"], e["id"]] for e in node["edges"])
+    output.table(["", "relation", "label", "id"], rows, "No edges.")
+    if node["truncated"]:
+        output.note("It has more edges than these. `synaptide recall` lists them all.")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def facts(
+    session: Session,
+    about: Annotated[str | None, typer.Argument(help="Only facts about this node or file.")] = None,
+    kind: Annotated[str | None, typer.Option(help="Only this kind.")] = None,
+    topic: Annotated[str | None, typer.Option(help="Only this topic.")] = None,
+    project: Annotated[str | None, typer.Option(help="Only this project's.")] = None,
+    stale: Annotated[bool, typer.Option("--stale", help="Only those whose code has gone.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Superseded and expired facts too.")] = False,
+    limit: Annotated[int, typer.Option(help="How many.")] = 50,
+    cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
+) -> None:
+    """List facts, newest first."""
+    reply = session.client.facts(
+        about=about and session.ref(about),
+        source=session.source(),
+        kind=kind,
+        topic=topic,
+        project=project,
+        stale=stale or None,
+        history=history,
+        limit=limit,
+        cursor=cursor,
+    )
+    session.show(reply, _show_facts)
+
+
+def _show_facts(page: "FactPage") -> None:
+    rows = (
+        [f["id"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], "stale" * f["stale"], f["text"][:200]]
+        for f in page["facts"]
+    )
+    output.table(["id", "kind", "from", "until", "", "text"], rows, "No such facts.")
+    if page["next"]:
+        output.note(f"There are {page['total']} in all. For the next page: --cursor {page['next']}")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def forget(
+    session: Session,
+    ref: RefArgument = None,
+    edge: EdgeOption = None,
+    permanent: Annotated[bool, typer.Option("--permanent", help="Remove its text from the disk, for good.")] = False,
+    source: SourceOption = None,
+) -> None:
+    """Forget a node, a fact or an edge. No sync brings it back."""
+    client, source = session.client, session.source(source)
+    with output.working("Forgetting"):
+        reply = client.forget(ref and session.ref(ref), edge=edge, permanent=permanent, source=source)
+    session.show(reply, lambda done: output.say(f"Forgot {done['id']}{' for good' * done['permanent']}."))
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def restore(session: Session, ref: RefArgument = None, edge: EdgeOption = None, source: SourceOption = None) -> None:
+    """Bring back something forgotten. With nothing named, list what is forgotten."""
+    if ref or edge:
+        reply = session.client.restore(ref and session.ref(ref), edge=edge, source=session.source(source))
+        session.show(reply, _show_restored)
+    else:
+        session.show(session.client.forgotten(limit=1000), _show_forgotten)
+
+
+def _show_restored(reply: "Restored") -> None:
+    output.say(f"Restored {reply['id']}." if reply["present"] else f"{reply['id']} may come back with the next sync.")
+
+
+def _show_forgotten(page: "ForgottenPage") -> None:
+    rows = (
+        [f["id"], f["at"][:10], "permanent" if f["permanent"] else f["kind"], f["label"]] for f in page["forgotten"]
+    )
+    output.table(["id", "when", "kind", "label"], rows, "Nothing is forgotten.")

@@ -1,0 +1,86 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.session import Session, SourceOption, with_session
+from synaptide_adapters import git
+from synaptide_adapters.repository import Repository, find_repository
+from synaptide_schema.ids import check_source
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.sources import Sources, Synced
+
+commands = typer.Typer()
+_PANEL = "Sources"
+_VERBS = ("created", "updated", "renamed", "deleted", "unchanged", "skipped")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def learn(
+    session: Session,
+    path: Annotated[
+        Path | None, typer.Argument(help="A project's folder or a graph's file. Default: this repository.")
+    ] = None,
+    source: SourceOption = None,
+    format: Annotated[str | None, typer.Option(help="The adapter that reads it. Default: by its look.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Sync even a much smaller or an older graph.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the changes without making them.")] = False,
+) -> None:
+    """Make a source match its graph. Run again, it changes only what differs."""
+    session.show(upload(session, path, source, format, force=force, dry_run=dry_run), show_synced)
+
+
+def upload(session: Session, path: Path | None, source: str | None, format: str | None, **options: bool) -> "Synced":
+    from synaptide_adapters.sources import graph_json, graph_json_writer, registry
+
+    if not path:
+        has_graph = Path(registry.GRAPHIFY_FOLDER).is_dir()
+        path = session.repository.top if session.repository and not has_graph else Path.cwd()
+    file, project = registry.locate(path.resolve(), format)
+    around = find_repository(project)
+    named_for = project.with_suffix("") if project.is_file() else project
+    repository = around if around and around.top == project else Repository(project, named_for)
+    source = check_source(source or session.source_of(repository))
+    adapter = registry.adapter_for(file, format)
+    client, warnings = session.client, []
+    with output.working(f"Learning {source}"):
+        if isinstance(adapter, graph_json.GraphJson):
+            body = file.read_bytes()
+        else:
+            snapshot = adapter.read(file, source)
+            body, warnings = graph_json_writer.dumps(snapshot), snapshot.all_warnings()
+        commit, at = git.head(around.top) if around and around.git_dir else (None, None)
+        # On a team's service a slow job must not undo a newer one. One's own checkout may well go back in time.
+        reply = client.sync(
+            source, body, path=str(project), commit=commit, at=None if session.folder else at, **options
+        )
+    reply["warnings"][:0] = warnings
+    return reply
+
+
+def show_synced(reply: "Synced") -> None:
+    counts = {"nodes": reply["nodes"], "edges": reply["edges"]}
+    output.table([reply["source"], *_VERBS], ([name, *map(part.get, _VERBS)] for name, part in counts.items()))
+    for warning in reply["warnings"]:
+        output.note(f"Warning: {warning}")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def sources(
+    session: Session,
+    delete: Annotated[str | None, typer.Option(metavar="SOURCE", help="Remove this one. Facts about it stay.")] = None,
+) -> None:
+    """List the sources, or remove one."""
+    if delete:
+        session.show(session.client.delete_source(delete), show_synced)
+    else:
+        session.show(session.client.sources(), _show_sources)
+
+
+def _show_sources(reply: "Sources") -> None:
+    rows = ([s["source"], s["nodes"], s["edges"], s["synced_at"][:19], s["path"]] for s in reply["sources"])
+    output.table(["source", "nodes", "edges", "synced (UTC)", "path"], rows, "No sources yet. Run `synaptide learn`.")

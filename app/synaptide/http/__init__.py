@@ -1,0 +1,1 @@
+"""The REST way in: parse, call a use case, render."""

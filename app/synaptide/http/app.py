@@ -1,0 +1,44 @@
+"""The ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anyio.to_thread
+from fastapi import FastAPI
+
+from synaptide.brain import Brain
+from synaptide.chores import Activity
+from synaptide.http.front import Front
+from synaptide.http.problems import handle_errors
+from synaptide.http.routes import cypher, facts, finding, learning, sources
+from synaptide_schema import __version__, limits
+
+_THREADS_FOR_READS = 64
+
+
+def make_app(brain: Brain, activity: Activity, instance: str) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        # Waiting writes hold a thread each, and must leave some for reads.
+        anyio.to_thread.current_default_thread_limiter().total_tokens = limits.QUEUED_WRITES + _THREADS_FOR_READS
+        yield
+
+    app = FastAPI(
+        title="Synaptide",
+        summary="What the code is, what people know about it and what is used together, in one graph.",
+        version=__version__,
+        redoc_url=None,
+        lifespan=lifespan,
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+    @app.get("/healthz", tags=["Operations"])
+    async def healthz() -> dict[str, str]:
+        """Answers once the service can serve."""
+        return {"status": "ok", "version": __version__, "instance": instance}
+
+    for part in (finding, learning, facts, sources, cypher):
+        app.include_router(part.router)
+    handle_errors(app)
+    app.add_middleware(Front, brain=brain, activity=activity)
+    return app

@@ -1,0 +1,21 @@
+import orjson
+from fastapi import Response
+
+from synaptide.cypher import recall as recalling
+from synaptide.http.routing import BrainDep, make_router
+from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
+
+router = make_router("Cypher")
+
+
+@router.post("/recall", response_model=Recalled)
+def recall(request: Recall, brain: BrainDep) -> Response:
+    """Run one Cypher statement, read-only unless `write` is true."""
+    # A million rows are not worth validating again.
+    return Response(orjson.dumps(recalling.recall(brain, request)), media_type="application/json")
+
+
+@router.get("/schema")
+def schema(brain: BrainDep) -> GraphSchema:
+    """The labels, types and properties that Cypher sees, with example queries."""
+    return recalling.graph_schema(brain)

@@ -1,0 +1,68 @@
+from typing import Annotated
+
+from fastapi import Query
+
+from synaptide.facts import forgetting, reading, remembering
+from synaptide.http.routing import BrainDep, make_router
+from synaptide_schema.api.facts import (
+    FactFilter,
+    FactPage,
+    NodeInfo,
+    Relink,
+    Remember,
+    RememberBatch,
+    Remembered,
+    RememberedBatch,
+    Show,
+)
+from synaptide_schema.api.forgetting import Forget, Forgotten, ForgottenPage, Page, Restore, Restored
+
+router = make_router("Facts")
+
+
+@router.post("/remember")
+def remember(request: Remember, brain: BrainDep) -> Remembered:
+    """Store a fact. Sending it again stores nothing new."""
+    return remembering.remember(brain, request)
+
+
+@router.post("/remember/batch")
+def remember_batch(request: RememberBatch, brain: BrainDep) -> RememberedBatch:
+    """Store all of these facts, or none."""
+    return remembering.remember_batch(brain, request)
+
+
+@router.post("/relink")
+def relink(request: Relink, brain: BrainDep) -> NodeInfo:
+    """Replace all that a fact is about, which mends a stale one."""
+    return reading.show(brain, remembering.relink(brain, request), Show())
+
+
+@router.get("/facts")
+def list_facts(filters: Annotated[FactFilter, Query()], brain: BrainDep) -> FactPage:
+    """Facts, newest first, a page at a time."""
+    return reading.list_facts(brain, filters)
+
+
+@router.get("/nodes/{ref:text}")
+def show(ref: str, options: Annotated[Show, Query()], brain: BrainDep) -> NodeInfo:
+    """A node or a fact, with its edges."""
+    return reading.show(brain, ref, options)
+
+
+@router.post("/forget")
+def forget(request: Forget, brain: BrainDep) -> Forgotten:
+    """Forget a node, a fact or one edge. No sync brings it back."""
+    return forgetting.forget(brain, request)
+
+
+@router.post("/restore")
+def restore(request: Restore, brain: BrainDep) -> Restored:
+    """Bring back what was forgotten, with its edges, links and synapses."""
+    return forgetting.restore(brain, request)
+
+
+@router.get("/forgotten")
+def list_forgotten(page: Annotated[Page, Query()], brain: BrainDep) -> ForgottenPage:
+    """What is forgotten, newest first."""
+    return forgetting.list_forgotten(brain, page)

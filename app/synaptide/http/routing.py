@@ -1,0 +1,76 @@
+"""What every route shares: how its JSON is read, its brain, and its refusals in the OpenAPI document."""
+
+import codecs
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.routing import APIRoute
+from starlette.convertors import PathConvertor, register_url_convertor
+
+from synaptide.brain import Brain
+from synaptide.http.bodies import read_body
+from synaptide.http.problems import Problem
+from synaptide_schema import limits
+from synaptide_schema.errors import Invalid
+
+
+class _AnyText(PathConvertor):
+    regex = "(?s:.+)"
+
+
+register_url_convertor("text", _AnyText())
+
+
+class _ReadRequest(Request):
+    """A request whose body has been read and parsed."""
+
+    def __init__(self, request: Request, body: bytes) -> None:
+        # Bodies are JSON whatever they claim: curl calls them forms.
+        headers = [(name, value) for name, value in request.scope["headers"] if name != b"content-type"]
+        request.scope["headers"] = [*headers, (b"content-type", b"application/json")]
+        super().__init__(request.scope, request.receive)
+        self._body = body.removeprefix(codecs.BOM_UTF8) or b"{}"
+        try:
+            self._json = orjson.loads(self._body)
+        except orjson.JSONDecodeError as error:
+            raise Invalid(f"The body is not valid JSON: {error}.") from None
+        if self._body.count(b"[") + self._body.count(b"{") > limits.JSON_NESTING:
+            _check_nesting(self._json)
+
+
+def _check_nesting(document: Any) -> None:
+    level = [document]
+    for _ in range(limits.JSON_NESTING + 1):
+        containers = (
+            value.values() if type(value) is dict else value for value in level if type(value) in (dict, list)
+        )
+        if not (level := [member for members in containers for member in members]):
+            return
+    raise Invalid(f"The body is nested over {limits.JSON_NESTING} deep. Flatten it.")
+
+
+class _JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        if self.body_field is None:
+            return handle
+
+        async def handle_json(request: Request) -> Response:
+            return await handle(_ReadRequest(request, await read_body(request, limits.REQUEST_BYTES)))
+
+        return handle_json
+
+
+def make_router(tag: str) -> APIRouter:
+    refusal = {"model": Problem, "description": "A refusal, which changed nothing. `detail` names the cause."}
+    return APIRouter(prefix="/v1", tags=[tag], route_class=_JsonRoute, responses={"4XX": refusal})
+
+
+async def _brain(request: Request) -> Brain:
+    brain: Brain = request.state.brain
+    return brain
+
+
+BrainDep = Annotated[Brain, Depends(_brain)]

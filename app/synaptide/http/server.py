@@ -1,0 +1,74 @@
+"""Runs the service until it is told to stop."""
+
+import gc
+import logging
+import os
+import signal
+import socket
+import uuid
+
+import uvicorn
+
+from synaptide import chores
+from synaptide.brain import Brain, open_brain
+from synaptide.http.app import make_app
+from synaptide.settings import Settings
+from synaptide_adapters.data_folder import Announcement
+from synaptide_schema import __version__
+from synaptide_schema.errors import Unavailable
+
+log = logging.getLogger(__name__)
+
+_SECONDS_TO_FINISH = 30
+_WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
+
+
+def serve(settings: Settings) -> None:
+    # Rows hold no cycles, and by default the collector would walk them all again and again during a sync.
+    gc.set_threshold(200_000, 50, 1000)
+    logging.basicConfig(level=logging.INFO)
+    with open_brain(settings) as brain, _listen(settings) as listener:
+        activity, instance = chores.Activity(), uuid.uuid4().hex
+        config = uvicorn.Config(
+            make_app(brain, activity, instance),
+            log_config=None,
+            access_log=False,  # A URL may hold an id, and no log may keep what is forgotten.
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+        server = uvicorn.Server(config)
+
+        def stop(*_: object) -> None:
+            server.should_exit = True
+
+        def stop_if_asked(brain: Brain) -> None:
+            is_idle = settings.idle_seconds is not None and activity.idle_seconds() > settings.idle_seconds
+            if is_idle or brain.folder.stop_request.exists():
+                stop()
+
+        for name in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it is done.
+            signal.signal(name, stop)
+        url = _url(listener)
+        brain.folder.stop_request.unlink(missing_ok=True)
+        brain.folder.announce(Announcement(url, os.getpid(), __version__, instance))
+        log.info("Serving %s at %s", brain.folder.path, url)
+        with chores.running([*chores.CHORES, chores.Chore("stop", 0.2, stop_if_asked)], brain, activity):
+            server.run([listener])
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise Unavailable(f"Cannot listen on {settings.host}:{settings.port}: {cause}. Pass another --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio sets it only on sockets of its own.
+    return listener
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://{_WILDCARDS.get(host) or (f'[{host}]' if ':' in host else host)}:{port}"
