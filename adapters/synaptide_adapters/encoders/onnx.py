@@ -1,0 +1,62 @@
+"""all-MiniLM-L6-v2 on ONNX Runtime: the vectors of sentence-transformers without torch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from tokenizers import Encoding, Tokenizer
+
+from synaptide_adapters.encoders.base import Floats, Reading, unit
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+TOKENS_A_RUN = 512
+"""Larger runs are no faster on a CPU, and the runtime keeps the memory of its largest."""
+
+
+def _fetch(filename: str) -> str:
+    """The file's path. The hub is asked only the first time, and shows a progress bar."""
+    cached = try_to_load_from_cache(REPOSITORY, filename)
+    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename)
+
+
+class OnnxEncoder:
+    name = REPOSITORY
+    window = 256
+
+    def __init__(self) -> None:
+        self._tokenizer = Tokenizer.from_file(_fetch("tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.window)
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Each run stays on its caller's thread, so that a query never queues behind the background's batch.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(_fetch("onnx/model.onnx"), options, ["CPUExecutionProvider"])
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        encodings = [self._tokenizer.encode(text) for text in texts]
+        waiting = sorted(range(len(texts)), key=lambda index: -len(encodings[index]))
+        vectors: dict[int, Floats] = {}
+        while waiting:
+            size = TOKENS_A_RUN // len(encodings[waiting[0]])
+            batch, waiting = waiting[:size], waiting[size:]
+            for index, tokens in zip(batch, self._run([encodings[index] for index in batch]), strict=True):
+                vectors[index] = tokens[: len(encodings[index])].sum(axis=0)
+        return unit(np.stack([vectors[index] for index in range(len(texts))]))
+
+    def read(self, query: str) -> Reading:
+        encoding = self._tokenizer.encode(query)
+        [tokens] = self._run([encoding])
+        return Reading(unit(tokens.sum(axis=0)), tokens, encoding.offsets)
+
+    def _run(self, encodings: Sequence[Encoding]) -> Floats:
+        """The token vectors of each text, padded to the first and longest."""
+        ids = np.zeros((len(encodings), len(encodings[0])), np.int64)
+        mask = np.zeros_like(ids)
+        for row, encoding in enumerate(encodings):
+            ids[row, : len(encoding)] = encoding.ids
+            mask[row, : len(encoding)] = 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        tokens: Floats = self._session.run(None, inputs)[0]
+        return tokens
