@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith("SYNAPTIDE_")]:  # Never the developer's own brain.
     del os.environ[name]
+os.environ["SYNAPTIDE_MODEL"] = "none"  # Tests that need vectors name the model.
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ import filelock
 
 from synaptide.core.keeper import Keeper, Plan, T
 from synaptide.core.view import Index, View
-from synaptide.retrieval.words import WordIndex
+from synaptide.retrieval.index import Indexer
 from synaptide.settings import Settings
 from synaptide_adapters.data_folder import DataFolder
 from synaptide_adapters.stores.opening import open_store
@@ -60,10 +60,12 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
     with ExitStack() as stack:
         stack.enter_context(holding(folder))
         ledger.migrate(folder.path)
+        indexer = Indexer(settings, folder.path)
+        stack.callback(indexer.close)
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [WordIndex()]
+            return [indexer.new_index()]
 
         try:
             keeper = Keeper(store, make_indexes)

@@ -15,7 +15,7 @@ from synaptide.connection import Connection, given
 if TYPE_CHECKING:
     from synaptide_schema.api.cypher import GraphSchema, Recalled
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch
-    from synaptide_schema.api.finding import Found
+    from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
     from synaptide_schema.api.learning import Activated, Observed
     from synaptide_schema.api.sources import Sources, Stats, Synced
@@ -106,6 +106,16 @@ class Client:
 
     def search(self, query: str, *, limit: int = 10, **more: Any) -> Found:
         return cast("Found", self._connection.post("search", query=query, limit=limit, **more))
+
+    def context(self, query: str, *, budget: int = 2400, **more: Any) -> Brief:
+        return cast("Brief", self._connection.post("context", query=query, budget=budget, **more))
+
+    def send_text(self, source: str, files: Sequence[Mapping[str, Any]]) -> TextStored:
+        """Give a source its files' text, each as `{path, text, modified?}`."""
+        return cast("TextStored", self._connection.post(f"sources/{_segment(source)}/text", files=files))
+
+    def confirm(self, ref: str, *, source: str | None = None) -> Confirmed:
+        return cast("Confirmed", self._connection.post("confirm", ref=ref, source=source))
 
     def activate(self, seeds: Sequence[str], *, limit: int = 10, **more: Any) -> Activated:
         return cast("Activated", self._connection.post("activate", seeds=seeds, limit=limit, **more))

@@ -9,9 +9,11 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from pydantic_settings import TomlConfigSettingsSource as TomlSource
 
 from synaptide_adapters.data_folder import DataFolder
+from synaptide_adapters.encoders.opening import DEFAULT_MODEL
 from synaptide_schema.errors import Invalid
 
 SETTINGS_FILE = "synaptide.toml"
+NO_MODEL = "none"
 
 
 class Settings(BaseSettings):
@@ -31,6 +33,12 @@ class Settings(BaseSettings):
     """The URL of a shared store. Default: the embedded one."""
     idle_seconds: float | None = Field(default=None, gt=0)
     """Exit after this long without a request."""
+    model: str = DEFAULT_MODEL
+    """What makes the vectors. Any other sentence-transformers model or folder needs the `models` extra. Or `none`."""
+    cross_encoder: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    """The model of the `cross_encoder` stage."""
+    stages: dict[str, bool] = {}
+    """Switches stages of the ranking on or off, by name."""
 
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:

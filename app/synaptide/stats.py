@@ -1,6 +1,7 @@
 """How much a brain holds."""
 
 from synaptide.brain import Brain
+from synaptide.retrieval.search import pending_embeddings
 from synaptide_schema.api.sources import Stats
 
 
@@ -15,6 +16,6 @@ def stats(brain: Brain) -> Stats:
             synapses=len(record.synapses),
             forgotten=len(record.tombstones),
             sources=len(record.sources),
-            pending_embeddings=0,
+            pending_embeddings=pending_embeddings(view),
             revision=record.revision,
         )

@@ -17,3 +17,7 @@ CYPHER_SECONDS = 10
 CYPHER_MEMORY_BYTES = 2048 * 2**20
 EDGE_TYPES = 64
 QUEUED_WRITES = 128
+SOURCE_FILE_BYTES = 2 * 2**20
+"""A file whose lines are indexed. Of a larger one, only the graph's labels are."""
+BRIEF_CHARS = 200_000
+"""The budget of a brief."""

@@ -3,26 +3,71 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, text_or_input, with_session
+from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 
 if TYPE_CHECKING:
-    from synaptide_schema.api.finding import Found
+    from synaptide_schema.api.finding import Brief, Confirmed, Found, Hit
 
 commands = typer.Typer()
+_PANEL = "Finding"
+
+Words = Annotated[list[str], typer.Argument(help="Plain words, or - for standard input.")]
+SourcesOption = Annotated[list[str] | None, typer.Option(help="Default: this repository's source.")]
+EverywhereOption = Annotated[bool, typer.Option("--everywhere", help="Search every source.")]
+KindsOption = Annotated[list[str] | None, typer.Option(help="Only this kind.")]
+SinceOption = Annotated[str | None, typer.Option(help="Only facts from this time on.")]
+UntilOption = Annotated[str | None, typer.Option(help="Only facts up to this time.")]
+AsOfOption = Annotated[str | None, typer.Option(help="The facts that held at this time.")]
 
 
-@commands.command(rich_help_panel="Finding")
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def ask(
+    session: Session,
+    question: Words,
+    budget: Annotated[int, typer.Option(help="The most characters that the brief may have.")] = 2400,
+    profile: Annotated[str, typer.Option(help="agentic, chat (facts first) or lightweight.")] = "agentic",
+    source: SourcesOption = None,
+    everywhere: EverywhereOption = False,
+    kind: KindsOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    as_of: AsOfOption = None,
+) -> None:
+    """Print a cited brief of what is known, in Markdown."""
+    reply = session.client.context(
+        text_or_input(question),
+        budget=budget,
+        profile=profile.lower(),
+        sources=session.scope(source, everywhere),
+        kinds=kind,
+        since=since,
+        until=until,
+        as_of=as_of,
+    )
+    session.show(reply, _show_brief)
+
+
+def _show_brief(reply: "Brief") -> None:
+    output.say(reply["text"].rstrip())
+    if reply["notice"]:
+        output.note(reply["notice"])
+
+
+@commands.command(rich_help_panel=_PANEL)
 @with_session
 def search(
     session: Session,
-    query: Annotated[list[str], typer.Argument(help="Plain words, or - for standard input.")],
-    source: Annotated[list[str] | None, typer.Option(help="Default: this repository's source.")] = None,
-    everywhere: Annotated[bool, typer.Option("--everywhere", help="Search every source.")] = False,
-    kind: Annotated[list[str] | None, typer.Option(help="Only this kind.")] = None,
-    since: Annotated[str | None, typer.Option(help="Only facts from this time on.")] = None,
-    until: Annotated[str | None, typer.Option(help="Only facts up to this time.")] = None,
-    as_of: Annotated[str | None, typer.Option(help="The facts that held at this time.")] = None,
+    query: Words,
+    source: SourcesOption = None,
+    everywhere: EverywhereOption = False,
+    kind: KindsOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    as_of: AsOfOption = None,
     files: Annotated[bool, typer.Option("--files", help="One hit for each file.")] = False,
+    mode: Annotated[str, typer.Option(help="fused, keyword or semantic.")] = "fused",
+    why: Annotated[bool, typer.Option("--why", help="Show what each score is made of.")] = False,
     limit: Annotated[int, typer.Option(help="How many hits.")] = 10,
 ) -> None:
     """Find code and facts by plain words."""
@@ -35,10 +80,43 @@ def search(
         until=until,
         as_of=as_of,
         group_by="file" if files else None,
+        mode=mode.lower(),
     )
-    session.show(reply, _show_hits)
+    session.show(reply, lambda found: _show_hits(found, why))
 
 
-def _show_hits(reply: "Found") -> None:
-    rows = ([f"{h['score']:.2f}", h["label"], output.place(h["file"], h["line"]), h["id"]] for h in reply["hits"])
-    output.table(["score", "what", "where", "id"], rows, "Nothing found.")
+def _show_hits(reply: "Found", why: bool) -> None:
+    rows = (
+        [f"{hit['score']:.2f}", _what(hit), output.place(hit["file"], hit["line"]), hit["id"], *[_why(hit)] * why]
+        for hit in reply["hits"]
+    )
+    output.table(["score", "what", "where", "id", *["why"] * why], rows, "Nothing found.")
+    if reply["hits"] and not reply["confident"]:
+        output.note("None of these is likely to answer.")
+    if reply["notice"]:
+        output.note(reply["notice"])
+
+
+def _what(hit: "Hit") -> str:
+    marks = {"stale": hit["stale"], "changed": hit["changed"], "recalled": hit["recalled"]}
+    return " ".join([hit["label"], *(f"[{mark}]" for mark, applies in marks.items() if applies)])
+
+
+def _why(hit: "Hit") -> str:
+    points = ", ".join(f"{stage} {value:+.1f}" for stage, value in hit["why"]["points"].items())
+    return f"{points}; through {' > '.join(path)}" if (path := hit["why"]["path"][:-1]) else points
+
+
+@commands.command(rich_help_panel="Facts")
+@with_session
+def confirm(
+    session: Session,
+    fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
+    source: SourceOption = None,
+) -> None:
+    """Say that a fact still holds although its code has changed."""
+    session.show(session.client.confirm(fact, source=session.source(source)), _show_confirmed)
+
+
+def _show_confirmed(reply: "Confirmed") -> None:
+    output.say(f"Confirmed {reply['id']}." if reply["was_changed"] else f"{reply['id']} was not marked as changed.")

@@ -57,6 +57,11 @@ def upload(session: Session, path: Path | None, source: str | None, format: str 
         reply = client.sync(
             source, body, path=str(project), commit=commit, at=None if session.folder else at, **options
         )
+        service_reads_it = session.folder and session.repository and project.is_relative_to(session.repository.top)
+        if project.is_dir() and not service_reads_it and not options.get("dry_run"):
+            from synaptide.cli.source_text import send_source_text
+
+            send_source_text(client, source, project, adapter.read(file, source).nodes.values())
     reply["warnings"][:0] = warnings
     return reply
 

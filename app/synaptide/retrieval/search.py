@@ -1,60 +1,103 @@
-"""Search by words."""
+"""Searching, and the two lookups that remembering needs."""
 
-from typing import TYPE_CHECKING
+import numpy as np
 
+from synaptide.brain import Brain
 from synaptide.core.view import View, scope_of
-from synaptide.retrieval.words import WordIndex
+from synaptide.retrieval.arrays import highest
+from synaptide.retrieval.confidence import is_confident
+from synaptide.retrieval.hits import take_hits
+from synaptide.retrieval.index import SearchIndex
+from synaptide.retrieval.meanings import text_to_embed
+from synaptide.retrieval.pipeline import ENCODED_CHARS, allowed, rank
+from synaptide.retrieval.query import read_query
+from synaptide.retrieval.ranking import Ranking
+from synaptide.retrieval.terms import terms
 from synaptide_schema.api.facts import Similar
-from synaptide_schema.api.finding import Filters, Found, Hit, Search
-from synaptide_schema.rows import Fact, Item
+from synaptide_schema.api.finding import Finding, Found, Search
+from synaptide_schema.ids import FACTS
+from synaptide_schema.rows import Item
 from synaptide_schema.times import now
 
-if TYPE_CHECKING:
-    from synaptide.brain import Brain
+MOST_SIMILAR = 5
+SIMILAR_CANDIDATES = 30
+ALIKE = 0.55
+"""The mean of two facts' similarity in meaning and their overlap in words, from which one may contradict the other."""
+ALIKE_IN_MEANING = 0.7
+EVERYTHING = Finding.model_construct(query="")
 
 
-def search(brain: "Brain", request: Search) -> Found:
-    hits: dict[str, Hit] = {}
+def search(brain: Brain, request: Search) -> Found:
     with brain.reading() as view:
-        for slot, score in view.index(WordIndex).match(request.query):
-            if (item := view.items[slot]) and view.allows(item) and _passes(item, request):
-                fields = {
-                    name: getattr(item, name)
-                    for name in ("id", "source", "gid", "kind", "label", "text", "file", "line")
-                }
-                hit = Hit(**fields, score=score, recalled=False, stale=view.is_stale(item), why={"words": score})  # type: ignore[typeddict-item]
-                hits.setdefault(f"{item.source}/{item.file}" if request.group_by and item.file else item.id, hit)
-                if len(hits) == request.limit:
-                    break
-    return Found(hits=list(hits.values()), confident=bool(hits))
+        ranking = rank(view, brain.settings, request, by_file=request.group_by == "file")
+        return Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
 
 
-def _passes(item: Item, filters: Filters) -> bool:
-    if (filters.sources and scope_of(item) not in filters.sources) or (
-        filters.kinds and item.kind not in filters.kinds
-    ):
-        return False
-    if not isinstance(item, Fact):
-        return filters.since is None and filters.until is None
-    if (filters.since is not None and item.at < filters.since) or (
-        filters.until is not None and item.at > filters.until
-    ):
-        return False
-    if filters.as_of is not None:
-        return item.holds_at(filters.as_of)
-    return item.valid_until is None or (now() if filters.at is None else filters.at) < item.valid_until
+def notice(ranking: Ranking) -> str | None:
+    meanings = ranking.index.meanings
+    if not ranking.is_on["vectors"]:
+        return None
+    if ranking.query.vector is None:
+        return f"Searched by words alone. {meanings.notice or 'The model is loading.'}"
+    if pending := meanings.pending:
+        return f"{pending:,} texts still wait for their vectors, and were searched by words alone."
+    return None
 
 
-def best_match(view: View, words: str, source: str | None, other_than: str) -> Item | None:
-    """The best full-text match, in `source` if there is one there."""
-    found = (view.items[slot] for slot, _ in view.index(WordIndex).match(words))
-    items = [item for item in found if item and item.id != other_than and view.allows(item)]
-    return next((item for item in items if item.source == source), items[0] if items else None)
+def pending_embeddings(view: View) -> int:
+    return view.index(SearchIndex).meanings.pending
 
 
-def similar_facts(brain: "Brain", id: str) -> list[Similar]:
-    """Live facts that share words with this one."""
+def best_match(view: View, words: str, source: str | None = None, other_than: str | None = None) -> Item | None:
+    """The best match by words alone, in `source` if anything there matches."""
+    index = view.index(SearchIndex)
+    query = read_query(words, now(), index.lexicon.postings, (), None)
+    scores = np.zeros(index.catalogue.size, np.float32)
+    for term, weight in query.weights.items():
+        slots, strengths = index.lexicon.postings.matches(term)
+        scores[slots] += strengths * np.float32(weight)
+    scores[list(index.lexicon.bearers("".join(word.plain for word in query.words)))] += 1
+    scores *= allowed(view, EVERYTHING, query.now)
+    if other_than in view.slots:
+        scores[view.slots[other_than]] = 0
+    if source and (preferred := scores * index.catalogue.scopes.among([source], len(scores))).any():
+        scores = preferred
+    return index.item(int(scores.argmax())) if scores.any() else None
+
+
+def similar_facts(brain: Brain, id: str) -> list[Similar]:
+    """The live facts that say nearly the same as this one, and so may contradict it."""
     with brain.reading() as view:
-        fact = view.record.facts.get(id)
-    hits = search(brain, Search(query=fact.text[:1000], kinds=[fact.kind], limit=4))["hits"] if fact else []
-    return [Similar(id=hit["id"], text=hit["text"]) for hit in hits if hit["id"] != id]
+        if not (fact := view.record.facts.get(id)):
+            return []
+        index = view.index(SearchIndex)
+        catalogue, meanings, postings = index.catalogue, index.meanings, index.lexicon.postings
+        rivals = allowed(view, EVERYTHING, now()) & catalogue.is_fact[: catalogue.size]
+        if fact.project:
+            rivals &= catalogue.scopes.among([scope_of(fact), FACTS], catalogue.size)
+        rivals[view.slots[id]] = False
+        if not rivals.any():
+            return []
+        own = _wording(fact)
+        shared = np.zeros(catalogue.size, np.float32)
+        for term in own:
+            shared[postings.matches(term)[0]] += 1 / len(own)
+        meaning = np.full(catalogue.size, -1, np.float32)
+        if encoder := meanings.encoder:
+            [vector] = encoder.encode([text_to_embed(fact)[:ENCODED_CHARS]])
+            meaning = meanings.similarity(meanings.items.cosines(vector, rivals, shared))
+        likeness = {}
+        for slot in highest((shared + np.maximum(meaning, 0)) * rivals, SIMILAR_CANDIDATES).tolist():
+            if rivals[slot]:
+                other = _wording(index.item(slot))
+                overlap = 2 * len(own & other) / max(len(own) + len(other), 1)
+                has_vector = meaning[slot] > -1
+                alike = (overlap + float(meaning[slot])) / 2 if has_vector else overlap
+                if alike >= ALIKE or meaning[slot] >= ALIKE_IN_MEANING:
+                    likeness[slot] = alike
+        best = sorted(likeness, key=lambda slot: -likeness[slot])[:MOST_SIMILAR]
+        return [Similar(id=item.id, text=item.text) for item in map(index.item, best)]
+
+
+def _wording(item: Item) -> set[str]:
+    return set(terms(text_to_embed(item)[:ENCODED_CHARS]))

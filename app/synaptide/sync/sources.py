@@ -7,6 +7,7 @@ import orjson
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
+from synaptide.retrieval.source_text import drop_text_of_deleted, read_tree
 from synaptide.sync.plan import plan_sync
 from synaptide_adapters.sources import graph_json, registry
 from synaptide_schema.api.sources import LearnFrom, SourceInfo, Sources, Synced, SyncOptions
@@ -60,12 +61,16 @@ def sync(brain: Brain, snapshot: Snapshot, options: SyncOptions) -> Synced:
         if not options.force:
             _check_order(known, options)
         synced = plan_sync(draft, snapshot)
+        drop_text_of_deleted(draft, snapshot.source)
         if not options.force:
             _check_shrinking(draft.view, snapshot, synced)
         draft.put(_noted(known or Source(snapshot.source, now()), synced, options))
         return synced
 
-    return brain.write("sync", plan, options.dry_run)
+    synced = brain.write("sync", plan, options.dry_run)
+    if options.path and not options.dry_run:
+        read_tree(brain, snapshot.source, options.path)
+    return synced
 
 
 def _check_order(known: Source | None, options: SyncOptions) -> None:
@@ -105,7 +110,9 @@ def delete_source(brain: Brain, source: str) -> Synced:
         if not (known := draft.get(Source, source)):
             raise NotFound(f"There is no source named {source!r}. GET /v1/sources lists them.")
         draft.drop(known)
-        return plan_sync(draft, Snapshot(source))
+        synced = plan_sync(draft, Snapshot(source))
+        drop_text_of_deleted(draft, source)
+        return synced
 
     return brain.write("delete_source", plan)
 

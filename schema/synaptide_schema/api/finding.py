@@ -1,31 +1,64 @@
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NotRequired
 
-from pydantic import ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from synaptide_schema import limits
-from synaptide_schema.api.fields import EndTime, Limit, Name, Request, Time
+from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+
+Mode = Literal["fused", "keyword", "semantic"]
+Profile = Literal["agentic", "chat", "lightweight"]
 
 
-class Filters(Request):
-    query: Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARS)]
-    """Plain text: no character is syntax."""
-    sources: Annotated[list[Name], Field(max_length=limits.LINKS)] | None = None
-    """Keep these sources' nodes and their projects' facts. `remember` names the facts of no project."""
+def _not_blank(query: str) -> str:
+    if query.isspace():
+        raise ValueError("the query is blank")
+    return query
+
+
+class Finding(Request):
+    query: Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARS), AfterValidator(_not_blank)]
+    """Plain text. No character is syntax."""
+    sources: Annotated[list[SourceName], Field(max_length=limits.LINKS)] | None = None
+    """Only these sources' nodes and their projects' facts. `remember` names the facts of no project."""
     kinds: Annotated[list[Name], Field(max_length=limits.LINKS)] | None = None
     since: Time | None = None
     until: EndTime | None = None
     as_of: EndTime | None = None
-    """Find the facts that held at this time."""
+    """The facts that held then, in place of those that hold now."""
     at: Time | None = None
     """Stands in for the clock."""
+    mode: Mode = "fused"
+    stages: dict[str, bool] = {}
+    """Switches stages of the ranking on or off, by name."""
 
 
-class Search(Filters):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "how are renames matched?", "limit": 5}]})
+class Search(Finding):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "how are redirects followed?"}]})
 
     limit: Limit = 10
     group_by: Literal["file"] | None = None
+
+
+class Context(Finding):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "why do we retry?", "budget": 1200}]})
+
+    budget: Annotated[int, Field(ge=1, le=limits.BRIEF_CHARS)] = 2400
+    """The most characters that the brief may have."""
+    profile: Profile = "agentic"
+
+
+class Why(TypedDict):
+    points: dict[str, float]
+    """What each stage added. The score is their sum."""
+    path: list[str]
+    """The ids along which spreading reached the hit, ending with its own. Empty if none did."""
+
+
+class Snippet(TypedDict):
+    line: int
+    """The number of its first line."""
+    text: str
 
 
 class Hit(TypedDict):
@@ -39,10 +72,59 @@ class Hit(TypedDict):
     line: int | None
     score: float
     recalled: bool
+    """Only the graph found it."""
     stale: bool
-    why: dict[str, Any]
+    """Something that the fact is about has gone."""
+    changed: bool
+    """The lines of a symbol that the fact is about have changed since it was written or confirmed."""
+    why: Why
+    at: NotRequired[str]
+    author: NotRequired[str]
+    snippet: NotRequired[Snippet]
+    duplicates: NotRequired[list[str]]
+    """The ids of lower hits that say the same, which are left out."""
 
 
 class Found(TypedDict):
     hits: list[Hit]
     confident: bool
+    notice: str | None
+    """Why the search was not at its best, such as a model that is missing."""
+
+
+class Brief(Found):
+    id: str
+    text: str
+
+
+class FileText(Request):
+    path: Name
+    """As the source's nodes spell it."""
+    text: Annotated[str, Field(max_length=limits.SOURCE_FILE_BYTES)]
+    modified: Time | None = None
+
+
+class SourceText(Request):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"files": [{"path": "src/retry.py", "text": "def retry():\n    pass\n"}]}]}
+    )
+
+    files: Annotated[list[FileText], Field(max_length=limits.BATCH_ITEMS)]
+
+
+class TextStored(TypedDict):
+    symbols: int
+    """How many symbols' lines were found."""
+    changed: list[str]
+    """The facts that this marked as changed."""
+
+
+class Confirm(RefRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries"}]})
+
+    ref: Ref
+
+
+class Confirmed(TypedDict):
+    id: str
+    was_changed: bool

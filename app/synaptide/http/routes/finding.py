@@ -1,6 +1,7 @@
 from synaptide.http.routing import BrainDep, make_router
+from synaptide.retrieval import briefs, source_text
 from synaptide.retrieval import search as searching
-from synaptide_schema.api.finding import Found, Search
+from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
 
 router = make_router("Finding")
 
@@ -9,3 +10,21 @@ router = make_router("Finding")
 def search(request: Search, brain: BrainDep) -> Found:
     """Find code and facts by plain words."""
     return searching.search(brain, request)
+
+
+@router.post("/context")
+def context(request: Context, brain: BrainDep) -> Brief:
+    """A cited Markdown brief of what is known, within a budget."""
+    return briefs.context(brain, request)
+
+
+@router.post("/sources/{source}/text")
+def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
+    """Give a source the text of its files, where the service cannot read them itself."""
+    return source_text.receive_text(brain, source, request)
+
+
+@router.post("/confirm")
+def confirm(request: Confirm, brain: BrainDep) -> Confirmed:
+    """Say that a fact still holds although its code has changed."""
+    return source_text.confirm(brain, request)

@@ -1,0 +1,50 @@
+"""A brief: the few hits worth an agent's attention, as cited Markdown within a budget."""
+
+import uuid
+from collections.abc import Sequence
+
+from synaptide.brain import Brain
+from synaptide.retrieval.brief_text import Note, compose
+from synaptide.retrieval.confidence import LIKELY, is_confident, relevance
+from synaptide.retrieval.hits import take_hits
+from synaptide.retrieval.index import SearchIndex
+from synaptide.retrieval.pipeline import rank
+from synaptide.retrieval.ranking import Ranking
+from synaptide.retrieval.search import notice
+from synaptide_schema.api.finding import Brief, Context, Hit
+from synaptide_schema.ids import FACTS
+
+MODEL_WAIT_SECONDS = 5
+"""A service that was started for this question has its model about a second later, and "nothing known" misleads."""
+CHARS_A_HIT = 200
+FEWEST_HITS = 10
+MOST_HITS = 100
+WORTH_TELLING = 0.5
+"""The share of the best hit's score, and of the relevance that makes a search confident, that a hit must have."""
+
+
+def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief:
+    """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile."""
+    with brain.reading() as view:
+        meanings = view.index(SearchIndex).meanings
+    if request.mode != "keyword" and request.profile != "lightweight":
+        meanings.warm_up(MODEL_WAIT_SECONDS)
+    with brain.reading() as view:
+        ranking = rank(view, brain.settings, request)
+        confident = is_confident(ranking)
+        hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
+        warning = notice(ranking)
+    text, hits = compose(hits, notes, request, ranking.query.weights, by_words=ranking.query.vector is None)
+    return Brief(id=uuid.uuid4().hex, text=text, hits=hits, confident=confident, notice=warning)
+
+
+def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
+    hits = take_hits(ranking, min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS))
+    fit = relevance(ranking)
+
+    def is_worth(hit: Hit) -> bool:
+        has_reason = hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= WORTH_TELLING * LIKELY
+        is_hinted = ranking.answered_by_hint and hit["source"] == FACTS
+        return hit is hits[0] or (hit["score"] >= WORTH_TELLING * hits[0]["score"] and bool(has_reason or is_hinted))
+
+    return list(filter(is_worth, hits))

@@ -1,0 +1,23 @@
+"""Whether anything stored is likely to answer."""
+
+from synaptide.retrieval.arrays import Floats
+from synaptide.retrieval.ranking import Ranking
+
+LIKELY = 0.4
+"""The relevance from which a text may answer."""
+COVERAGE_WORTH = 0.3
+LIKELY_BY_WORDS = 0.3
+"""The share of the query's terms that a text without a vector must hold."""
+
+
+def relevance(ranking: Ranking) -> Floats:
+    """How well each text fits the query on its own, on a scale that does not depend on the other texts."""
+    by_words = ranking.coverage * (LIKELY / LIKELY_BY_WORDS) * ~ranking.has_vector
+    fit: Floats = (ranking.similarity + COVERAGE_WORTH * ranking.coverage) * ranking.has_vector + by_words
+    return fit
+
+
+def is_confident(ranking: Ranking) -> bool:
+    if not ranking.found.any():
+        return False
+    return bool(ranking.named) or ranking.answered_by_hint or float(relevance(ranking).max()) >= LIKELY

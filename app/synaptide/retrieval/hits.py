@@ -1,0 +1,108 @@
+"""Takes the hits from a finished ranking, and says why each is one."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from synaptide.retrieval.arrays import highest
+from synaptide.retrieval.catalogue import NONE
+from synaptide.retrieval.excerpts import best_lines
+from synaptide.retrieval.pipeline import DUPLICATES
+from synaptide.retrieval.ranking import Ranking
+from synaptide.retrieval.symbol_lines import is_changed, lines_of
+from synaptide.retrieval.terms import plain_words
+from synaptide_schema.api.finding import Hit, Snippet, Why
+from synaptide_schema.rows import Fact, Item
+from synaptide_schema.times import iso
+
+DIGITS = 3
+SPARE = 40
+"""How many more than the limit are looked at, to make up for duplicates."""
+UNRELATED = 0.25
+"""A hit with less similarity than this, and none of the query's words, would not have been found on its own."""
+LONGEST_PATH = 4
+FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
+
+
+def take_hits(ranking: Ranking, limit: int) -> list[Hit]:
+    if ranking.by_file:
+        return [describe(ranking, slot) for slot in _best_of_each_file(ranking, limit)]
+    removes = ranking.is_on[DUPLICATES]
+    hits: dict[object, Hit] = {}
+    for slot in ranking.best(limit + SPARE * removes).tolist():
+        item = ranking.index.item(slot)
+        gist = _gist(item) if removes else slot
+        if gist in hits:
+            hits[gist].setdefault("duplicates", []).append(item.id)
+        elif len(hits) < limit:
+            hits[gist] = describe(ranking, slot)
+        else:
+            break
+    return list(hits.values())
+
+
+def _gist(item: Item) -> object:
+    """The same for facts that differ only in case, spacing, punctuation and filler.
+
+    Anything looser would hide a contradiction, which often turns on one number or one "not".
+    """
+    if not isinstance(item, Fact):
+        return item.id
+    words = [word for word in plain_words(item.text) if word not in FILLER]
+    signs = [sign for sign in item.text if sign in "<>=+*/%$€£-"]
+    return item.project, item.author, item.title, tuple(words) or item.text, tuple(signs)
+
+
+def _best_of_each_file(ranking: Ranking, limit: int) -> list[int]:
+    column = ranking.index.catalogue.files
+    slots = np.flatnonzero(ranking.found & (column.codes[: ranking.size] != NONE))
+    codes, scores = column.codes[slots], ranking.scores[slots]
+    peaks = np.full(len(column.values), -np.inf, np.float32)
+    np.maximum.at(peaks, codes, scores)
+    leaders = slots[scores == peaks[codes]]
+    leaders = leaders[np.unique(column.codes[leaders], return_index=True)[1]]
+    best: list[int] = leaders[highest(ranking.scores[leaders], limit)].tolist()
+    return best
+
+
+def describe(ranking: Ranking, slot: int) -> Hit:
+    view, item = ranking.view, ranking.index.item(slot)
+    points = {stage: value for stage, part in ranking.parts.items() if (value := round(float(part[slot]), DIGITS))}
+    path = [ranking.index.item(step).id for step in reversed(list(_path_back(ranking, slot)))]
+    on_its_own = ranking.coverage[slot] > 0 or ranking.similarity[slot] >= UNRELATED
+    hit = Hit(
+        id=item.id,
+        source=item.source,
+        gid=item.gid,
+        kind=item.kind,
+        label=item.label,
+        text=item.text,
+        file=item.file,
+        line=item.line,
+        score=round(float(ranking.scores[slot]), DIGITS),
+        recalled=len(path) > 1 and not on_its_own,
+        stale=view.is_stale(item),
+        changed=isinstance(item, Fact) and is_changed(view, item.id),
+        why=Why(points=points, path=path if len(path) > 1 else []),
+    )
+    if isinstance(item, Fact):
+        hit["at"] = iso(item.at)
+        if item.author:
+            hit["author"] = item.author
+    elif item.line and (lines := lines_of(view, item.id)):
+        skipped, text = best_lines(lines.text, ranking.query.weights)
+        hit["snippet"] = Snippet(line=item.line + skipped, text=text)
+    return hit
+
+
+def _path_back(ranking: Ranking, slot: int) -> Iterator[int]:
+    """The slot, then whoever lent it most, and so on back through the earlier stages."""
+    stages, seen = list(ranking.lenders), set[int]()
+    while slot != NONE and slot not in seen and ranking.allowed[slot] and len(seen) < LONGEST_PATH:
+        yield slot
+        seen.add(slot)
+        stage = max(stages, key=lambda name: float(ranking.parts[name][slot]), default=None)
+        if stage is None or ranking.parts[stage][slot] <= 0:
+            return
+        lenders, stages = ranking.lenders[stage], stages[: stages.index(stage)]
+        slot = lenders.get(slot, NONE) if isinstance(lenders, Mapping) else int(lenders[slot])

@@ -1,0 +1,106 @@
+"""The one ranking pipeline: its stages in order, their switches, and the filters that hold for all of them."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from synaptide.core.view import View
+from synaptide.retrieval.arrays import Mask
+from synaptide.retrieval.catalogue import Catalogue
+from synaptide.retrieval.index import SearchIndex
+from synaptide.retrieval.query import read_query
+from synaptide.retrieval.ranking import Ranking
+from synaptide.retrieval.stages import episodes, files, graph, hints, matching, mentions, reranking
+from synaptide.settings import Settings
+from synaptide_adapters.encoders.base import Reading
+from synaptide_schema.api.finding import Finding
+from synaptide_schema.errors import Invalid
+from synaptide_schema.times import now
+
+ENCODED_CHARS = 4000
+"""More than any model's window holds."""
+
+
+class Stage(NamedTuple):
+    run: Callable[[Ranking], None]
+    is_default: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+
+STAGES = [
+    Stage(matching.words),
+    Stage(matching.synonyms),
+    Stage(matching.vectors),
+    Stage(matching.rank_fusion, is_default=False),
+    Stage(matching.names),
+    Stage(episodes.turns),
+    Stage(episodes.episodes),
+    Stage(episodes.substance),
+    Stage(hints.authors),
+    Stage(hints.dates),
+    Stage(hints.intent),
+    Stage(mentions.mentions),
+    Stage(graph.edges),
+    Stage(files.file_words),
+    Stage(files.file_size),
+    Stage(graph.links),
+    Stage(reranking.cross_encoder, is_default=False),
+]
+DUPLICATES = "duplicates"
+"""The switch for leaving out near-duplicates, which happens as the hits are taken."""
+OFF_IN_MODE = {"fused": (), "keyword": ("vectors", "synonyms"), "semantic": ("words", "synonyms", "names")}
+
+
+def switches(*chosen: Mapping[str, bool]) -> dict[str, bool]:
+    """Whether each stage is on. Later choices win."""
+    states = {stage.name: stage.is_default for stage in STAGES} | {DUPLICATES: True}
+    for choice in chosen:
+        if unknown := sorted(choice.keys() - states.keys()):
+            raise Invalid(f"There is no stage named {unknown[0][:60]!r}. The stages are {', '.join(states)}.")
+        states.update(choice)
+    return states
+
+
+def rank(
+    view: View, settings: Settings, request: Finding, by_file: bool = False, reading: Reading | None = None
+) -> Ranking:
+    """`reading` stands in for the model's reading of the query, where that is known already."""
+    index = view.index(SearchIndex)
+    is_on = switches(settings.stages, dict.fromkeys(OFF_IN_MODE[request.mode], False), request.stages)
+    encoder = index.meanings.encoder
+    if not (is_on["vectors"] or is_on["synonyms"]):
+        reading = None
+    elif reading is None and encoder:
+        reading = encoder.read(request.query[:ENCODED_CHARS])
+    if reading is None and request.mode == "semantic":
+        is_on |= {"words": True, "names": True}
+    clock = now() if request.at is None else request.at
+    authors = index.catalogue.author_counts if is_on["authors"] else ()
+    query = read_query(request.query, clock, index.lexicon.postings, authors, reading)
+    ranking = Ranking(view, index, request, by_file, settings, query, allowed(view, request, clock), is_on)
+    for stage in STAGES:
+        if is_on[stage.name] and ranking.size:
+            stage.run(ranking)
+    return ranking
+
+
+def allowed(view: View, request: Finding, clock: float) -> Mask:
+    catalogue: Catalogue = view.index(SearchIndex).catalogue
+    size = catalogue.size
+    kept = catalogue.live[:size].copy()
+    for sources in (request.sources or None, view.caller.sources):
+        if sources is not None:
+            kept &= catalogue.scopes.among(sources, size)
+    if request.kinds:
+        kept &= catalogue.kinds.among(request.kinds, size)
+    is_fact, at = catalogue.is_fact[:size], catalogue.at[:size]
+    if request.since is not None:
+        kept &= is_fact & (at >= request.since)
+    if request.until is not None:
+        kept &= is_fact & (at <= request.until)
+    if catalogue.facts:
+        holds = (clock if request.as_of is None else request.as_of) < catalogue.valid_until[:size]
+        kept &= ~is_fact | (holds if request.as_of is None else holds & (at <= request.as_of))
+    return kept
