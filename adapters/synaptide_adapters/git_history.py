@@ -1,11 +1,11 @@
 """Reads what a git repository's commits changed, and which branches it has."""
 
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from synaptide_schema.errors import Invalid, Unavailable
+from synaptide_adapters import git
+from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import digest
 
 _COMMIT_MARK = "\x01"
@@ -34,7 +34,7 @@ class History(NamedTuple):
 def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
     """The newest `limit` commits under `folder` that none of the `known` commits leads to. Merges are left out."""
     _git(folder, "rev-parse", "--git-dir")
-    head = _git(folder, "rev-parse", "--quiet", "--verify", "HEAD", check=False).strip()
+    head = _ask(folder, "rev-parse", "--quiet", "--verify", "HEAD").strip()
     if not head:
         return History("", [], {})
     present = set(_git(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
@@ -79,7 +79,7 @@ def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
 
 def side_branch(folder: Path) -> str | None:
     """The checked-out branch, unless it is the repository's main one, HEAD is detached, or this is no repository."""
-    branch = _git(folder, "symbolic-ref", "--quiet", "--short", "HEAD", check=False).strip()
+    branch = _ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD").strip()
     main = _main_branch(folder)
     return branch if branch and main and branch != main else None
 
@@ -95,7 +95,7 @@ def merged_branches(folder: Path, names: Sequence[str]) -> list[str]:
 
 
 def _main_branch(folder: Path) -> str | None:
-    remote = _git(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD", check=False).strip()
+    remote = _ask(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD").strip()
     branches = _branches(folder)
     return next(
         (name for name in (remote.removeprefix("origin/"), "main", "master", "trunk") if name in branches), None
@@ -103,17 +103,15 @@ def _main_branch(folder: Path) -> str | None:
 
 
 def _branches(folder: Path, *conditions: str) -> list[str]:
-    listing = _git(folder, "for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads", check=False)
+    listing = _ask(folder, "for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads")
     return listing.splitlines()
 
 
-def _git(folder: Path, *arguments: str, check: bool = True) -> str:
-    try:
-        done = subprocess.run(["git", "-C", str(folder), *arguments], capture_output=True, check=False)
-    except FileNotFoundError:
-        if not check:
-            return ""
-        raise Unavailable("git is not installed, or not on the PATH. Install it to learn from a history.") from None
-    if check and done.returncode:
-        raise Invalid(f"git cannot read {folder}: {done.stderr.decode(errors='replace').strip()}")
-    return done.stdout.decode(errors="replace") if done.returncode == 0 else ""
+def _ask(folder: Path, *arguments: str) -> str:
+    return git.ask(folder, *arguments) or ""
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    if (answer := git.ask(folder, *arguments)) is None:
+        raise Invalid(f"git cannot read {folder}. Is git installed, and does `git log` work there?")
+    return answer

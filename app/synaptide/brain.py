@@ -9,7 +9,11 @@ import filelock
 
 from synaptide.core.keeper import Keeper, Plan, T
 from synaptide.core.view import Index, View
+from synaptide.learning.briefs import Briefs
+from synaptide.learning.cue_vectors import CueTexts
+from synaptide.learning.memory import Memory
 from synaptide.retrieval.index import Indexer
+from synaptide.retrieval.spreading import Neighbours
 from synaptide.settings import Settings
 from synaptide_adapters.data_folder import DataFolder
 from synaptide_adapters.stores.opening import open_store
@@ -24,6 +28,8 @@ class Brain:
     folder: DataFolder
     keeper: Keeper
     caller: Caller = LOCAL
+    briefs: Briefs = dataclasses.field(default_factory=Briefs)
+    cue_texts: CueTexts = dataclasses.field(default_factory=CueTexts)
 
     def acting_for(self, caller: Caller) -> "Brain":
         return self if caller == self.caller else dataclasses.replace(self, caller=caller)
@@ -65,7 +71,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index()]
+            return [indexer.new_index(), Memory(), Neighbours()]
 
         try:
             keeper = Keeper(store, make_indexes)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from synaptide.brain import Brain
+from synaptide.learning import tending
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,11 @@ def save_signals(brain: Brain) -> None:
         brain.keeper.flush()
 
 
-CHORES = [Chore("save-signals", 0.5, save_signals)]
+CHORES = [
+    Chore("save-signals", 0.5, save_signals),
+    Chore("embed-cues", 0.1, tending.embed_cues),
+    Chore("consolidate", 60, tending.consolidate_if_due, idle_seconds=tending.IDLE_SECONDS),
+]
 
 
 class Activity:

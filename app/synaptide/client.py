@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
-    from synaptide_schema.api.learning import Activated, Observed
+    from synaptide_schema.api.learning import (
+        Activated,
+        BeliefInfo,
+        Consolidated,
+        Imported,
+        Observed,
+        Published,
+        Successors,
+        SynapseList,
+    )
     from synaptide_schema.api.sources import Sources, Stats, Synced
 
 EdgeRef = tuple[str, str, str]
@@ -122,6 +131,26 @@ class Client:
 
     def observe(self, events: Sequence[Mapping[str, Any]], **more: Any) -> Observed:
         return cast("Observed", self._connection.post("observe", events=events, **more))
+
+    def next(self, ref: str, *, limit: int = 10, **more: Any) -> Successors:
+        return cast("Successors", self._connection.post("next", ref=ref, limit=limit, **more))
+
+    def feedback(self, context: str, ref: str, *, useful: bool, **more: Any) -> BeliefInfo:
+        """Rate a hit of the brief whose id is `context`."""
+        return cast("BeliefInfo", self._connection.post("feedback", context=context, ref=ref, useful=useful, **more))
+
+    def synapses(self, ref: str | None = None, *, limit: int = 20, **more: Any) -> SynapseList:
+        return cast("SynapseList", self._connection.get("synapses", ref=ref, limit=limit, **more))
+
+    def consolidate(self, **more: Any) -> Consolidated:
+        return cast("Consolidated", self._connection.post("consolidate", **more))
+
+    def publish(self, source: str, **more: Any) -> Published:
+        """The text of the project's team bundle."""
+        return cast("Published", self._connection.get(f"sources/{_segment(source)}/bundle", **more))
+
+    def import_bundle(self, source: str, text: str) -> Imported:
+        return cast("Imported", self._connection.post(f"sources/{_segment(source)}/bundle", text=text))
 
     def stats(self) -> Stats:
         return cast("Stats", self._connection.get("stats"))

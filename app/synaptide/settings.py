@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 from pydantic_settings import TomlConfigSettingsSource as TomlSource
 
+from synaptide.learning.options import LearningSettings
 from synaptide_adapters.data_folder import DataFolder
 from synaptide_adapters.encoders.opening import DEFAULT_MODEL
 from synaptide_schema.errors import Invalid
@@ -39,6 +40,8 @@ class Settings(BaseSettings):
     """The model of the `cross_encoder` stage."""
     stages: dict[str, bool] = {}
     """Switches stages of the ranking on or off, by name."""
+    learning: LearningSettings = LearningSettings()
+    """What is learned from use, and how."""
 
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:

@@ -1,6 +1,7 @@
 """How much a brain holds."""
 
 from synaptide.brain import Brain
+from synaptide.learning.cue_vectors import lacking_vectors
 from synaptide.retrieval.search import pending_embeddings
 from synaptide_schema.api.sources import Stats
 
@@ -9,6 +10,7 @@ def stats(brain: Brain) -> Stats:
     brain.caller.require_everything("Counting")
     with brain.reading() as view:
         record = view.record
+        cues = len(lacking_vectors(view)) if brain.settings.learning.enabled else 0
         return Stats(
             nodes=len(record.nodes),
             edges=len(record.edges),
@@ -16,6 +18,6 @@ def stats(brain: Brain) -> Stats:
             synapses=len(record.synapses),
             forgotten=len(record.tombstones),
             sources=len(record.sources),
-            pending_embeddings=pending_embeddings(view),
+            pending_embeddings=pending_embeddings(view) + cues,
             revision=record.revision,
         )

@@ -21,3 +21,11 @@ SOURCE_FILE_BYTES = 2 * 2**20
 """A file whose lines are indexed. Of a larger one, only the graph's labels are."""
 BRIEF_CHARS = 200_000
 """The budget of a brief."""
+EVENT_REFS = 10_000
+"""The refs of one event, and the seeds of one activation."""
+WIRED_REFS = 30
+"""An event with more refs than this is sweeping, and teaches nothing."""
+OBSERVED_PAIRS = 500_000
+"""The pairs that one request's events may make."""
+ACTIVATION_DEPTH = 6
+"""The hops of one activation."""

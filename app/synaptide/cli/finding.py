@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
+from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 
 if TYPE_CHECKING:
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _PANEL = "Finding"
+_LEARNED_SHOWN = 0.1
 
 Words = Annotated[list[str], typer.Argument(help="Plain words, or - for standard input.")]
 SourcesOption = Annotated[list[str] | None, typer.Option(help="Default: this repository's source.")]
@@ -33,6 +35,8 @@ def ask(
     since: SinceOption = None,
     until: UntilOption = None,
     as_of: AsOfOption = None,
+    namespace: NamespaceOption = None,
+    user: UserOption = None,
 ) -> None:
     """Print a cited brief of what is known, in Markdown."""
     reply = session.client.context(
@@ -44,12 +48,16 @@ def ask(
         since=since,
         until=until,
         as_of=as_of,
+        namespace=active_namespace(session, namespace),
+        user=user,
     )
     session.show(reply, _show_brief)
 
 
 def _show_brief(reply: "Brief") -> None:
     output.say(reply["text"].rstrip())
+    if reply["hits"]:
+        output.note(f"To rate a hit: synaptide feedback {reply['id']} ID [--useless]")
     if reply["notice"]:
         output.note(reply["notice"])
 
@@ -65,6 +73,8 @@ def search(
     since: SinceOption = None,
     until: UntilOption = None,
     as_of: AsOfOption = None,
+    namespace: NamespaceOption = None,
+    user: UserOption = None,
     files: Annotated[bool, typer.Option("--files", help="One hit for each file.")] = False,
     mode: Annotated[str, typer.Option(help="fused, keyword or semantic.")] = "fused",
     why: Annotated[bool, typer.Option("--why", help="Show what each score is made of.")] = False,
@@ -79,6 +89,8 @@ def search(
         since=since,
         until=until,
         as_of=as_of,
+        namespace=active_namespace(session, namespace),
+        user=user,
         group_by="file" if files else None,
         mode=mode.lower(),
     )
@@ -99,6 +111,7 @@ def _show_hits(reply: "Found", why: bool) -> None:
 
 def _what(hit: "Hit") -> str:
     marks = {"stale": hit["stale"], "changed": hit["changed"], "recalled": hit["recalled"]}
+    marks[f"{hit['learned']:.0%} learned"] = hit["learned"] >= _LEARNED_SHOWN
     return " ".join([hit["label"], *(f"[{mark}]" for mark, applies in marks.items() if applies)])
 
 

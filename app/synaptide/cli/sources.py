@@ -4,9 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
+from synaptide.cli.history import learn_history, show_history
+from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, with_session
 from synaptide_adapters import git
 from synaptide_adapters.repository import Repository, find_repository
+from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import check_source
 
 if TYPE_CHECKING:
@@ -28,9 +31,16 @@ def learn(
     format: Annotated[str | None, typer.Option(help="The adapter that reads it. Default: by its look.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Sync even a much smaller or an older graph.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the changes without making them.")] = False,
+    history: Annotated[bool, typer.Option("--git", help="Learn from the new commits instead of the graph.")] = False,
+    user: UserOption = None,
 ) -> None:
     """Make a source match its graph. Run again, it changes only what differs."""
-    session.show(upload(session, path, source, format, force=force, dry_run=dry_run), show_synced)
+    if history and (format or force or dry_run):
+        raise Invalid("--format, --force and --dry-run are for graphs. Leave them out with --git.")
+    if history:
+        session.show(learn_history(session, path, source, user), show_history)
+    else:
+        session.show(upload(session, path, source, format, force=force, dry_run=dry_run), show_synced)
 
 
 def upload(session: Session, path: Path | None, source: str | None, format: str | None, **options: bool) -> "Synced":

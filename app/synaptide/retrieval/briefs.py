@@ -1,14 +1,16 @@
 """A brief: the few hits worth an agent's attention, as cited Markdown within a budget."""
 
-import uuid
 from collections.abc import Sequence
 
 from synaptide.brain import Brain
+from synaptide.learning import referee
+from synaptide.learning.query_log import log_query
+from synaptide.learning.stages import cue_of, owner_of
 from synaptide.retrieval.brief_text import Note, compose
 from synaptide.retrieval.confidence import LIKELY, is_confident, relevance
 from synaptide.retrieval.hits import take_hits
 from synaptide.retrieval.index import SearchIndex
-from synaptide.retrieval.pipeline import rank
+from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.search import notice
 from synaptide_schema.api.finding import Brief, Context, Hit
@@ -33,9 +35,14 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief
         ranking = rank(view, brain.settings, request)
         confident = is_confident(ranking)
         hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
-        warning = notice(ranking)
+        warning, remark = notice(ranking), referee.remark(ranking)
+    if remark:
+        notes = [Note("referee", remark), *notes]
     text, hits = compose(hits, notes, request, ranking.query.weights, by_words=ranking.query.vector is None)
-    return Brief(id=uuid.uuid4().hex, text=text, hits=hits, confident=confident, notice=warning)
+    cited = [hit["id"] for hit in hits]
+    id = brain.briefs.keep(brain.caller.name, owner_of(ranking), request.query[:ENCODED_CHARS], cue_of(ranking), cited)
+    log_query(brain, request.user, request.query, cited)
+    return Brief(id=id, text=text, hits=hits, confident=confident, notice=warning, referee=remark)
 
 
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:

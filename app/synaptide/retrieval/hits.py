@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-import numpy as np
-
-from synaptide.retrieval.arrays import highest
+from synaptide.learning.stages import learned_share
 from synaptide.retrieval.catalogue import NONE
 from synaptide.retrieval.excerpts import best_lines
 from synaptide.retrieval.pipeline import DUPLICATES
@@ -26,7 +24,7 @@ FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
 
 def take_hits(ranking: Ranking, limit: int) -> list[Hit]:
     if ranking.by_file:
-        return [describe(ranking, slot) for slot in _best_of_each_file(ranking, limit)]
+        return [describe(ranking, slot) for slot in ranking.best_of_each_file(limit).tolist()]
     removes = ranking.is_on[DUPLICATES]
     hits: dict[object, Hit] = {}
     for slot in ranking.best(limit + SPARE * removes).tolist():
@@ -53,18 +51,6 @@ def _gist(item: Item) -> object:
     return item.project, item.author, item.title, tuple(words) or item.text, tuple(signs)
 
 
-def _best_of_each_file(ranking: Ranking, limit: int) -> list[int]:
-    column = ranking.index.catalogue.files
-    slots = np.flatnonzero(ranking.found & (column.codes[: ranking.size] != NONE))
-    codes, scores = column.codes[slots], ranking.scores[slots]
-    peaks = np.full(len(column.values), -np.inf, np.float32)
-    np.maximum.at(peaks, codes, scores)
-    leaders = slots[scores == peaks[codes]]
-    leaders = leaders[np.unique(column.codes[leaders], return_index=True)[1]]
-    best: list[int] = leaders[highest(ranking.scores[leaders], limit)].tolist()
-    return best
-
-
 def describe(ranking: Ranking, slot: int) -> Hit:
     view, item = ranking.view, ranking.index.item(slot)
     points = {stage: value for stage, part in ranking.parts.items() if (value := round(float(part[slot]), DIGITS))}
@@ -80,6 +66,7 @@ def describe(ranking: Ranking, slot: int) -> Hit:
         file=item.file,
         line=item.line,
         score=round(float(ranking.scores[slot]), DIGITS),
+        learned=learned_share(points),
         recalled=len(path) > 1 and not on_its_own,
         stale=view.is_stale(item),
         changed=isinstance(item, Fact) and is_changed(view, item.id),

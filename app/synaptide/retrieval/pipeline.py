@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from synaptide.core.view import View
+from synaptide.learning import stages as learned
+from synaptide.learning.ledger import Use
 from synaptide.retrieval.arrays import Mask
 from synaptide.retrieval.catalogue import Catalogue
 from synaptide.retrieval.index import SearchIndex
@@ -45,7 +47,11 @@ STAGES = [
     Stage(graph.edges),
     Stage(files.file_words),
     Stage(files.file_size),
+    Stage(learned.cues),
+    Stage(learned.recent_use),
     Stage(graph.links),
+    Stage(learned.beliefs),
+    Stage(learned.reranker),
     Stage(reranking.cross_encoder, is_default=False),
 ]
 DUPLICATES = "duplicates"
@@ -64,7 +70,12 @@ def switches(*chosen: Mapping[str, bool]) -> dict[str, bool]:
 
 
 def rank(
-    view: View, settings: Settings, request: Finding, by_file: bool = False, reading: Reading | None = None
+    view: View,
+    settings: Settings,
+    request: Finding,
+    by_file: bool = False,
+    reading: Reading | None = None,
+    before: Use | None = None,
 ) -> Ranking:
     """`reading` stands in for the model's reading of the query, where that is known already."""
     index = view.index(SearchIndex)
@@ -79,7 +90,7 @@ def rank(
     clock = now() if request.at is None else request.at
     authors = index.catalogue.author_counts if is_on["authors"] else ()
     query = read_query(request.query, clock, index.lexicon.postings, authors, reading)
-    ranking = Ranking(view, index, request, by_file, settings, query, allowed(view, request, clock), is_on)
+    ranking = Ranking(view, index, request, by_file, settings, query, allowed(view, request, clock), is_on, before)
     for stage in STAGES:
         if is_on[stage.name] and ranking.size:
             stage.run(ranking)

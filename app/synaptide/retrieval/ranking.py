@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from synaptide.core.view import View
+from synaptide.learning.ledger import Use
 from synaptide.retrieval.arrays import Floats, Mask, Slots, highest
+from synaptide.retrieval.catalogue import NONE
 from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.query import Query
 from synaptide.settings import Settings
@@ -31,6 +33,8 @@ class Ranking:
     allowed: Mask
     """What the filters let through. Nothing else gets points, lends points or becomes a hit."""
     is_on: Mapping[str, bool]
+    before: Use | None = None
+    """When a past cue is asked again: only what was used before this is known."""
     parts: dict[str, Floats] = field(default_factory=dict)
     lenders: dict[str, Mapping[int, int] | Slots] = field(default_factory=dict)
     """For each stage that spreads, the slot that each slot's points came from."""
@@ -78,3 +82,14 @@ class Ranking:
         """The slots of the best hits so far, best first."""
         slots = np.flatnonzero(self.found)
         return slots[highest(self.scores[slots], count)]
+
+    def best_of_each_file(self, limit: int) -> Slots:
+        column = self.index.catalogue.files
+        slots = np.flatnonzero(self.found & (column.codes[: self.size] != NONE))
+        codes, scores = column.codes[slots], self.scores[slots]
+        peaks = np.full(len(column.values), -np.inf, np.float32)
+        np.maximum.at(peaks, codes, scores)
+        leaders = slots[scores == peaks[codes]]
+        leaders = leaders[np.unique(column.codes[leaders], return_index=True)[1]]
+        best: Slots = leaders[highest(self.scores[leaders], limit)]
+        return best

@@ -4,6 +4,7 @@ import numpy as np
 
 from synaptide.brain import Brain
 from synaptide.core.view import View, scope_of
+from synaptide.learning.query_log import log_query
 from synaptide.retrieval.arrays import highest
 from synaptide.retrieval.confidence import is_confident
 from synaptide.retrieval.hits import take_hits
@@ -30,7 +31,9 @@ EVERYTHING = Finding.model_construct(query="")
 def search(brain: Brain, request: Search) -> Found:
     with brain.reading() as view:
         ranking = rank(view, brain.settings, request, by_file=request.group_by == "file")
-        return Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
+        found = Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
+    log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])
+    return found
 
 
 def notice(ranking: Ranking) -> str | None:

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.learners import Reader
 
 Mode = Literal["fused", "keyword", "semantic"]
 Profile = Literal["agentic", "chat", "lightweight"]
@@ -16,7 +17,7 @@ def _not_blank(query: str) -> str:
     return query
 
 
-class Finding(Request):
+class Finding(Reader):
     query: Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARS), AfterValidator(_not_blank)]
     """Plain text. No character is syntax."""
     sources: Annotated[list[SourceName], Field(max_length=limits.LINKS)] | None = None
@@ -71,6 +72,8 @@ class Hit(TypedDict):
     file: str
     line: int | None
     score: float
+    learned: float
+    """The share of its points that came from use and feedback."""
     recalled: bool
     """Only the graph found it."""
     stale: bool
@@ -95,6 +98,8 @@ class Found(TypedDict):
 class Brief(Found):
     id: str
     text: str
+    referee: str | None
+    """Says so when the question has drifted from the lighthouse."""
 
 
 class FileText(Request):

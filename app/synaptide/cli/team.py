@@ -1,0 +1,87 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.learners import UserOption
+from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+from synaptide_adapters import durable
+from synaptide_schema.errors import Invalid, NotAllowed, NotFound
+from synaptide_schema.ids import check_source
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.learning import Imported
+
+commands = typer.Typer()
+_PANEL = "Team"
+
+BUNDLE = Path(".synaptide/team.jsonl")
+_READABLE_BY_ALL = 0o644
+
+FileArgument = Annotated[Path | None, typer.Argument(help=f"A file, or -. Default: {BUNDLE} in this repository.")]
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def publish(session: Session, file: FileArgument = None, source: SourceOption = None, user: UserOption = None) -> None:
+    """Write the project's facts and strongest synapses to a bundle, to commit."""
+    project = _project(session, source)
+    if file == Path("-"):
+        sys.stdout.buffer.write(session.client.publish(project, user=user)["text"].encode())
+        return
+    path = file or _usual_bundle(session)
+    if path.exists() and (text := _read(path)).strip():  # Or what teammates have published would be lost.
+        _warn(session.client.import_bundle(project, text))
+    reply = session.client.publish(project, user=user)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    durable.write(path, reply["text"].encode(), _READABLE_BY_ALL)
+    if not file and not (attributes := path.with_name(".gitattributes")).exists():
+        durable.write(attributes, f"{BUNDLE.name} merge=union\n".encode(), _READABLE_BY_ALL)
+    counts = {"path": str(path), **{name: count for name, count in reply.items() if name != "text"}}
+    session.show(
+        counts, lambda _: output.say(f"Wrote {reply['facts']} facts and {reply['synapses']} synapses to {path}.")
+    )
+
+
+@commands.command("import", rich_help_panel=_PANEL)
+@with_session
+def import_bundle(session: Session, file: FileArgument = None, source: SourceOption = None) -> None:
+    """Take in a team's bundle, or one of NeuralMind's. Twice is the same as once."""
+    project = _project(session, source)
+    text = text_or_input("-") if file == Path("-") else _read(file or _usual_bundle(session))
+    session.show(session.client.import_bundle(project, text), _show_imported)
+
+
+def _project(session: Session, chosen: str | None) -> str:
+    if not (source := session.source(chosen)):
+        raise Invalid("A bundle belongs to one project. Run this in its repository, or pass --source.")
+    return check_source(source)
+
+
+def _usual_bundle(session: Session) -> Path:
+    top = session.repository.top if session.repository else Path.cwd()
+    if not (top / BUNDLE).resolve().is_relative_to(top):
+        raise NotAllowed(f"{top / BUNDLE} is a link that leads out of the repository. Name the file to use it.")
+    return top / BUNDLE
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        raise NotFound(f"There is no bundle at {path}. `synaptide publish` writes one.") from None
+    except UnicodeDecodeError:
+        raise Invalid(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _show_imported(reply: "Imported") -> None:
+    counts = f"{reply['facts']} facts, {reply['synapses']} synapses and {reply['transitions']} transitions"
+    output.say(f"New or changed: {counts}.")
+    _warn(reply)
+
+
+def _warn(reply: "Imported") -> None:
+    for warning in reply["warnings"]:
+        output.note(f"Warning: {warning}")

@@ -1,0 +1,50 @@
+"""Rating a hit of a brief."""
+
+from synaptide.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.refs import resolve
+from synaptide.learning.belief import Belief
+from synaptide.learning.briefs import GivenBrief
+from synaptide.learning.convictions import Convictions
+from synaptide.learning.gate import adapted_gate
+from synaptide.learning.ledger import Use
+from synaptide.learning.mechanisms import Mechanism, Switches
+from synaptide.learning.memory import Memory
+from synaptide.learning.observing import cue_terms, learn, masked
+from synaptide_schema.api.learning import BeliefInfo, Feedback
+from synaptide_schema.errors import Invalid
+from synaptide_schema.times import now
+
+
+def feedback(brain: Brain, request: Feedback) -> BeliefInfo:
+    """A retry counts once."""
+    brain.caller.require("write", "feedback")
+    brief, learning, moment = brain.briefs.find(request.context, brain.caller.name), brain.settings.learning, now()
+    terms = cue_terms(masked(brief.query)) if Mechanism.CUES in learning.switches else ()
+    with brain.keeper.turn():
+        with brain.reading() as view:
+            item = resolve(view, request.ref, request.source)
+        if item.id not in brief.hits:
+            raise Invalid(f"{item.id} is not a hit of that brief. Rate one of the ids that it cites.")
+        if learning.enabled and brief.ratings.get(item.id) != request.useful:
+            brain.write_soon(
+                "feedback", lambda draft: _rate(draft, brief, terms, item.id, request.useful, learning.switches, moment)
+            )
+            brief.ratings[item.id] = request.useful
+    with brain.reading() as view:
+        return Convictions(view, brief.owner, learning.switches, moment).info(item)
+
+
+def _rate(
+    draft: Draft, brief: GivenBrief, terms: tuple[str, ...], id: str, useful: bool, switches: Switches, at: float
+) -> None:
+    """The belief is about the item wherever it shows. The use is about the item for words like the brief's."""
+    memory, namespace = draft.view.index(Memory), brief.owner.personal
+    if Mechanism.BELIEFS in switches:
+        draft.put(memory[namespace].beliefs.get(id, Belief()).after(useful, at).entry(namespace, id))
+    if Mechanism.CONFIDENCE_GATE in switches:
+        draft.put(adapted_gate(memory, brief.owner, useful))
+    use = Use(at, memory.progress.uses, namespace, (id,), 1.0 if useful else -1.0, terms=terms)
+    if terms and brief.cue.vector is not None:
+        use = use.with_vector(brief.cue.model, brief.cue.vector)
+    learn(draft, [use], switches)

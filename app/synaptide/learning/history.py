@@ -1,0 +1,66 @@
+"""Learning from a repository's commits, each of them once."""
+
+from synaptide.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.refs import file_node
+from synaptide.learning.memory import HISTORY, Memory
+from synaptide.learning.namespaces import Owner
+from synaptide.learning.observing import plan_observe, prepared, used_item
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, LearnHistory
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import Conflict
+from synaptide_schema.ids import FILES, check_source
+from synaptide_schema.rows import Entry
+
+_HEADS_KEPT = 50
+_KEYS_KEPT = 20_000
+
+
+def history_state(brain: Brain, source: str, request: Learner) -> HistoryState:
+    brain.caller.require_source(check_source(source))
+    with brain.reading() as view:
+        known = view.index(Memory).data(HISTORY, _name(Owner.of(brain.caller, request.user), source))
+    return HistoryState(heads=known.get("heads", []))
+
+
+def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLearned:
+    brain.caller.require_source(check_source(source))
+    if not brain.settings.learning.enabled:
+        raise Conflict("Learning is switched off. Set `enabled = true` under [learning] to learn from a history.")
+    owner = Owner.of(brain.caller, request.user)
+    events = prepared(brain, [Event.model_construct(refs=c.refs, at=c.at, cue=c.cue) for c in request.commits])
+    by_key = dict(zip((commit.key for commit in request.commits), events, strict=True))
+
+    def plan(draft: Draft) -> HistoryLearned:
+        known = draft.view.index(Memory).data(HISTORY, _name(owner, source))
+        keys, heads = dict.fromkeys(known.get("keys", [])), dict.fromkeys(known.get("heads", []))
+        new = {key: event for key, event in by_key.items() if key not in keys}
+        observed = plan_observe(draft, list(new.values()), source, owner, brain.settings.learning.switches)
+        if request.head:
+            heads[request.head] = None
+        data = {"keys": [*keys, *new][-_KEYS_KEPT:], "heads": [*heads][-_HEADS_KEPT:]}
+        draft.put(Entry(HISTORY, _name(owner, source), (), to_json(data)))
+        known_before = len(request.commits) - len(new)
+        return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
+
+    if request.renames:
+        brain.write("learn", lambda draft: _follow_renames(draft, source, request.renames))
+    return brain.write("learn", plan)
+
+
+def _follow_renames(draft: Draft, source: str, renames: dict[str, str]) -> None:
+    """Sync follows the files that a source holds. Those known only from use have to be told."""
+    new_ids = {}
+    for old_path, new_path in renames.items():
+        old = draft.view.item(file_node(old_path, source).id)
+        if old and (new := used_item(draft.view, new_path, source)) and new.id != old.id:
+            if new.source == FILES:
+                draft.put(new)
+            draft.drop(old)
+            new_ids[old.id] = new.id
+    draft.rename(new_ids)
+
+
+def _name(owner: Owner, source: str) -> str:
+    return f"{owner.personal}#{source}"

@@ -1,0 +1,85 @@
+"""Makes the bundle of a project: what a team shares through its repository."""
+
+import heapq
+
+from synaptide.brain import Brain
+from synaptide.core.view import View, scope_of
+from synaptide.learning.memory import Fan, Memory
+from synaptide.learning.namespaces import SHARED, Owner
+from synaptide.learning.strength import FADED_UNDER, Strength
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import Published
+from synaptide_schema.bundle import Bundle, FactLine, PairLine, write_bundle
+from synaptide_schema.ids import check_source, gid_of, source_of
+from synaptide_schema.rows import Fact, Item, Link, Supersession
+from synaptide_schema.times import DAY
+
+PUBLISHED_PAIRS = 2_000
+_LEAST_USES = 2
+_DIGITS = 2
+_PRIVATE_KINDS = ("session",)
+
+
+def publish(brain: Brain, source: str, request: Learner) -> Published:
+    brain.caller.require_source(check_source(source))
+    with brain.reading() as view:
+        memory = view.index(Memory)
+        learned = [memory[Owner.of(brain.caller, request.user).personal], memory[SHARED]]
+        facts = [fact for fact in view.record.facts.values() if _ref(fact, source)]
+        bundle = Bundle(
+            [_fact_line(view, fact, source) for fact in sorted(facts, key=lambda fact: (fact.sequence, fact.id))],
+            _pair_lines(view, source, [own.synapses for own in learned], directed=False),
+            _pair_lines(view, source, [own.transitions for own in learned], directed=True),
+        )
+    counts = len(bundle.facts), len(bundle.synapses), len(bundle.transitions)
+    return Published(text=write_bundle(bundle), facts=counts[0], synapses=counts[1], transitions=counts[2])
+
+
+def _ref(item: Item | None, source: str) -> str | None:
+    """How a teammate's brain finds the item, whatever it calls the source. None for what is not published."""
+    if item is None or scope_of(item) != source:
+        return None
+    if isinstance(item, Fact):
+        return None if item.kind in _PRIVATE_KINDS else item.id
+    if not item.is_file:
+        return item.gid
+    is_outside = item.file.startswith(("/", "~", "../")) or item.file[1:3] == ":/"
+    return None if is_outside else item.file
+
+
+def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
+    links = {_ref(view.item(link.end), source) for link in view.at(Link, fact.id) if link.start == fact.id}
+    links.update(gid_of(id) for id in view.missing_links(fact) if source_of(id) == source)
+    older = (view.item(row.end) for row in view.at(Supersession, fact.id) if row.start == fact.id and row.stated)
+    return FactLine.model_construct(
+        **{
+            name: getattr(fact, name)
+            for name in ("key", "text", "at", "kind", "title", "author", "topic", "expires_at")
+        },
+        links=sorted(filter(None, links)),
+        supersedes=sorted(other.gid for other in older if other and _ref(other, source)),
+    )
+
+
+def _pair_lines(view: View, source: str, namespaces: list[dict[str, Fan]], *, directed: bool) -> list[PairLine]:
+    """The strongest pairs. Each is given as it was when last used, so that its line changes only with use."""
+    pairs: dict[tuple[str, str], Strength] = {}
+    for fans in namespaces:
+        refs = {id: _ref(view.item(id), source) for id in {*fans, *(id for fan in fans.values() for id in fan)}}
+        for id, fan in fans.items():
+            for other, held in fan.items():
+                start, end = refs[id], refs[other]
+                if start and end and (directed or start < end) and held.uses >= _LEAST_USES:
+                    pairs[start, end] = held.at_least(pairs.get((start, end), held))
+    lasting = [(pair, held) for pair, held in pairs.items() if held.trace >= FADED_UNDER]
+    return [
+        PairLine.model_construct(
+            source=start,
+            target=end,
+            weight=round(held.weight, _DIGITS),
+            count=held.uses,
+            trace=round(held.trace, _DIGITS),
+            at=held.at // DAY * DAY,
+        )
+        for (start, end), held in heapq.nlargest(PUBLISHED_PAIRS, lasting, key=lambda row: (row[1].trace, row[0]))
+    ]
