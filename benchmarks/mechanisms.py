@@ -1,0 +1,155 @@
+"""What each mechanism of learning is worth: recall with the defaults, then with each one switched.
+
+    python benchmarks/mechanisms.py DATA [--cache FOLDER] [--only MECHANISM ...] [--sets histories code]
+    python benchmarks/mechanisms.py --growth
+
+DATA has either or both of these folders of gzipped JSON:
+
+    histories/   [{"at", "message", "files"}], oldest first. For each commit of the last third, one of its files is
+                 the seed, and the measure is the share of the others among five results.
+    code/        {"graph": graph-json, "questions": [{"question", "gold": [file]}]}. Each question is asked before
+                 its answer is observed.
+
+The brain consolidates after every hundred events, as it would in idle time.
+"""
+
+import argparse
+import dataclasses
+import random
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from statistics import mean
+
+from stages import brain_holding, load
+from synaptide.brain import open_brain
+from synaptide.learning import tending
+from synaptide.learning.consolidation import plan_consolidation
+from synaptide.learning.housekeeping import reset
+from synaptide.learning.mechanisms import DEFAULT, Mechanism
+from synaptide.learning.observing import observe
+from synaptide.learning.options import LearningSettings
+from synaptide.retrieval.activation import activate
+from synaptide.retrieval.search import search
+from synaptide.settings import Settings
+from synaptide_schema.api.finding import Search
+from synaptide_schema.api.learning import Activate, Consolidate, NamespaceRequest, Observe
+from synaptide_schema.times import parse_time
+
+HITS = 5
+CONSOLIDATE_EVERY = 100
+IN_SEARCH = (Mechanism.CUES, Mechanism.RECENT_USE, Mechanism.RERANKER)
+NEED_RATINGS_OR_EPISODES = (Mechanism.BELIEFS, Mechanism.SURPRISE, Mechanism.LIGHTHOUSE, Mechanism.TRANSITIONS)
+
+
+@contextmanager
+def empty_brain():
+    with tempfile.TemporaryDirectory() as folder, open_brain(Settings(data=Path(folder), model="none")) as brain:
+        yield brain
+
+
+def under(brain, learning):
+    """The same brain with nothing learned, under other switches."""
+    reset(brain, NamespaceRequest(namespace="personal"))
+    return dataclasses.replace(brain, settings=brain.settings.model_copy(update={"learning": learning}))
+
+
+def share(results, gold):
+    return len({result["file"] for result in results} & gold) / len(gold)
+
+
+def co_change_recall(brain, commits):
+    scores = []
+    for number, commit in enumerate(commits):
+        if number >= len(commits) * 2 // 3 and len(files := commit["files"]) > 1:
+            seed = files[number % len(files)]
+            results = activate(brain, Activate(seeds=[seed], limit=HITS, at=commit["at"]))["results"]
+            scores.append(share(results, set(files) - {seed}))
+        observe(brain, Observe(events=[{"refs": commit["files"], "at": commit["at"]}]))
+        if (number + 1) % CONSOLIDATE_EVERY == 0:
+            switches, moment = brain.settings.learning.switches, parse_time(commit["at"])
+            brain.write_soon("consolidate", partial(plan_consolidation, switches=switches, now=moment))
+    return mean(scores)
+
+
+def learned_recall(brain, questions):
+    scores = []
+    for number, question in enumerate(questions):
+        hits = search(brain, Search(query=question["question"], limit=HITS, group_by="file"))["hits"]
+        scores.append(share(hits, set(question["gold"])))
+        day = str(date(2024, 1, 1) + timedelta(days=number))
+        observe(brain, Observe(events=[{"refs": question["gold"], "cue": question["question"], "at": day}]))
+        tending.embed_cues(brain)
+        if (number + 1) % CONSOLIDATE_EVERY == 0 and brain.settings.learning.enabled:
+            print(" ", tending.consolidate(brain, Consolidate())["reranker"], file=sys.stderr)
+    return mean(scores)
+
+
+def variants(mechanisms):
+    yield "All defaults", LearningSettings()
+    for mechanism in mechanisms:
+        is_on = mechanism in DEFAULT
+        switch = {"disable" if is_on else "enable": [mechanism]}
+        yield f"`{mechanism}` {'off' if is_on else 'on'}", LearningSettings(**switch)
+
+
+def worth(data, sets, mechanisms, cache):
+    scores = defaultdict(lambda: defaultdict(list))
+    for path in sorted((data / "histories").glob("*.json.gz")) if "histories" in sets else ():
+        for name, learning in variants(mechanism for mechanism in mechanisms if mechanism not in IN_SEARCH):
+            with empty_brain() as brain:
+                scores[name]["histories"].append(score := co_change_recall(under(brain, learning), load(path)))
+            print(path.name, name, f"{score:.3f}", file=sys.stderr)
+    for path in sorted((data / "code").glob("*.json.gz")) if "code" in sets else ():
+        chosen = [*variants(mechanism for mechanism in mechanisms if mechanism in IN_SEARCH)]
+        with brain_holding(code := load(path), cache and cache / f"code-{path.name}.sqlite") as brain:
+            for name, learning in [*chosen, ("No learning", LearningSettings(enabled=False))]:
+                scores[name]["code"].append(score := learned_recall(under(brain, learning), code["questions"]))
+                print(path.name, name, f"{score:.3f}", file=sys.stderr)
+    print(f"| | Files of the next commit, recall@{HITS} | Code search, file recall@{HITS} |\n| --- | --- | --- |")
+    for name, row in scores.items():
+        cells = (f"{mean(row[kind]):.3f}" if row[kind] else "" for kind in ("histories", "code"))
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def growth():
+    """Ten times the events, over ten times the files."""
+    seconds = []
+    for count in (3_000, 30_000):
+        chance, paths = random.Random(1), [f"src/{number}.py" for number in range(count // 10)]
+        events = [{"refs": chance.sample(paths, chance.randint(1, 6)), "cue": f"task {n % 97}"} for n in range(count)]
+        with empty_brain() as brain:
+            began = time.perf_counter()
+            for start in range(0, count, 500):
+                observe(brain, Observe(events=events[start : start + 500]))
+                brain.keeper.flush()
+            seconds.append(time.perf_counter() - began)
+            with brain.reading() as view:
+                print(f"{count:,} events: {seconds[-1]:.1f} s, {len(view.record.synapses):,} synapses")
+    print(f"Ten times the events took {seconds[1] / seconds[0]:.1f} times as long.")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, nargs="?")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the vectors between runs")
+    parser.add_argument("--only", nargs="*", type=Mechanism, metavar="MECHANISM", help="switch only these")
+    parser.add_argument("--sets", nargs="+", choices=["histories", "code"], default=["histories", "code"])
+    parser.add_argument("--growth", action="store_true", help="time ten times the events instead")
+    arguments = parser.parse_args()
+    if arguments.growth:
+        growth()
+    elif arguments.data and any(any((arguments.data / kind).glob("*.json.gz")) for kind in arguments.sets):
+        measurable = [mechanism for mechanism in Mechanism if mechanism not in NEED_RATINGS_OR_EPISODES]
+        worth(arguments.data, arguments.sets, measurable if arguments.only is None else arguments.only, arguments.cache)
+    else:
+        parser.error(f"name a folder with *.json.gz under {' or '.join(arguments.sets)}")
+
+
+if __name__ == "__main__":
+    main()
