@@ -22,7 +22,7 @@ CHARS_A_HIT = 200
 FEWEST_HITS = 10
 MOST_HITS = 100
 WORTH_TELLING = 0.5
-"""The share of the best hit's score, and of the relevance that makes a search confident, that a hit must have."""
+"""The share of the best hit's score that a hit must have."""
 
 
 def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief:
@@ -50,7 +50,7 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
     fit = relevance(ranking)
 
     def is_worth(hit: Hit) -> bool:
-        has_reason = hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= WORTH_TELLING * LIKELY
+        has_reason = hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
         is_hinted = ranking.answered_by_hint and hit["source"] == FACTS
         return hit is hits[0] or (hit["score"] >= WORTH_TELLING * hits[0]["score"] and bool(has_reason or is_hinted))
 

@@ -3,10 +3,10 @@
 from synaptide.retrieval.arrays import Floats
 from synaptide.retrieval.ranking import Ranking
 
-LIKELY = 0.4
+LIKELY = 0.3
 """The relevance from which a text may answer."""
 COVERAGE_WORTH = 0.3
-LIKELY_BY_WORDS = 0.3
+LIKELY_BY_WORDS = 0.2
 """The share of the query's terms that a text without a vector must hold."""
 
 

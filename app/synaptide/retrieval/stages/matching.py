@@ -62,7 +62,9 @@ def _word_vectors(ranking: Ranking) -> dict[str, Floats]:
     vectors: dict[str, Floats] = {}
     new: dict[str, str] = {}
     for word in ranking.query.words:
-        if len(word.terms) == 1 and word.plain.isalpha() and (term := word.terms[0]) in ranking.matches:
+        # To the model one name is much like another, but Kenya does not stand in for Uganda.
+        is_name = word.start > 0 and ranking.query.text[word.start].isupper()
+        if len(word.terms) == 1 and word.plain.isalpha() and not is_name and (term := word.terms[0]) in ranking.matches:
             vector = meanings.words.get(meanings.word_numbers.get(term, -1))
             if vector is not None:
                 vectors[term] = vector

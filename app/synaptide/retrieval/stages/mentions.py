@@ -14,11 +14,11 @@ from synaptide_schema.rows import Fact, Item
 SEEDS = 5
 SEED_SPREAD = 2.0
 """A seed this many points behind the best lends 1/e as much."""
-SHARED_NAME_POINTS = 6.0
+SHARED_NAME_POINTS = 4.0
 TITLE_POINTS = 3.0
 REMAINDER_POINTS = 5.0
 """For the query's words that the seed lacks: the other half of a question in two hops."""
-SEED_POINTS = 2.0
+SEED_POINTS = 3.0
 CEILING = 0.98
 """What a mention finds stays behind the best hit."""
 READ_CHARS = 3000
