@@ -12,8 +12,8 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from stages import brain_holding, load, settle
 
+from stages import brain_holding, load, settle
 from synaptide.retrieval.search import search
 from synaptide.sync.sources import sync_upload
 from synaptide_schema.api.finding import Search

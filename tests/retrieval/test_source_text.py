@@ -72,6 +72,14 @@ def test_a_fact_is_changed_by_an_edit_to_its_symbol_until_confirmed(wordy, learn
     assert confirm(wordy.brain, Confirm(ref=fact))["was_changed"] and not is_changed()
 
 
+def test_replacing_a_changed_fact_clears_its_mark(wordy, learn):
+    learn(CODE)
+    fact = wordy.remember("Legal signed this off.", key="legal", links=["s:charge"], at="2020-01-01")
+    learn(CODE.replace("nonce", "id"))
+    wordy.remember("Legal signed it off again.", key="legal", links=["s:charge"], replace=True)
+    assert not wordy.hits("legal")[fact]["changed"]
+
+
 def test_a_fact_written_after_the_edit_is_not_changed_by_the_next_sync(wordy, learn):
     learn(CODE)
     fact = wordy.remember("Legal signed this off.", links=["s:charge"])
@@ -138,5 +146,6 @@ def test_the_cli_sends_the_text_to_a_service_that_cannot_read_it(service, tmp_pa
     run("learn")
     brief = run("ask", "charge")
     assert "> 4:     return stripe.pay(card, idempotency_key=card.id)" in brief and "[changed" in brief
+    assert fact in run("facts", "--changed") and service.node(fact)["changed"]
     assert run("confirm", fact) == f"Confirmed {fact}.\n"
     assert "links +" in run("search", "charge", "--why")

@@ -119,6 +119,13 @@ def test_the_graph_recalls_owners_neighbours_and_facts(wordy):
     assert hits["s:sure"]["score"] > hits["s:unsure"]["score"]
 
 
+def test_the_newest_facts_about_a_much_discussed_symbol_come_right_after_it(wordy):
+    wordy.sync("s", [node("charge"), *(node(f"charge_{letter}x") for letter in "abcdefghijkl")])
+    facts = [wordy.remember(f"Rule {day}.", links=["s:charge"], at=f"2026-01-{day}") for day in range(10, 30)]
+    first, *others = wordy.ids("charge", limit=4)
+    assert first == "s:charge" and set(others) == set(facts[-3:])
+
+
 def test_filters_hold_for_spreading(wordy):
     wordy.sync("s", [node("charge")])
     old = wordy.remember("Use Stripe.", links=["s:charge"], at="2026-01-01", episode="e", project="s")

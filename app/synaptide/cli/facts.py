@@ -6,7 +6,7 @@ from synaptide.cli import output
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 
 if TYPE_CHECKING:
-    from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered
+    from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered
     from synaptide_schema.api.forgetting import ForgottenPage, Restored
 
 commands = typer.Typer()
@@ -86,6 +86,8 @@ def _show_node(node: "NodeInfo") -> None:
         output.say(f"Holds from {node['at']}" + (f" until {node['valid_until']}" if node.get("valid_until") else ""))
     if node.get("stale"):
         output.say(f"Stale: {', '.join(node['missing'])} has gone.")
+    if node.get("changed"):
+        output.say("Changed: its code was edited since. If it still holds, run `synaptide confirm`.")
     rows = (["->" if e["direction"] == "out" else "<-", e["relation"], e["label"], e["id"]] for e in node["edges"])
     output.table(["", "relation", "label", "id"], rows, "No edges.")
     if node["truncated"]:
@@ -101,6 +103,7 @@ def facts(
     topic: Annotated[str | None, typer.Option(help="Only this topic.")] = None,
     project: Annotated[str | None, typer.Option(help="Only this project's.")] = None,
     stale: Annotated[bool, typer.Option("--stale", help="Only those whose code has gone.")] = False,
+    changed: Annotated[bool, typer.Option("--changed", help="Only those whose code was edited since.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Superseded and expired facts too.")] = False,
     limit: Annotated[int, typer.Option(help="How many.")] = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
@@ -113,6 +116,7 @@ def facts(
         topic=topic,
         project=project,
         stale=stale or None,
+        changed=changed or None,
         history=history,
         limit=limit,
         cursor=cursor,
@@ -120,9 +124,13 @@ def facts(
     session.show(reply, _show_facts)
 
 
+def _mark(fact: "FactInfo") -> str:
+    return "stale" if fact["stale"] else "changed" if fact["changed"] else ""
+
+
 def _show_facts(page: "FactPage") -> None:
     rows = (
-        [f["id"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], "stale" * f["stale"], f["text"][:200]]
+        [f["id"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], _mark(f), f["text"][:200]]
         for f in page["facts"]
     )
     output.table(["id", "kind", "from", "until", "", "text"], rows, "No such facts.")

@@ -8,6 +8,7 @@ import orjson
 from synaptide.brain import Brain
 from synaptide.core.refs import resolve
 from synaptide.core.view import View, scope_of
+from synaptide.retrieval.symbol_lines import is_changed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import source_of
@@ -38,6 +39,7 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
         if isinstance(item, Fact):
             info["at"], info["valid_until"] = iso(item.at), iso_or_none(item.valid_until)
             info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
+            info["changed"] = is_changed(view, item.id)
         return info
 
 
@@ -112,6 +114,7 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         and (filters.since is None or fact.at >= filters.since)
         and (filters.until is None or fact.at <= filters.until)
         and (filters.stale is None or filters.stale == view.is_stale(fact))
+        and (filters.changed is None or filters.changed == is_changed(view, fact.id))
     )
 
 
@@ -147,6 +150,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         valid_until=iso_or_none(fact.valid_until),
         expires_at=iso_or_none(fact.expires_at),
         stale=view.is_stale(fact),
+        changed=is_changed(view, fact.id),
         links=ends("about", "out"),
         missing=_missing(view, fact),
         supersedes=ends("supersedes", "out"),

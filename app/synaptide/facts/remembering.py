@@ -7,6 +7,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.refs import resolve
 from synaptide.facts.validity import settle_validity
 from synaptide.retrieval.search import best_match, similar_facts
+from synaptide.retrieval.source_text import drop_marks
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remembered, RememberedBatch, SearchLink, Stored
 from synaptide_schema.codec import to_json
@@ -120,6 +121,7 @@ def _set_links(draft: Draft, fact: Fact, links: Sequence[str | SearchLink], sour
     for link in draft.attached(fact.id, [Link]):
         if link.start == fact.id and (draft.view.caller.sources is None or _is_seen(draft, link.end)):
             draft.drop(link)
+    drop_marks(draft, fact)
     for target in targets:
         if target.source == FILES:
             draft.put(target)

@@ -13,8 +13,10 @@ from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.search import notice
+from synaptide.retrieval.stages.graph import OWNER_RELATION
+from synaptide.retrieval.symbol_lines import DOCSTRING
 from synaptide_schema.api.finding import Brief, Context, Hit
-from synaptide_schema.ids import FACTS
+from synaptide_schema.rows import Edge
 
 MODEL_WAIT_SECONDS = 5
 """A service that was started for this question has its model about a second later, and "nothing known" misleads."""
@@ -48,10 +50,18 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
     hits = take_hits(ranking, min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS))
     fit = relevance(ranking)
+    shown = {hit["id"] for hit in hits if "snippet" in hit}
 
     def is_worth(hit: Hit) -> bool:
-        has_reason = hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
-        is_hinted = ranking.answered_by_hint and hit["source"] == FACTS
-        return hit is hits[0] or (hit["score"] >= WORTH_TELLING * hits[0]["score"] and bool(has_reason or is_hinted))
+        if ranking.answered_by_hint and hit["why"]["points"].keys() & {"authors", "dates"}:
+            return True
+        if ranking.answered_by_hint:
+            return bool(fit[ranking.view.slots[hit["id"]]] >= LIKELY)
+        has_reason = hit is hits[0] or hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
+        return bool(has_reason) and hit["score"] >= WORTH_TELLING * hits[0]["score"]
 
-    return list(filter(is_worth, hits))
+    def is_in_a_snippet(hit: Hit) -> bool:
+        edges = ranking.view.at(Edge, hit["id"]) if hit["kind"] == DOCSTRING else ()
+        return any(edge.relation == OWNER_RELATION and edge.end in shown for edge in edges)
+
+    return [hit for hit in hits if is_worth(hit) and not is_in_a_snippet(hit)]

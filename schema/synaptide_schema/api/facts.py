@@ -106,6 +106,7 @@ class FactFilter(Request):
     history: bool = False
     """Also list superseded and expired facts."""
     stale: bool | None = None
+    changed: bool | None = None
     limit: Limit = 50
     cursor: Name | None = None
     """The `next` of the page before."""
@@ -125,6 +126,7 @@ class FactInfo(TypedDict):
     valid_until: str | None
     expires_at: str | None
     stale: bool
+    changed: bool
     links: list[str]
     missing: list[str]
     """What it was about that has gone."""
@@ -166,4 +168,5 @@ class NodeInfo(TypedDict):
     at: NotRequired[str]
     valid_until: NotRequired[str | None]
     stale: NotRequired[bool]
+    changed: NotRequired[bool]
     missing: NotRequired[list[str]]

@@ -7,14 +7,14 @@ from synaptide.retrieval.ranking import Ranking
 from synaptide_schema.rows import Edge, Link
 
 SEEDS = 10
-SEED_SPREAD = 4.0
-"""A seed this many points behind the best lends 1/e as much."""
+EDGE_SPREAD = 4.0
+"""A seed this many points behind the best lends 1/e as much along its edges."""
 
 # The share of the way up to the seed's score that a neighbour is drawn.
-FACT_PULL = 0.85
+FACT_PULL = 0.95
 """A fact about the seed: it is what someone wanted known on meeting the seed, whatever its words."""
 SUBJECT_PULL = 0.6
-FILE_FACT_PULL = 0.6
+FILE_FACT_PULL = 0.7
 OWNER_PULL = 0.9
 EDGE_PULL = 0.25
 
@@ -25,25 +25,29 @@ HUB = 200
 """A node with more edges than this says nothing about any one neighbour."""
 
 
+Neighbours = Callable[[Ranking, int], Iterator[tuple[str, float]]]
+"""A seed's neighbours, each with its pull."""
+
+
 def links(ranking: Ranking) -> None:
     """From a hit to the facts about it or about its file, and from a fact to its subjects."""
     if ranking.view.record.links:
-        _spread(ranking, "links", _linked)
+        _spread(ranking, "links", _linked, math.inf)
 
 
 def edges(ranking: Ranking) -> None:
     """From a docstring to its owner, and a little along every other edge, by its weight and trust."""
     if ranking.view.record.edges:
-        _spread(ranking, "edges", _adjacent)
+        _spread(ranking, "edges", _adjacent, EDGE_SPREAD)
 
 
-def _spread(ranking: Ranking, stage: str, neighbours: Callable[[Ranking, int], Iterator[tuple[str, float]]]) -> None:
+def _spread(ranking: Ranking, stage: str, neighbours: Neighbours, spread: float) -> None:
     seeds = ranking.best(SEEDS).tolist()
     points: dict[int, float] = {}
     lenders: dict[int, int] = {}
     for seed in seeds:
         score = float(ranking.scores[seed])
-        trust = math.exp((score - float(ranking.scores[seeds[0]])) / SEED_SPREAD)
+        trust = math.exp((score - float(ranking.scores[seeds[0]])) / spread)
         for id, pull in neighbours(ranking, seed):
             slot = ranking.view.slots[id]
             gain = trust * pull * (score - float(ranking.scores[slot]))
@@ -61,8 +65,11 @@ def _linked(ranking: Ranking, seed: int) -> Iterator[tuple[str, float]]:
         link.start for own in ranking.index.files.own_nodes(view, seed) for link in view.at(Link, own) if own != item.id
     ]
     for ids, pull in ((facts, FACT_PULL), (subjects, SUBJECT_PULL), (about_file, FILE_FACT_PULL)):
-        allowed = [id for id in ids if ranking.allowed[view.slots[id]]]
-        yield from ((id, pull * _damping(len(allowed), UNDAMPED_LINKS)) for id in allowed)
+        # Of many, those that fit the query best are drawn in full, and among equals the newest.
+        slots = [slot for id in ids if ranking.allowed[slot := view.slots[id]]]
+        slots.sort(key=lambda slot: (-ranking.scores[slot], -ranking.index.catalogue.at[slot], slot))
+        for place, slot in enumerate(slots[:HUB], 1):
+            yield ranking.index.item(slot).id, pull * _damping(place, UNDAMPED_LINKS)
 
 
 def _adjacent(ranking: Ranking, seed: int) -> Iterator[tuple[str, float]]:

@@ -29,9 +29,8 @@ _CAPITALISED = re.compile(r"(?<!\w)(?=[^\W\d_a-z])\w+(?:[ -](?:of |de )?(?=[^\W\
 
 
 def mentions(ranking: Ranking) -> None:
-    """Turns of an episode are no seeds: the names in them are mostly those of whoever is talking."""
     best = ranking.best(SEEDS).tolist()
-    seeds = [slot for slot in best if (item := ranking.index.item(slot)).text and not getattr(item, "episode", None)]
+    seeds = [slot for slot in best if ranking.index.item(slot).text]
     if not seeds:
         return
     points, bonus, lenders = ranking.zeros(), ranking.zeros(), np.full(ranking.size, NONE)
@@ -56,7 +55,7 @@ def _ties(ranking: Ranking, seed: Item) -> Floats:
     postings, asked = ranking.index.lexicon.postings, ranking.query.weights.keys()
     shared = ranking.zeros()
     mentioned: set[str] = set()
-    for name in _names(f"{_title(seed)}\n{seed.text[:READ_CHARS]}"):
+    for name in _names(seed):
         parts = set(terms(name))
         if parts <= asked:
             continue
@@ -80,9 +79,12 @@ def _title(item: Item) -> str:
     return (item.title if isinstance(item, Fact) else item.label) or ""
 
 
-def _names(text: str) -> set[str]:
-    """Identifiers, and runs of capitalised words."""
+def _names(item: Item) -> set[str]:
+    """Identifiers, and runs of capitalised words. In an episode those are mostly greetings, and are left out."""
+    text = f"{_title(item)}\n{item.text[:READ_CHARS]}"
     identifiers = {word for word in WORD.findall(text) if word[0].isalpha() and analyse(word).is_compound}
+    if isinstance(item, Fact) and item.episode:
+        return identifiers
     return identifiers | {name for name in _CAPITALISED.findall(text) if name[0].isupper()}
 
 
