@@ -56,10 +56,13 @@ def ensure(folder: DataFolder) -> str:
 
 def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
     """Start the service apart from this process, without waiting for it."""
+    from synaptide_migrations import ledger
+
     command = [sys.executable, "-P", "-m", "synaptide", "serve", "--data", str(folder.path), "--background"]
     apart = 0x00000200 | 0x08000000 if sys.platform == "win32" else 0  # A new process group, with no window.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
+        ledger.applied(folder.path)  # A newer version's folder gets not even a log.
         folder.create()
         is_long = folder.log.exists() and folder.log.stat().st_size > _LONGEST_LOG
         with folder.log.open("wb" if is_long else "ab") as log:

@@ -38,7 +38,7 @@ class Record:
         self.tombstones: dict[str, Tombstone] = {}
         self.erasures: dict[str, Erasure] = {}
         self.sources: dict[str, Source] = {}
-        self.tables: dict[type[Row], dict[Any, Any]] = {
+        self.tables: dict[type[Any], dict[Any, Any]] = {
             Node: self.nodes,
             Fact: self.facts,
             Edge: self.edges,

@@ -230,7 +230,7 @@ def _text(value: Any, key: str, limit: int) -> str:
             value.encode()
         except UnicodeEncodeError:
             raise _BadField(f"`{key}` holds half of a surrogate pair, which is not text") from None
-    return value
+    return str(value)
 
 
 def _take_text(fields: Fields, keys: tuple[str, ...], limit: int = limits.NAME_CHARS) -> str:

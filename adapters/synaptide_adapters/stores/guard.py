@@ -50,14 +50,6 @@ class Statement(NamedTuple):
             raise Invalid(f"The query uses ${min(missing)}, which is not in `parameters`.")
         return {name: parameters[name] for name in self.parameters()}
 
-    def with_function_renamed(self, old: str, new: str) -> str:
-        text = self.text
-        for token, following in reversed(list(zip(self.tokens, self.tokens[1:], strict=False))):
-            whole_word = text[max(token.start - 1, 0) : token.start].isascii() and token.kind == "word"
-            if whole_word and token.text == old.upper() and following.text == "(":
-                text = text[: token.start] + new + text[token.end :]
-        return text
-
 
 def check(query: str, procedures: Collection[str]) -> Statement:
     """The statement to run, or an error. `procedures` are those that CALL may name, in upper case."""

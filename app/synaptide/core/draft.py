@@ -21,8 +21,8 @@ from synaptide_schema.rows import (
     edge_id,
 )
 
-RELATIONS = (Edge, Link, Supersession, Synapse, Entry)
-FOLLOWERS = (Link, Supersession, Synapse, Entry)
+RELATIONS: tuple[type[Relation], ...] = (Edge, Link, Supersession, Synapse, Entry)
+FOLLOWERS: tuple[type[Relation], ...] = (Link, Supersession, Synapse, Entry)
 """The relations that the brain owns. Edges are a source's to state."""
 
 
@@ -35,7 +35,7 @@ class Draft:
     def __init__(self, view: View) -> None:
         self.view = view
         self.erases = False
-        self._rows: dict[type[Row], dict[Any, Any]] = {kind: {} for kind in view.record.tables}
+        self._rows: dict[type[Any], dict[Any, Any]] = {kind: {} for kind in view.record.tables}
         self._put_at: dict[str, list[Relation]] = {}
 
     def get(self, kind: type[R], identity: Hashable) -> R | None:
@@ -70,7 +70,7 @@ class Draft:
         kinds = tuple(kinds)
         others = (*(parked.row for parked in self.view.at(Parked, id)), *self._put_at.get(id, ()))
         known = {(type(row), row.identity) for row in others if type(row) in kinds}
-        known.update((kind, row.identity) for kind in kinds for row in self.view.at(kind, id))  # type: ignore[misc]
+        known.update((kind, row.identity) for kind in kinds for row in self.view.at(kind, id))
         return [cast(R, row) for kind, identity in known if (row := self.get(kind, identity))]
 
     def rename(self, new_ids: Mapping[str, str]) -> None:

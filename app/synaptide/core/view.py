@@ -39,7 +39,7 @@ class View:
         self.items: list[Item | None] = []
         """By slot; None where an item has gone."""
         self._indexes = {type(index): index for index in indexes}
-        self._at: dict[type[Row], dict[str, set[Any]]] = {kind: {} for kind in _WITH_ENDS}
+        self._at: dict[type[Any], dict[str, set[Any]]] = {kind: {} for kind in _WITH_ENDS}
         self._nodes_of: dict[str, dict[str, Node]] = {}
         self._edges_of: dict[str, dict[tuple[str, str, str], Edge]] = {}
         self._in_file: dict[str, set[Node]] = {}

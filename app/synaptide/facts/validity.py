@@ -24,9 +24,8 @@ def settle_validity(draft: Draft, facts: Collection[Fact]) -> None:
             if not supersession.stated and id in on_topics:
                 draft.drop(supersession)
     for (project, topic), ids in topics.items():
-        members = (
-            fact for id in ids if (fact := draft.get(Fact, id)) and (fact.project, fact.topic) == (project, topic)
-        )
+        present = filter(None, (draft.get(Fact, id) for id in ids))
+        members = (fact for fact in present if (fact.project, fact.topic) == (project, topic))
         for older, newer in pairwise(sorted(members, key=lambda fact: (fact.at, fact.sequence, fact.id))):
             if not draft.get(Supersession, (newer.id, older.id)):
                 draft.put(Supersession(newer.id, older.id, stated=False))

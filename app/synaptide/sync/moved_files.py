@@ -103,7 +103,7 @@ def _scores(old: dict[str, _File], new: dict[str, _File]) -> dict[tuple[str, str
         for candidate in {candidate for paths in holders for candidate in paths}:
             other = new[candidate]
             alike = likeness(file.symbols, other.symbols)
-            evidence = sum(min(weight, other.clues.get(clue, 0)) for clue, weight in file.clues.items())
+            evidence = sum(weight for clue, weight in file.clues.items() if clue in other.clues)
             if alike > LEAST_LIKENESS and evidence >= _LEAST_EVIDENCE:
                 scores[path, candidate] = alike + 2 * _CLEAR_LEAD * _shared_ending(path, candidate)
     return scores

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from synaptide_adapters.stores import guard
 from synaptide_adapters.stores.base import Query, Rows
+from synaptide_adapters.stores.kuzu import dialect
 from synaptide_adapters.stores.kuzu.child import Child, ChildDied
 from synaptide_adapters.stores.kuzu.generations import Generations
 from synaptide_schema import limits
@@ -170,14 +171,10 @@ class KuzuStore:
 
     def _make_safe(self, query: Query) -> Query:
         statement = guard.check(query.text, _PROCEDURES)
-        # Kùzu's name for Neo4j's type(r) is label(r), and it rejects a parameter that is not used.
-        query = Query(statement.with_function_renamed("type", "label"), statement.used(query.parameters), query.limit)
-        # While the log holds deleted edges, a filter by a list picks the wrong ones among the rest.
-        words = [token.text for token in statement.tokens]
-        by_list = any(word == "IN" or word.startswith(("LIST_", "ARRAY_")) for word in words)
-        if self._edges_deleted and by_list and "-" in words:
+        parameters = statement.used(query.parameters)  # Kùzu rejects one that is not used.
+        if self._edges_deleted and dialect.may_filter_edges_by_list(statement):
             self._rebuild(None)
-        return query
+        return Query(dialect.translate(statement), parameters, query.limit)
 
     def _fold_log(self, share: float) -> None:
         with contextlib.suppress(Unavailable), self._session():  # The log is safe whatever becomes of this.

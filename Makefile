@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+EXTRAS ?= dev
+READY := $(VENV)/ready-$(EXTRAS)
+
+.PHONY: run stop test lint bench constraints
+
+run: $(READY)  ## Start a demo brain that has learned this repository.
+	@$(BIN)/python examples/demo.py
+
+stop: $(READY)
+	@$(BIN)/synaptide stop --data .demo
+
+test: $(READY)
+	$(BIN)/python -m pytest -q
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+constraints:  ## Pin the versions that are installed.
+	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$(EXTRAS)]"
+	@touch $@

@@ -1,0 +1,39 @@
+"""`make run`: starts a demo brain in .demo, and has it learn this repository."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from synaptide import Client
+
+TOP = Path(__file__).resolve().parent.parent
+DATA = TOP / ".demo"
+PROGRAMS = Path(sys.executable).parent
+
+DECISIONS = {
+    "adapters/synaptide_adapters/stores/kuzu/child.py": "Kùzu runs in a child process, because a query can crash it.",
+    "app/synaptide/sync/renames.py": "Where a match is in doubt, it is not a rename: a stale fact beats a wrong one.",
+}
+
+
+def main() -> None:
+    print("Extracting this repository's graph with graphify...")
+    subprocess.run([PROGRAMS / "graphify", "extract", ".", "--code-only"], cwd=TOP, check=True, capture_output=True)
+    learn = [PROGRAMS / "synaptide", "learn", "--data", DATA, "--source", "synaptide", "--force"]
+    subprocess.run(learn, cwd=TOP, check=True)
+    with Client(data=DATA) as client:
+        for path, text in DECISIONS.items():
+            client.remember(text, kind="decision", links=[path], project="synaptide")
+
+    command = os.path.relpath(PROGRAMS / "synaptide")
+    print(
+        f"\nThe demo brain is running; `make stop` ends it. Three things to try:\n\n"
+        f'  {command} ask --data .demo "why does the database run in another process?"\n'
+        f"  {command} activate --data .demo app/synaptide/sync/renames.py\n"
+        f"  {command} open --data .demo\n"
+    )
+
+
+if __name__ == "__main__":
+    main()

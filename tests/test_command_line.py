@@ -1,0 +1,73 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from service import changed, run_command
+
+GRAPHIFY = Path(sys.executable).with_name("graphify")
+CODE = 'def charge_card(amount):\n    """Take the money from the card."""\n    return amount\n\n\ndef check_out():\n    charge_card(1)\n'
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs commands as a user with no service yet."""
+
+    def command(*arguments, cwd=tmp_path, input=None, succeeds=True):
+        done = run_command(*arguments, cwd=cwd, data=tmp_path / "data", input=input)
+        assert (done.returncode == 0) == succeeds and "Traceback" not in done.stderr, done.stderr
+        return json.loads(done.stdout) if "--json" in arguments else done
+
+    yield command
+    command("stop")
+
+
+def extract(folder):
+    subprocess.run([GRAPHIFY, "extract", ".", "--code-only"], cwd=folder, check=True, capture_output=True)
+
+
+def test_a_repository_from_extraction_to_forgetting(run, tmp_path):
+    repo = tmp_path / "my shop"
+    (repo / "src").mkdir(parents=True)
+    subprocess.run(["git", "init", "-q"], cwd=repo, check=True)
+    (repo / "src" / "billing.py").write_text(CODE)
+    assert "graphify extract" in run("learn", cwd=repo, succeeds=False).stderr
+    extract(repo)
+    assert run("learn", "--json", cwd=repo)["source"] == "my-shop"
+    assert changed(run("learn", "--json", cwd=repo / "src")) == {}
+
+    stored = run("remember", "-", "--link", "billing.py", cwd=repo / "src", input="Never [b]retry\x1b[2J a charge.\n")
+    fact = stored.stdout.strip()
+    (repo / "src" / "billing.py").rename(repo / "src" / "payments.py")
+    extract(repo)
+    synced = run("learn", "--json", cwd=repo)["nodes"]
+    assert (synced["renamed"], synced["created"], synced["deleted"]) == (4, 0, 0)
+
+    run("stop")
+    shown = run("show", "src/payments.py", cwd=repo).stdout
+    assert fact in shown and "[b]retry" in shown and "\x1b" not in shown
+    assert fact in run("activate", "src/payments.py", cwd=repo).stdout
+    assert run("recall", "MATCH (f:Fact) WHERE f.project = $p RETURN f.id", "-p", "p=my-shop", "--json")["rows"] == [
+        [fact]
+    ]
+    run("forget", fact)
+    assert fact not in run("search", "retry", cwd=repo).stdout and fact in run("restore").stdout
+    run("restore", fact)
+    assert fact in run("search", "retry", cwd=repo).stdout
+    assert "Nothing is named" in run("show", "nothing", succeeds=False).stderr
+    second = run("serve", "--port", "0", succeeds=False)
+    assert "Another Synaptide service" in second.stderr
+
+
+def test_a_bad_settings_file_is_named(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "synaptide.toml").write_text("port = ")
+    assert "synaptide.toml is not valid TOML" in run("stats", succeeds=False).stderr
+
+
+def test_the_command_line_imports_no_engine_or_model():
+    code = "import sys, synaptide.cli.main; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "typer" in loaded and not loaded & {"kuzu", "onnxruntime", "numpy", "fastapi", "tantivy"}
