@@ -69,3 +69,14 @@ def shared_service(tmp_path_factory):
     service = Service(tmp_path_factory.mktemp("shared")).start()
     yield service
     service.kill()
+
+
+@pytest.fixture(scope="session")
+def falkor(tmp_path_factory):
+    if not os.environ.get("FALKORDB_HOME"):
+        pytest.skip("FalkorDB is not set up: run `.ci/install-falkordb DIR` and set FALKORDB_HOME=DIR")
+    from falkor import FalkorServer
+
+    server = FalkorServer(tmp_path_factory.mktemp("falkor")).start()
+    yield server
+    server.kill()

@@ -8,7 +8,14 @@ import pytest
 from service import changed, run_command
 
 GRAPHIFY = Path(sys.executable).with_name("graphify")
-CODE = 'def charge_card(amount):\n    """Take the money from the card."""\n    return amount\n\n\ndef check_out():\n    charge_card(1)\n'
+CODE = '''def charge_card(amount):
+    """Take the money from the card."""
+    return amount
+
+
+def check_out():
+    charge_card(1)
+'''
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import pytest
 from synaptide_adapters.stores.opening import open_store
 
 
-@pytest.fixture(params=["embedded"])
+@pytest.fixture(params=["embedded", "falkordb"])
 def store_url(request):
-    return None
+    return None if request.param == "embedded" else request.getfixturevalue("falkor").fresh_url()
 
 
 @pytest.fixture

@@ -45,3 +45,31 @@ def test_a_damaged_database_is_reported_and_left(store, tmp_path, harm):
     with pytest.raises(Damaged):
         KuzuStore(tmp_path).load()
     assert {path: path.stat().st_size for path in tmp_path.rglob("*")} == left
+
+
+def killed_after_two_writes(store, tmp_path):
+    """Gives the log, and its size after the first of them."""
+    [log] = tmp_path.glob("*/graph.kuzu.wal")
+    first = log.stat().st_size
+    store.apply(Changeset.between(store.load(), Record([NODE, NODE._replace(id="s:b", gid="b")])))
+    store._end_child()
+    return log, first
+
+
+@pytest.mark.parametrize("kept", [1, 20, 90])
+def test_a_write_cut_short_is_dropped_and_writing_goes_on(store, tmp_path, kept):
+    log, first = killed_after_two_writes(store, tmp_path)
+    log.write_bytes(log.read_bytes()[: first + kept])
+    log.with_name("acknowledged").write_text("1")
+    before = store.load()
+    assert list(before.nodes) == ["s:a"]
+    store.apply(Changeset.between(before, Record([NODE._replace(label="later")])))
+    store._end_child()
+    assert store.load().nodes["s:a"].label == "later"
+
+
+def test_a_log_that_lost_an_acknowledged_write_is_damage(store, tmp_path):
+    log, first = killed_after_two_writes(store, tmp_path)
+    log.write_bytes(log.read_bytes()[:first])
+    with pytest.raises(Damaged, match="ends at revision 1, but 2"):
+        store.load()

@@ -2,7 +2,11 @@
 
 from typing import Any, NamedTuple, Protocol
 
+from synaptide_schema import limits
 from synaptide_schema.record import Changeset, Delta, Record
+
+TOO_SLOW = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
+WRITE_NOT_ASKED = "This query changes the graph. Pass `write: true` if you mean it."
 
 
 class Query(NamedTuple):

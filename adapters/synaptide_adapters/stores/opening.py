@@ -11,4 +11,10 @@ def open_store(url: str | None, folder: Path) -> Store:
     """Without a URL, the embedded store in `folder`."""
     if not url:
         return KuzuStore(folder)
-    raise Invalid("The store's URL is of no known kind. Leave it out for the embedded store.")
+    if not url.startswith(("falkor://", "falkors://")):
+        raise Invalid("The store is of no known kind. Write falkor://HOST:PORT/GRAPH, or leave it out.")
+    try:
+        from synaptide_adapters.stores.falkordb.store import FalkorStore
+    except ModuleNotFoundError as error:
+        raise Invalid(f"This store needs {error.name}. Install Synaptide with its `falkordb` extra.") from None
+    return FalkorStore(url)

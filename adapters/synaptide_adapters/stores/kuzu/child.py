@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from synaptide_adapters.stores.base import Query, Rows
+from synaptide_adapters.stores.base import TOO_SLOW, Query, Rows
 from synaptide_schema import limits
 from synaptide_schema.errors import QueryFailed
 
@@ -77,7 +77,7 @@ class Child:
         ceiling = self.memory() + limits.CYPHER_MEMORY_BYTES
         while not done.wait(_WATCH_SECONDS):
             if time.monotonic() > deadline:
-                self._overrun = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
+                self._overrun = TOO_SLOW
             elif self.memory() > ceiling:
                 self._overrun = f"The query took over {limits.CYPHER_MEMORY_BYTES // 2**20} MiB of memory. Narrow it."
             else:

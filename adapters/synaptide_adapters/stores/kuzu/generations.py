@@ -1,5 +1,6 @@
 """The folders of the embedded store. A rebuild fills a new one, then switches the pointer to it."""
 
+import contextlib
 import json
 import shutil
 import uuid
@@ -9,6 +10,7 @@ from synaptide_adapters import durable
 from synaptide_schema.errors import Damaged
 
 _DATABASE = "graph.kuzu"
+_ACKNOWLEDGED = "acknowledged"
 
 
 class Generations:
@@ -45,6 +47,21 @@ class Generations:
         durable.sync_folder(path.parent)
         durable.write(self._pointer, json.dumps({"generation": path.parent.name, "size": size}).encode())
         self.current = path
+
+    def note_acknowledged(self, revision: int) -> None:
+        """Not synced, so only ever too low. It shows up a log that has lost more than an unfinished write."""
+        assert self.current
+        with contextlib.suppress(OSError):
+            self.current.with_name(_ACKNOWLEDGED).write_text(str(revision))
+
+    def check_reaches(self, revision: int) -> None:
+        assert self.current
+        try:
+            acknowledged = int(self.current.with_name(_ACKNOWLEDGED).read_text())
+        except (FileNotFoundError, ValueError):
+            return
+        if revision < acknowledged:
+            raise Damaged(f"The log of {self.current} ends at revision {revision}, but {acknowledged} was written")
 
     def sweep(self) -> None:
         """Remove every generation but the current one."""

@@ -59,6 +59,7 @@ class KuzuStore:
                     raise
                 self._end_child()
                 record = self._load_again()
+            self._generations.check_reaches(record.revision)
             self._rows, self._revision = len(record), record.revision
             return record
 
@@ -82,6 +83,7 @@ class KuzuStore:
                 self._ready().call("apply", changes)
             self._rows += len(changes.new) - len(changes.old)
             self._revision = changes.new.revision
+            self._generations.note_acknowledged(self._revision)
         self._fold_log(_LOG_SHARE)
 
     def revision(self) -> int:
@@ -125,7 +127,8 @@ class KuzuStore:
             self._rebuild(None)
 
     def close(self) -> None:
-        self._fold_log(_LOG_SHARE_AT_CLOSE)
+        if self._revision:  # One that could not be loaded is left exactly as it is.
+            self._fold_log(_LOG_SHARE_AT_CLOSE)
         self._end_child()
 
     @contextlib.contextmanager

@@ -1,0 +1,124 @@
+"""One FalkorDB graph. A statement is atomic and nothing longer is, so a load or a changeset is one statement."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import redis
+from falkordb import Graph
+
+from synaptide_adapters.stores import layout
+from synaptide_adapters.stores.base import Outpaced
+from synaptide_adapters.stores.falkordb import properties
+from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, Place, Values
+from synaptide_migrations.ledger import FORMAT_VERSION
+from synaptide_schema.errors import Unavailable
+from synaptide_schema.record import Changeset, Record
+
+_HEAD = f"(head:{BOOKKEEPING} {{id: '{REVISION}'}})"
+_PATIENCE_MS = 3_600_000  # The server's own limit for reads may be as low as a second.
+Step = tuple[str, list[Any]]
+
+
+class RecordGraph:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    def read(self, statement: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+        return list(self.graph.ro_query(statement, parameters, timeout=_PATIENCE_MS).result_set)
+
+    def create(self) -> None:
+        """Safe to run on a graph that exists, and from several replicas at once."""
+        made = f"MERGE {_HEAD} ON CREATE SET head.data = '0', head.format = {FORMAT_VERSION}, head.write = ''"
+        [[version]] = self.graph.query(f"{made} RETURN head.format").result_set
+        if version > FORMAT_VERSION:
+            raise Unavailable(f"The store is in format {version}, from a newer Synaptide. Upgrade Synaptide.")
+        for label in LABELS:
+            with contextlib.suppress(redis.ResponseError):  # It is indexed already.
+                self.graph.query(f"CREATE INDEX FOR (n:{label}) ON (n.id)")
+
+    def head(self) -> tuple[int, str]:
+        """The revision, and the name of the write that made it."""
+        [[revision, write]] = self.read(f"MATCH {_HEAD} RETURN head.data, head.write")
+        return int(revision), write
+
+    def edge_types(self) -> list[str]:
+        made = {name for (name,) in self.read("CALL db.relationshipTypes()")}
+        return sorted({*made, *layout.STANDING_TYPES} - OWN_TYPES.keys())
+
+    def load(self) -> Record:
+        def listed(table: str) -> str:
+            return ", ".join(f"x.`{name}`" for name in properties.names(table))
+
+        # Each part is collected into one row, out of reach of the server's limit on rows.
+        parts = [f"MATCH (x:{label}) RETURN collect(['{label}', {listed(label)}]) AS rows" for label in LABELS]
+        own = {name: f"[x:{name}]->(b)" for name in OWN_TYPES}
+        others = f"[x]->(b) WHERE NOT type(x) IN {list(OWN_TYPES)}"
+        for table, pattern in (own | {layout.RELATED: others}).items():
+            parts.append(f"MATCH (a)-{pattern} RETURN collect([type(x), a.id, b.id, {listed(table)}]) AS rows")
+        record = Record()
+        for (rows,) in self.read(" UNION ALL ".join(parts)):
+            for table, *stored in rows:
+                if table == BOOKKEEPING and stored[0] == REVISION:
+                    record.revision = int(stored[1])
+                else:
+                    record.put(layout.read_row(table, properties.from_stored(table, stored)))
+        return record
+
+    def apply(self, changes: Changeset, write: str) -> None:
+        # Dividing by zero is the one way to stop a statement half-way, before it has changed anything.
+        clauses = [
+            f"MATCH {_HEAD} WITH head, 1 / (CASE head.data WHEN $before THEN 1 ELSE 0 END) AS current "
+            "WHERE current = 1 SET head.data = $after, head.write = $write"
+        ]
+        parameters: dict[str, Any] = {
+            "before": str(changes.old.revision),
+            "after": str(changes.new.revision),
+            "write": write,
+        }
+        for number, (clause, batch) in enumerate(step for step in self._steps(changes) if step[1]):
+            clauses.append(f"WITH count(*) AS done{number} UNWIND $batch{number} AS v {clause}")
+            parameters[f"batch{number}"] = batch
+        try:
+            self.graph.query(" ".join(clauses), parameters)
+        except redis.ResponseError as error:
+            if "Division by zero" in str(error):
+                raise Outpaced from None
+            raise
+
+    def _steps(self, changes: Changeset) -> Iterator[Step]:
+        types = self.edge_types() if changes.old.edges or changes.new.edges else []
+        added = layout.new_types(changes.new.edges.values(), types)
+        old, new = layout.by_place(changes.old, set(types)), layout.by_place(changes.new, {*types, *added})
+        for place in (place for place in old if place.pair):
+            yield _deleting_relationships(place, old[place])
+        for label in LABELS:
+            place = Place(label)
+            before, after = ({values[0]: values for values in side.get(place, [])} for side in (old, new))
+            find = f"MATCH (x:{label} {{id: v[0]}})"
+            yield f"{find} DELETE x", [[properties.storable(id)] for id in before.keys() - after.keys()]
+            for clause, exists in (
+                (f"{find} SET x = {_map(label)}", True),
+                (f"CREATE (:{label} {_map(label)})", False),
+            ):
+                yield clause, [properties.to_stored(place, v) for id, v in after.items() if (id in before) == exists]
+        for place in (place for place in new if place.pair):
+            create = f"{_ends(place)} CREATE (a)-[:`{place.table}` {_map(place.table, 2)}]->(b)"
+            yield create, [properties.to_stored(place, values) for values in new[place]]
+
+
+def _map(table: str, first: int = 0) -> str:
+    return "{" + ", ".join(f"`{name}`: v[{n}]" for n, name in enumerate(properties.names(table), first)) + "}"
+
+
+def _ends(place: Place) -> str:
+    assert place.pair
+    return f"MATCH (a:{place.pair[0]} {{id: v[0]}}) WITH a, v MATCH (b:{place.pair[1]} {{id: v[1]}})"
+
+
+def _deleting_relationships(place: Place, batch: list[Values]) -> Step:
+    column = layout.identifying_column(place.table)
+    kept = [0, 1, 2 + properties.names(place.table).index(column)] if column else [0, 1]
+    which = f"WHERE x.`{column}` = v[2]" if column else ""
+    clause = f"{_ends(place)} WITH a, b, v MATCH (a)-[x:`{place.table}`]->(b) {which} DELETE x"
+    return clause, [[properties.storable(values[n]) for n in kept] for values in batch]
