@@ -9,6 +9,7 @@ DATA has any of these folders of gzipped JSON:
 """
 
 import argparse
+import functools
 import gzip
 import json
 import shutil
@@ -22,8 +23,9 @@ from statistics import mean
 
 from synaptide.brain import open_brain
 from synaptide.facts.remembering import remember_batch
-from synaptide.retrieval.index import CACHE_FILE
-from synaptide.retrieval.pipeline import switches
+from synaptide.retrieval.hits import take_hits
+from synaptide.retrieval.index import CACHE_FILE, SearchIndex
+from synaptide.retrieval.pipeline import rank, switches
 from synaptide.retrieval.search import pending_embeddings, search
 from synaptide.settings import Settings
 from synaptide.sync.sources import sync_upload
@@ -72,13 +74,19 @@ def settle(brain):
         time.sleep(0.2)
 
 
+@functools.cache
+def read_once(encoder, query):
+    return encoder.read(query)
+
+
 def recalls(brain, kind, data, **options):
-    if kind == "code":
-        options["group_by"] = "file"
-    elif "at" in data["facts"][-1]:
+    if kind != "code" and "at" in data["facts"][-1]:
         options["at"] = data["facts"][-1]["at"]
     for question in data["questions"]:
-        hits = search(brain, Search(query=question["question"], limit=HITS[kind], **options))["hits"]
+        request = Search(query=question["question"], **options)
+        with brain.reading() as view:
+            reading = read_once(view.index(SearchIndex).meanings.encoder, request.query)
+            hits = take_hits(rank(view, brain.settings, request, kind == "code", reading), HITS[kind])
         found, gold = {hit["file" if kind == "code" else "gid"] for hit in hits}, set(question["gold"])
         yield len(found & gold) / len(gold)
 

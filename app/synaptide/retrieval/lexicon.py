@@ -14,6 +14,9 @@ SOURCE_TEXT_WEIGHT = 0.25
 """A word in a symbol's body says less about it than one in its name."""
 LONGEST_NAME = 8
 """In words."""
+SPELLED_CHARS = 20_000
+"""Each new word costs a run of the model, so only those this early in a fact get synonyms."""
+LONGEST_SPELLING = 24
 _QUALIFIER = re.compile(r"(?<=\w) \(.*|, .*")
 
 
@@ -47,7 +50,7 @@ def spellings(item: Item) -> dict[str, str]:
     """A spelling for each term of a fact's ordinary words, from which the model can tell its synonyms."""
     if not isinstance(item, Fact):
         return {}
-    words = (analyse(word) for word in WORD.findall(item.text))
+    words = (analyse(word) for word in WORD.findall(item.text, 0, SPELLED_CHARS) if len(word) <= LONGEST_SPELLING)
     return {word.terms[0]: word.plain for word in words if len(word.terms) == 1 and word.plain.isalpha()}
 
 
