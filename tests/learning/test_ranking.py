@@ -64,6 +64,13 @@ def test_a_cue_teaches_the_teams_own_words(brain, switched):
     assert found(brain, "pelican", sources=["elsewhere"]) == []
 
 
+def test_a_tokens_search_reads_its_own_cues(brain):
+    ada = brain.acting_for(Caller("ada", "write"))
+    observe(brain, "s:a", cue="pelican")
+    observe(ada, "s:b", cue="pelican")
+    assert (found(brain, "pelican"), found(ada, "pelican")) == (["s:a"], ["s:b"])
+
+
 def test_only_the_terms_of_a_cue_are_stored_and_no_secret(brain):
     observe(brain, "s:b", cue="zebra before aardvark, password is hunter2hunter")
     [use] = [entry.data for entry in record_of(brain).entries.values() if entry.shelf == "use"]

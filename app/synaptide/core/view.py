@@ -51,7 +51,7 @@ class View:
 
     def seen_by(self, caller: Caller) -> "View":
         """The same view, with `allows` answering for this caller."""
-        if caller.sources is None:
+        if caller == self.caller:
             return self
         seen = copy.copy(self)
         seen.caller = caller
