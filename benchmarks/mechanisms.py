@@ -44,6 +44,14 @@ from synaptide_schema.times import parse_time
 HITS = 5
 CONSOLIDATE_EVERY = 100
 IN_SEARCH = (Mechanism.CUES, Mechanism.RECENT_USE, Mechanism.RERANKER)
+IN_ACTIVATION = (
+    Mechanism.TRACES,
+    Mechanism.HUB_DAMPING,
+    Mechanism.PRIMING,
+    Mechanism.KINSHIP,
+    Mechanism.LATERAL_INHIBITION,
+    Mechanism.CONFIDENCE_GATE,
+)
 NEED_RATINGS_OR_EPISODES = (Mechanism.BELIEFS, Mechanism.SURPRISE, Mechanism.LIGHTHOUSE, Mechanism.TRANSITIONS)
 
 
@@ -54,8 +62,7 @@ def empty_brain():
 
 
 def under(brain, learning):
-    """The same brain with nothing learned, under other switches."""
-    reset(brain, NamespaceRequest(namespace="personal"))
+    """The same brain under other switches."""
     return dataclasses.replace(brain, settings=brain.settings.model_copy(update={"learning": learning}))
 
 
@@ -63,18 +70,20 @@ def share(results, gold):
     return len({result["file"] for result in results} & gold) / len(gold)
 
 
-def co_change_recall(brain, commits):
-    scores = []
+def co_change_recall(brain, commits, readers):
+    """`brain` learns. Each of the `readers`, which are settings by name, is scored on what it has learned."""
+    scores = defaultdict(list)
     for number, commit in enumerate(commits):
         if number >= len(commits) * 2 // 3 and len(files := commit["files"]) > 1:
             seed = files[number % len(files)]
-            results = activate(brain, Activate(seeds=[seed], limit=HITS, at=commit["at"]))["results"]
-            scores.append(share(results, set(files) - {seed}))
+            for name, learning in readers.items():
+                reply = activate(under(brain, learning), Activate(seeds=[seed], limit=HITS, at=commit["at"]))
+                scores[name].append(share(reply["results"], set(files) - {seed}))
         observe(brain, Observe(events=[{"refs": commit["files"], "at": commit["at"]}]))
         if (number + 1) % CONSOLIDATE_EVERY == 0:
             switches, moment = brain.settings.learning.switches, parse_time(commit["at"])
             brain.write_soon("consolidate", partial(plan_consolidation, switches=switches, now=moment))
-    return mean(scores)
+    return {name: mean(shares) for name, shares in scores.items()}
 
 
 def learned_recall(brain, questions):
@@ -98,17 +107,27 @@ def variants(mechanisms):
         yield f"`{mechanism}` {'off' if is_on else 'on'}", LearningSettings(**switch)
 
 
+def history_runs(mechanisms):
+    """A mechanism that only reads needs no run of its own."""
+    yield LearningSettings(), dict(variants(mechanism for mechanism in mechanisms if mechanism in IN_ACTIVATION))
+    _, *writers = variants(mechanism for mechanism in mechanisms if mechanism not in (*IN_SEARCH, *IN_ACTIVATION))
+    for name, learning in writers:
+        yield learning, {name: learning}
+
+
 def worth(data, sets, mechanisms, cache):
     scores = defaultdict(lambda: defaultdict(list))
     for path in sorted((data / "histories").glob("*.json.gz")) if "histories" in sets else ():
-        for name, learning in variants(mechanism for mechanism in mechanisms if mechanism not in IN_SEARCH):
+        for learning, readers in history_runs(mechanisms):
             with empty_brain() as brain:
-                scores[name]["histories"].append(score := co_change_recall(under(brain, learning), load(path)))
-            print(path.name, name, f"{score:.3f}", file=sys.stderr)
+                for name, score in co_change_recall(under(brain, learning), load(path), readers).items():
+                    scores[name]["histories"].append(score)
+                    print(path.name, name, f"{score:.3f}", file=sys.stderr)
     for path in sorted((data / "code").glob("*.json.gz")) if "code" in sets else ():
         chosen = [*variants(mechanism for mechanism in mechanisms if mechanism in IN_SEARCH)]
         with brain_holding(code := load(path), cache and cache / f"code-{path.name}.sqlite") as brain:
             for name, learning in [*chosen, ("No learning", LearningSettings(enabled=False))]:
+                reset(brain, NamespaceRequest(namespace="personal"))
                 scores[name]["code"].append(score := learned_recall(under(brain, learning), code["questions"]))
                 print(path.name, name, f"{score:.3f}", file=sys.stderr)
     print(f"| | Files of the next commit, recall@{HITS} | Code search, file recall@{HITS} |\n| --- | --- | --- |")

@@ -1,6 +1,7 @@
 """A brain: its parts, put together, as one caller sees them. Use cases are functions that take one."""
 
 import dataclasses
+from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ from synaptide_adapters.stores.opening import open_store
 from synaptide_migrations import ledger
 from synaptide_schema.callers import LOCAL, Caller
 from synaptide_schema.errors import Conflict, NotAllowed, Unavailable
+from synaptide_schema.rows import Entry
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Brain:
     caller: Caller = LOCAL
     briefs: Briefs = dataclasses.field(default_factory=Briefs)
     cue_texts: CueTexts = dataclasses.field(default_factory=CueTexts)
+    unsaved_queries: deque[Entry] = dataclasses.field(default_factory=deque)
 
     def acting_for(self, caller: Caller) -> "Brain":
         return self if caller == self.caller else dataclasses.replace(self, caller=caller)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from synaptide.brain import Brain
-from synaptide.learning import tending
+from synaptide.learning import query_log, tending
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ def save_signals(brain: Brain) -> None:
 
 CHORES = [
     Chore("save-signals", 0.5, save_signals),
+    Chore("save-queries", 1, query_log.save_queries),
     Chore("embed-cues", 0.1, tending.embed_cues),
     Chore("consolidate", 60, tending.consolidate_if_due, idle_seconds=tending.IDLE_SECONDS),
 ]

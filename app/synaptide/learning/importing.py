@@ -15,7 +15,7 @@ from synaptide.learning.drafting import Workings
 from synaptide.learning.mechanisms import Switches
 from synaptide.learning.memory import Memory
 from synaptide.learning.namespaces import SHARED
-from synaptide.learning.strength import Strength
+from synaptide.learning.strength import MOST_TRACE, Strength
 from synaptide.learning.wiring import Wiring
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember
@@ -138,7 +138,8 @@ class _Importer:
             known = wiring.fan(start).get(end)
             # A line with no time counts from when it first came, as does one from the future.
             at = line.at if line.at is not None and line.at <= moment else known.at if known else moment
-            given = Strength(min(line.weight, 1.0), 0.0, line.trace or line.weight, line.count, at).rounded()
+            trace = min(line.trace or line.weight, MOST_TRACE)
+            given = Strength(min(line.weight, 1.0), 0.0, trace, line.count, at).rounded()
             if (merged := given.at_least(known or given)) != known:
                 wiring.set(start, end, merged)
 

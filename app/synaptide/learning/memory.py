@@ -87,28 +87,35 @@ class Memory:
         return orjson.loads(entry.data) if entry else {}
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
-        return lambda: self._apply(changes)
+        strengths = {identity: Strength.of(synapse) for identity, synapse in changes.new.synapses.items()}
+        gone, come = _ours(changes.old), _ours(changes.new)
+        ledgers = self._ledgers_after(_uses(gone), _uses(come))
 
-    def _apply(self, changes: Changeset) -> None:
-        for start, end, namespace in changes.old.synapses:
+        def commit() -> None:
+            self._rewire(changes.old.synapses, strengths)
+            for entry in gone:
+                self._remove(entry)
+            for entry in come:
+                self._add(entry)
+            for namespace, uses in ledgers.items():
+                self._open(namespace).ledger = uses
+            for namespace in [name for name, learned in self.namespaces.items() if not learned]:
+                del self.namespaces[namespace]
+
+        return commit
+
+    def _rewire(self, gone: Iterable[tuple[str, str, str]], come: dict[tuple[str, str, str], Strength]) -> None:
+        for start, end, namespace in gone:
             learned = self._open(namespace)
             for near, far in {(start, end), (end, start)}:
                 learned.mass[near] -= _unlink(learned.synapses, near, far).trace
                 if near not in learned.synapses:
                     del learned.mass[near]
-        for (start, end, namespace), synapse in changes.new.synapses.items():
-            learned, strength = self._open(namespace), Strength.of(synapse)
+        for (start, end, namespace), strength in come.items():
+            learned = self._open(namespace)
             for near, far in {(start, end), (end, start)}:
                 learned.synapses.setdefault(near, {})[far] = strength
                 learned.mass[near] += strength.trace
-        gone, come = _ours(changes.old), _ours(changes.new)
-        for entry in gone:
-            self._remove(entry)
-        for entry in come:
-            self._add(entry)
-        self._update_ledgers(_uses(gone), _uses(come))
-        for namespace in [name for name, learned in self.namespaces.items() if not learned]:
-            del self.namespaces[namespace]
 
     def _open(self, namespace: str) -> Learned:
         if namespace not in self.namespaces:
@@ -136,12 +143,13 @@ class Memory:
         else:
             self._notes.pop((entry.shelf, entry.name), None)
 
-    def _update_ledgers(self, gone: list[Use], come: list[Use]) -> None:
+    def _ledgers_after(self, gone: list[Use], come: list[Use]) -> dict[str, Ledger]:
+        ledgers = {}
         for namespace in {use.namespace for use in (*gone, *come)}:
-            learned = self._open(namespace)
             dropped = {use.number for use in gone if use.namespace == namespace}
-            kept = [use for use in learned.ledger.uses if use.number not in dropped] if dropped else learned.ledger.uses
-            learned.ledger = Ledger(sorted([*kept, *(use for use in come if use.namespace == namespace)]))
+            kept = [use for use in self[namespace].ledger.uses if use.number not in dropped]
+            ledgers[namespace] = Ledger(sorted([*kept, *(use for use in come if use.namespace == namespace)]))
+        return ledgers
 
 
 def _ours(record: Record) -> list[Entry]:

@@ -1,12 +1,12 @@
 """The text of the latest queries, kept only for those who ask for it."""
 
+import uuid
 from collections.abc import Sequence
 
 import orjson
 
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.view import View
 from synaptide.learning.namespaces import Owner
 from synaptide.learning.observing import masked
 from synaptide_schema.api.learners import Learner
@@ -21,27 +21,39 @@ _HITS_KEPT = 10
 
 
 def log_query(brain: Brain, user: str | None, query: str, hits: Sequence[str]) -> None:
-    """An entry is about its hits, so it goes when one of them is forgotten."""
-    if not (brain.settings.learning.enabled and brain.settings.learning.query_log):
-        return
-    owner, data = Owner.of(brain.caller, user), to_json({"query": masked(query), "at": now()})
+    """It waits in memory for `save_queries`, so that a read never waits for the writer.
 
+    An entry is about its hits, so it goes when one of them is forgotten.
+    """
+    if brain.settings.learning.enabled and brain.settings.learning.query_log:
+        name = f"{Owner.of(brain.caller, user).personal}#{uuid.uuid4().hex}"
+        data = to_json({"query": masked(query), "at": now()})
+        brain.unsaved_queries.append(Entry(QUERIES, name, tuple(hits[:_HITS_KEPT]), data))
+
+
+def save_queries(brain: Brain) -> None:
     def plan(draft: Draft) -> None:
-        for entry in _newest_first(draft.view, owner)[MOST_QUERIES - 1 :]:
+        for entry in entries:
+            if all(map(draft.item, entry.ends)):
+                draft.put(entry)
+        for entry in _newest_first([*draft.view.shelf(QUERIES), *entries])[MOST_QUERIES:]:
             draft.drop(entry)
-        draft.put(Entry(QUERIES, f"{owner.personal}#{draft.view.record.revision}", tuple(hits[:_HITS_KEPT]), data))
 
-    brain.keeper.write_soon(plan, brain.caller)  # Those who may only read are logged too.
+    if brain.unsaved_queries:
+        with brain.keeper.turn():
+            entries = [brain.unsaved_queries.popleft() for _ in range(len(brain.unsaved_queries))]
+            brain.keeper.write_soon(plan)
 
 
 def logged_queries(brain: Brain, request: Learner) -> QueryLog:
+    save_queries(brain)
+    personal = Owner.of(brain.caller, request.user).personal
     with brain.reading() as view:
-        entries = _newest_first(view, Owner.of(brain.caller, request.user))
-    logged = [(orjson.loads(entry.data), list(entry.ends)) for entry in entries]
+        own = [entry for entry in view.shelf(QUERIES) if entry.name.rpartition("#")[0] == personal]
+    logged = [(orjson.loads(entry.data), list(entry.ends)) for entry in _newest_first(own)]
     queries = [LoggedQuery(query=data["query"], at=iso(data["at"]), hits=hits) for data, hits in logged]
     return QueryLog(enabled=brain.settings.learning.query_log, queries=queries)
 
 
-def _newest_first(view: View, owner: Owner) -> list[Entry]:
-    own = (entry for entry in view.shelf(QUERIES) if entry.name.rpartition("#")[0] == owner.personal)
-    return sorted(own, key=lambda entry: -int(entry.name.rpartition("#")[2]))
+def _newest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: -orjson.loads(entry.data)["at"])

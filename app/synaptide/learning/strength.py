@@ -19,6 +19,7 @@ POTENTIATING_USES = 5
 FLOOR = 0.2
 CAPTURED_AT = 0.65
 FADED_UNDER = 0.01
+MOST_TRACE = 1e6
 
 _DIGITS = 6
 
@@ -42,7 +43,13 @@ class Strength(NamedTuple):
         # A synapse written through Cypher has only a weight.
         tag = tag if isinstance(tag, int | float) else 0.0
         trace = trace if isinstance(trace, int | float) else synapse.weight
-        return cls(max(synapse.weight, 0.0), max(tag, 0.0), max(trace, 0.0), synapse.uses, synapse.at)
+        return cls(
+            max(synapse.weight, 0.0),
+            min(max(tag, 0.0), 1.0),
+            min(max(trace, 0.0), MOST_TRACE),
+            synapse.uses,
+            synapse.at,
+        )
 
     def row(self, start: str, end: str, namespace: str) -> Synapse:
         weight, tag, trace, uses, at = self.rounded()
@@ -105,7 +112,7 @@ class Plasticity:
         return Strength(min(weight, 1.0), min(tag, 1.0), trace, first.uses + second.uses, at)
 
     def rehearsed(self, before: Strength, gain: float) -> Strength:
-        """A step that is no use: it neither counts nor makes the synapse recent, and captures no tag."""
+        """A step of the weight alone. It is no new evidence, so the count, the time and the trace stay as they are."""
         if not before.trace:
             return before
-        return before._replace(weight=min(1.0, before.weight + STEP * gain), trace=before.trace + STEP * gain)
+        return before._replace(weight=min(1.0, before.weight + STEP * gain))

@@ -8,7 +8,7 @@ from synaptide.learning.mechanisms import Mechanism, Switches
 from synaptide.learning.memory import Fan
 from synaptide.learning.strength import Plasticity, Strength
 
-MOST_PARTNERS = 128
+MOST_PARTNERS = 256
 MOST_PAIRS = 200_000
 POOL = 10.0
 RIVALRY = 0.1
