@@ -19,6 +19,13 @@ def test_each_migration_runs_once_and_one_that_failed_runs_again(tmp_path):
     assert ran == [1, 2]
 
 
+def test_the_folder_is_copied_before_a_migration(tmp_path):
+    first, second = (lambda folder, text=text: (folder / "rows").write_text(text) for text in ("old", "new"))
+    ledger.migrate(tmp_path, [first])
+    ledger.migrate(tmp_path, [first, second])
+    assert (tmp_path / "backups" / "format-1" / "rows").read_text() == "old"
+
+
 def test_a_folder_from_a_newer_version_is_refused_untouched(tmp_path):
     text = json.dumps({"applied": [{"version": ledger.FORMAT_VERSION + 1}]})
     (tmp_path / ledger.LEDGER).write_text(text)

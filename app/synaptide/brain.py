@@ -13,14 +13,17 @@ from synaptide.core.view import Index, View
 from synaptide.learning.briefs import Briefs
 from synaptide.learning.cue_vectors import CueTexts
 from synaptide.learning.memory import Memory
+from synaptide.operations.aftermath import audit_entry, reach_backups
 from synaptide.retrieval.index import Indexer
 from synaptide.retrieval.spreading import Neighbours
 from synaptide.settings import Settings
+from synaptide_adapters.audit_file import AuditFile
 from synaptide_adapters.data_folder import DataFolder
+from synaptide_adapters.own_backups import OwnBackups
 from synaptide_adapters.stores.opening import open_store
 from synaptide_migrations import ledger
 from synaptide_schema.callers import LOCAL, Caller
-from synaptide_schema.errors import Conflict, NotAllowed, Unavailable
+from synaptide_schema.errors import Conflict, Damaged, NotAllowed, Unavailable
 from synaptide_schema.rows import Entry
 
 
@@ -29,6 +32,8 @@ class Brain:
     settings: Settings
     folder: DataFolder
     keeper: Keeper
+    audit: AuditFile
+    backups: OwnBackups
     caller: Caller = LOCAL
     briefs: Briefs = dataclasses.field(default_factory=Briefs)
     cue_texts: CueTexts = dataclasses.field(default_factory=CueTexts)
@@ -44,7 +49,11 @@ class Brain:
     def write(self, action: str, plan: Plan[T], dry_run: bool = False) -> T:
         """Apply a plan durably. `action` names it in messages and in the audit log."""
         self.caller.require("write", action)
-        reply, _ = self.keeper.write(plan, self.caller, dry_run)
+        reply, changes = self.keeper.write(plan, self.caller, dry_run)
+        if changes and not dry_run:
+            self.audit.append(audit_entry(self.caller, action, changes))
+        if changes.erases and not dry_run:
+            reach_backups(self.keeper, self.backups)
         return reply
 
     def write_soon(self, action: str, plan: Plan[T]) -> T:
@@ -69,6 +78,8 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
     with ExitStack() as stack:
         stack.enter_context(holding(folder))
         ledger.migrate(folder.path)
+        backups = OwnBackups(folder.path)
+        stack.enter_context(_naming_the_way_back(backups))
         indexer = Indexer(settings, folder.path)
         stack.callback(indexer.close)
         store = open_store(settings.store, folder.record)
@@ -82,7 +93,19 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
             store.close()
             raise
         stack.callback(keeper.close)
-        yield Brain(settings, folder, keeper)
+        yield Brain(settings, folder, keeper, AuditFile(folder.path), backups)
+
+
+@contextmanager
+def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
+    try:
+        yield
+    except Damaged as damage:
+        newest = next(reversed(backups.files()), "YOUR_BACKUP")
+        raise Damaged(
+            f"The brain is damaged, and was left as it is: {str(damage).rstrip('.')}. "
+            f"To go back to a backup, run `synaptide backup restore --force {newest}`."
+        ) from None
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from synaptide.brain import Brain
 from synaptide.learning import query_log, tending
+from synaptide.operations import backups
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,7 @@ def save_signals(brain: Brain) -> None:
 CHORES = [
     Chore("save-signals", 0.5, save_signals),
     Chore("save-queries", 1, query_log.save_queries),
+    Chore("back-up", 60, backups.keep_daily),
     Chore("embed-cues", 0.1, tending.embed_cues),
     Chore("consolidate", 60, tending.consolidate_if_due, idle_seconds=tending.IDLE_SECONDS),
 ]

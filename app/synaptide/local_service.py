@@ -8,10 +8,11 @@ import time
 
 from synaptide_adapters.data_folder import Announcement, DataFolder
 from synaptide_schema import __version__
-from synaptide_schema.errors import Unavailable
+from synaptide_schema.errors import Damaged, Unavailable
 
 FOLDER_IN_USE = 3
 """The exit status of a service that found another in its data folder."""
+DAMAGED = 4
 _START_SECONDS = 600
 _STOP_SECONDS = 300
 _POLL_SECONDS = 0.03
@@ -48,6 +49,8 @@ def ensure(folder: DataFolder) -> str:
         if process.poll() == FOLDER_IN_USE:  # Another is starting, and will answer, or stopping, and will make room.
             time.sleep(1)
             process = process if running(folder) else start(folder)
+        elif process.poll() == DAMAGED:
+            raise Damaged(_last_words(folder))
         elif process.poll() is not None:
             raise Unavailable(f"The service could not start. {_last_words(folder)}")
         time.sleep(_POLL_SECONDS)

@@ -1,8 +1,9 @@
 """The service's settings. Flags win over SYNAPTIDE_* variables, and those over the TOML file."""
 
+import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
@@ -34,6 +35,14 @@ class Settings(BaseSettings):
     """The URL of a shared store. Default: the embedded one."""
     idle_seconds: float | None = Field(default=None, gt=0)
     """Exit after this long without a request."""
+    require_tokens: bool = False
+    """Need tokens on loopback too, as behind a reverse proxy. On any other address they are always needed."""
+    tokens_file: Path | None = None
+    """Where the tokens' hashes are; replicas share one. Default: tokens.json in the data folder."""
+    backups_kept: int = Field(default=5, ge=0)
+    """How many daily backups the service keeps in its data folder."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """At `debug`, every request gets a line."""
     model: str = DEFAULT_MODEL
     """What makes the vectors. Any other sentence-transformers model or folder needs the `models` extra. Or `none`."""
     cross_encoder: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
@@ -43,9 +52,14 @@ class Settings(BaseSettings):
     learning: LearningSettings = LearningSettings()
     """What is learned from use, and how."""
 
+    @property
+    def tokens_path(self) -> Path:
+        return self.tokens_file or DataFolder(self.data).path / "tokens.json"
+
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """`config` defaults to the settings file in the data folder, which need not exist."""
+    config = config or (Path(named) if (named := os.environ.get("SYNAPTIDE_CONFIG")) else None)
     given = {name: value for name, value in flags.items() if value not in (None, [])}
     if config and not config.is_file():
         raise Invalid(f"There is no settings file at {config}.")

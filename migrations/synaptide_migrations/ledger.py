@@ -5,6 +5,7 @@ A migration may be cut short at any point, so each must be safe to run twice.
 
 import json
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -18,6 +19,7 @@ Migration = Callable[[Path], None]
 MIGRATIONS: Sequence[Migration] = (v0001_initial.upgrade,)
 FORMAT_VERSION = len(MIGRATIONS)
 LEDGER = "format.json"
+BACKUPS = "backups"
 
 
 def applied(folder: Path, migrations: Sequence[Migration] = MIGRATIONS) -> list[dict[str, object]]:
@@ -41,6 +43,8 @@ def applied(folder: Path, migrations: Sequence[Migration] = MIGRATIONS) -> list[
 def migrate(folder: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
     """Apply what the folder lacks. The caller holds the folder's lock."""
     entries = applied(folder, migrations)
+    if 0 < len(entries) < len(migrations):
+        _keep_a_copy(folder, len(entries))
     for version, upgrade in enumerate(migrations[len(entries) :], len(entries) + 1):
         upgrade(folder)
         entries.append({"version": version, "at": iso(now()), "by": __version__})
@@ -50,3 +54,13 @@ def migrate(folder: Path, migrations: Sequence[Migration] = MIGRATIONS) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(folder / LEDGER)
+
+
+def _keep_a_copy(folder: Path, version: int) -> None:
+    """Files as they are, since only the release that wrote them is sure to read them. The first whole copy stays."""
+    kept = folder / BACKUPS / f"format-{version}"
+    if not kept.exists():
+        partial = kept.with_suffix(".partial")
+        shutil.rmtree(partial, ignore_errors=True)
+        shutil.copytree(folder, partial, ignore=shutil.ignore_patterns(BACKUPS, "*.lock", "*.log"))
+        partial.rename(kept)

@@ -25,6 +25,10 @@ class Caller(NamedTuple):
         if not self.reaches(source):
             raise NotAllowed(f"Your token is limited to {', '.join(sorted(self.sources or ()))}. Name one of these.")
 
+    def require_whole_brain(self, role: Role, action: str) -> None:
+        self.require(role, action)
+        self.require_everything(action)
+
     def require_everything(self, action: str = "This") -> None:
         if self.sources is not None:
             raise NotAllowed(f"{action} spans the whole brain, so it needs a token that is not limited to sources.")

@@ -1,6 +1,7 @@
 """Stated limits. Input past one gets a quick refusal; docs/limits.md lists them."""
 
 SNAPSHOT_BYTES = 1024 * 2**20
+BACKUP_BYTES = 2048 * 2**20
 REQUEST_BYTES = 64 * 2**20
 SNAPSHOT_NODES = 2_000_000
 SNAPSHOT_EDGES = 8_000_000
@@ -17,6 +18,7 @@ CYPHER_SECONDS = 10
 CYPHER_MEMORY_BYTES = 2048 * 2**20
 EDGE_TYPES = 64
 QUEUED_WRITES = 128
+QUEUED_QUERIES = 64
 SOURCE_FILE_BYTES = 2 * 2**20
 """A file whose lines are indexed. Of a larger one, only the graph's labels are."""
 BRIEF_CHARS = 200_000

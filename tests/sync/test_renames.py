@@ -114,7 +114,7 @@ def test_a_docstring_that_goes_leaves_nothing_to_the_next_on_its_line_and_can_re
 def test_an_erased_node_stays_out_after_a_rename_and_returns_when_restored(plans, symbols):
     plans.sync(project({"old.py": symbols}))
     note(plans, "s:old_secret")
-    plans.run(lambda draft: erase(draft, "s:old_secret", plans.record.nodes["s:old_secret"]))
+    plans.run(lambda draft: erase(draft, "s:old_secret", plans.record.nodes["s:old_secret"], 0))
     for name in ("new", "newer"):
         assert plans.sync(project({f"{name}.py": symbols}))["nodes"]["skipped"] == 1
     assert "secret" not in repr(list(plans.record))
@@ -127,7 +127,7 @@ def test_an_erased_node_stays_out_after_a_rename_and_returns_when_restored(plans
 
 def test_an_erased_docstring_does_not_hide_the_next_on_its_line(plans):
     plans.sync(project({"a.py": [("get", 2, "Private."), ("put", 6, "Store.")]}))
-    plans.run(lambda draft: erase(draft, "s:a_rationale_2", plans.record.nodes["s:a_rationale_2"]))
+    plans.run(lambda draft: erase(draft, "s:a_rationale_2", plans.record.nodes["s:a_rationale_2"], 0))
     plans.sync(project({"a.py": [("get", 9, "Private."), ("put", 2, "Store.")]}))
     assert {n.label for n in plans.record.nodes.values() if n.kind == "rationale"} == {"Store."}
 

@@ -7,7 +7,7 @@ from synaptide import local_service
 from synaptide.cli import output
 from synaptide.cli.session import DataOption, Session, with_session
 from synaptide_adapters.data_folder import DataFolder
-from synaptide_schema.errors import Conflict
+from synaptide_schema.errors import Conflict, Damaged
 
 commands = typer.Typer()
 _PANEL = "The service"
@@ -39,9 +39,9 @@ def serve(
     unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
     try:
         server.serve(settings.model_copy(update=unset))
-    except Conflict as error:
+    except (Conflict, Damaged) as error:
         output.note(f"Error: {error}")
-        raise typer.Exit(local_service.FOLDER_IN_USE) from None
+        raise typer.Exit(local_service.DAMAGED if isinstance(error, Damaged) else local_service.FOLDER_IN_USE) from None
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -22,6 +22,7 @@ _PANEL = "Which brain, and how to print"
 DataOption = Annotated[
     Path | None, typer.Option("--data", help="The brain's folder. Also SYNAPTIDE_DATA.", rich_help_panel=_PANEL)
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=_PANEL)]
 SourceOption = Annotated[str | None, typer.Option("--source", help="Default: this repository's source.")]
 
 
@@ -35,9 +36,7 @@ class Session:
         token: Annotated[
             str | None, typer.Option(help="The service's token. Also SYNAPTIDE_TOKEN.", rich_help_panel=_PANEL)
         ] = None,
-        as_json: Annotated[
-            bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=_PANEL)
-        ] = False,
+        as_json: JsonOption = False,
     ) -> None:
         self._client = Client(url, data=data, token=token, timeout=None)
         self.folder = self._client._connection.folder

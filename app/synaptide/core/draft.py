@@ -62,6 +62,11 @@ class Draft:
             for end in row.ends:
                 self._put_at.setdefault(end, []).append(row)
 
+    def put_all(self, rows: Iterable[Row]) -> None:
+        """For rows straight from a record, where some relations are parked."""
+        for row in rows:
+            self.put(row.row if isinstance(row, Parked) else row)
+
     def drop(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = None
 
@@ -79,7 +84,7 @@ class Draft:
         def follow(id: str) -> str:
             return new_ids.get(id, id)
 
-        moving: dict[Hashable, Relation] = {}
+        moving: dict[Any, Relation] = {}
         for id in new_ids:
             moving.update(((type(row), row.identity), row) for row in self.attached(id, FOLLOWERS))
         tombstones = {tombstone for id in new_ids for tombstone in self.view.at(Tombstone, id)}

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from synaptide.core.draft import Draft
 from synaptide.core.gate import Gate
 from synaptide.core.view import Commit, Index, View
-from synaptide_adapters.stores.base import Outpaced, Store
+from synaptide_adapters.stores.base import Outpaced, Query, Rows, Store
 from synaptide_schema import limits
 from synaptide_schema.callers import LOCAL, Caller
 from synaptide_schema.errors import Busy, SynaptideError, Unavailable
@@ -30,6 +30,7 @@ class Keeper:
         self._gate = Gate()
         self._turn = threading.RLock()
         self._places = threading.BoundedSemaphore(limits.QUEUED_WRITES)
+        self._query_places = threading.BoundedSemaphore(limits.QUEUED_QUERIES)
         self._saver = ThreadPoolExecutor(1, "store")
         self._unsaved: Changeset | None = None
         self._unsaved_plans: list[tuple[Plan[Any], Caller]] = []
@@ -84,6 +85,12 @@ class Keeper:
                     return
         raise Busy("Other replicas keep writing first. Try again.")
 
+    def check_ready(self) -> None:
+        """Raises `Unavailable` unless the view is level with the store, or can be brought so."""
+        if self._in_doubt or not self._is_current():
+            with self._turn:
+                self._catch_up()
+
     @property
     def has_unsaved(self) -> bool:
         return self._unsaved is not None
@@ -91,18 +98,21 @@ class Keeper:
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
         """Holds other writers off."""
-        if not self._places.acquire(blocking=False):
-            raise Busy(f"{limits.QUEUED_WRITES} writes are waiting already. Try again shortly, or send batches.")
-        try:
-            with self._turn:
-                yield
-        finally:
-            self._places.release()
+        with _queued(self._places, f"{limits.QUEUED_WRITES} writes"), self._turn:
+            yield
+
+    def query(self, query: Query) -> Rows:
+        """Run a caller's Cypher on all that has been written so far."""
+        with _queued(self._query_places, f"{limits.QUEUED_QUERIES} queries"):
+            if self.has_unsaved:
+                self.flush()
+            return self.store.query(query)
 
     def reload(self) -> None:
         """Make the view anew from the store."""
         with self._turn:
-            view = View(self.store.load(), self._make_indexes())
+            record = self.store.load()
+            view = View(record, self._make_indexes(), erases=record.erasures != self._view.record.erasures)
             with self._gate.exclusive():
                 # What was being saved when the store failed may have arrived. Then it must not count twice.
                 if self._unsaved is not None and _holds(view.record, self._unsaved):
@@ -189,6 +199,16 @@ class Keeper:
         for plan, caller in plans:
             with contextlib.suppress(SynaptideError):  # What it was about may have gone meanwhile.
                 self._defer(plan, caller)[1]()
+
+
+@contextlib.contextmanager
+def _queued(places: threading.BoundedSemaphore, waiting: str) -> Iterator[None]:
+    if not places.acquire(blocking=False):
+        raise Busy(f"{waiting} are waiting already. Try again shortly, or send fewer and larger ones.")
+    try:
+        yield
+    finally:
+        places.release()
 
 
 def _holds(record: Record, changes: Changeset) -> bool:

@@ -31,7 +31,8 @@ _WITH_ENDS = (Edge, Link, Supersession, Synapse, Entry, Parked, Tombstone)
 
 
 class View:
-    def __init__(self, record: Record, indexes: Iterable[Index] = ()) -> None:
+    def __init__(self, record: Record, indexes: Iterable[Index] = (), erases: bool = False) -> None:
+        """`erases` has the indexes clear whatever they keep on disk of rows that are not in this record."""
         self.record = Record()
         self.caller = LOCAL
         self.slots: dict[str, int] = {}
@@ -47,7 +48,7 @@ class View:
         self._topics: dict[tuple[str | None, str], set[Fact]] = {}
         self._shelves: dict[str, dict[Hashable, Entry]] = {}
         self._marks: dict[str, set[str]] = {}
-        self.prepare(Changeset(new=record))()
+        self.prepare(Changeset(new=record, erases=erases))()
 
     def seen_by(self, caller: Caller) -> "View":
         """The same view, with `allows` answering for this caller."""

@@ -12,12 +12,7 @@ from synaptide_schema.errors import Busy
 def recall(brain: Brain, request: Recall) -> Recalled:
     brain.caller.require_everything("Cypher")
     query = Query(request.query, request.parameters or {}, request.limit)
-    if request.write:
-        rows = _write(brain, query)
-    else:
-        if brain.keeper.has_unsaved:
-            brain.keeper.flush()
-        rows = brain.keeper.store.query(query)
+    rows = _write(brain, query) if request.write else brain.keeper.query(query)
     return Recalled(columns=rows.columns, rows=rows.rows, truncated=rows.truncated)
 
 

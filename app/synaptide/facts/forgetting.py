@@ -27,6 +27,7 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
         brain.caller.require("admin", "Permanent forgetting")
 
     def plan(draft: Draft) -> str:
+        draft.erases = request.permanent  # Also on a retry, which finishes what a crash may have left undone.
         if request.edge:
             return _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
         return _forget_ref(draft, request.ref or "", request.source, request.permanent)
@@ -46,7 +47,7 @@ def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> 
     if isinstance(named, Tombstone) and named.relation:
         return _forget_edge(draft, named.ends[0], named.relation, named.ends[1], permanent)
     if permanent:
-        erase(draft, named.id, named.item if isinstance(named, Tombstone) else named)
+        erase(draft, named.id, named.item if isinstance(named, Tombstone) else named, now())
     elif not isinstance(named, Tombstone):
         hide(draft, named, now())
     return named.id
@@ -59,14 +60,14 @@ def hide(draft: Draft, item: Item, at: float) -> None:
         settle_validity(draft, [item])
 
 
-def erase(draft: Draft, id: str, item: Item | None) -> None:
+def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     """Even the id may say too much, so the facts that were about it keep only a hash to go stale by."""
     draft.erases = True
     if item:
         draft.drop(item)
-        draft.put(erasure_of(item, outline_of(draft.view, item.source), now()))
+        draft.put(erasure_of(item, outline_of(draft.view, item.source), at))
     else:
-        draft.put(Erasure(digest(id), now(), source_of(id)))
+        draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
         settle_validity(draft, [item])
     for row in draft.attached(id, RELATIONS):
@@ -103,11 +104,10 @@ def _edge_or_link(draft: Draft, start: str, relation: str, end: str) -> Edge | L
 
 def _forget_edge(draft: Draft, start: str, relation: str, end: str, permanent: bool) -> str:
     id, row = edge_id(start, relation, end), _edge_or_link(draft, start, relation, end)
-    tombstone, erased = draft.get(Tombstone, id), erased_edge(start, relation, end)
+    tombstone, erased = draft.get(Tombstone, id), erased_edge(start, relation, end, now())
     if not (row or tombstone or draft.get(Entry, erased.identity)):
         raise NotFound(f"There is no edge {id}. GET /v1/nodes/{{ref}} lists a node's edges.")
     if permanent:
-        draft.erases = True
         for known in filter(None, (row, tombstone)):
             draft.drop(known)
         draft.put(erased)

@@ -8,19 +8,23 @@ from fastapi import FastAPI
 
 from synaptide.brain import Brain
 from synaptide.chores import Activity
+from synaptide.http.access import Access
 from synaptide.http.front import Front
+from synaptide.http.metrics import Metrics
 from synaptide.http.problems import handle_errors
-from synaptide.http.routes import cypher, facts, finding, learning, sources
+from synaptide.http.routes import cypher, facts, finding, health, learning, operations, sources
 from synaptide_schema import __version__, limits
 
 _THREADS_FOR_READS = 64
 
 
-def make_app(brain: Brain, activity: Activity, instance: str) -> FastAPI:
+def make_app(brain: Brain, access: Access, activity: Activity, instance: str) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        # Waiting writes hold a thread each, and must leave some for reads.
-        anyio.to_thread.current_default_thread_limiter().total_tokens = limits.QUEUED_WRITES + _THREADS_FOR_READS
+        # Waiting writes and queries hold a thread each, and must leave some for reads.
+        anyio.to_thread.current_default_thread_limiter().total_tokens = (
+            limits.QUEUED_WRITES + limits.QUEUED_QUERIES + _THREADS_FOR_READS
+        )
         yield
 
     app = FastAPI(
@@ -32,13 +36,9 @@ def make_app(brain: Brain, activity: Activity, instance: str) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
 
-    @app.get("/healthz", tags=["Operations"])
-    async def healthz() -> dict[str, str]:
-        """Answers once the service can serve."""
-        return {"status": "ok", "version": __version__, "instance": instance}
-
-    for part in (finding, learning, facts, sources, cypher):
+    app.state.instance, app.state.metrics = instance, Metrics()
+    for part in (health, finding, learning, facts, sources, cypher, operations):
         app.include_router(part.router)
     handle_errors(app)
-    app.add_middleware(Front, brain=brain, activity=activity)
+    app.add_middleware(Front, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app

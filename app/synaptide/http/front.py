@@ -1,23 +1,52 @@
 """The first thing that every request meets, be it for REST, MCP or the web page."""
 
-from starlette.types import ASGIApp, Receive, Scope, Send
+import logging
+import time
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from synaptide.brain import Brain
 from synaptide.chores import Activity
+from synaptide.http.access import OPEN_PATHS, Access
+from synaptide.http.metrics import Metrics
+from synaptide.http.problems import problem
+from synaptide_schema.errors import SynaptideError
+
+log = logging.getLogger(__name__)
 
 
 class Front:
-    def __init__(self, app: ASGIApp, brain: Brain, activity: Activity) -> None:
-        self._app, self._brain, self._activity = app, brain, activity
+    def __init__(self, app: ASGIApp, brain: Brain, access: Access, activity: Activity, metrics: Metrics) -> None:
+        self._app, self._brain, self._access, self._activity, self._metrics = app, brain, access, activity, metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        scope.setdefault("state", {})["brain"] = self._brain
+        began, status = time.perf_counter(), 500
+
+        async def noting_status(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
+
         self._activity.requests_open += 1
         try:
-            await self._app(scope, receive, send)
+            await self._admitted(scope)(scope, receive, noting_status)
         finally:
             self._activity.requests_open -= 1
-            self._activity.touch()
+            if scope["path"] not in (*OPEN_PATHS, "/metrics"):
+                self._activity.touch()
+            # The route's pattern, never the path, which may hold an id.
+            route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - began
+            self._metrics.count(route, status, seconds)
+            log.debug("request", extra={"fields": {"route": route, "status": status, "seconds": round(seconds, 4)}})
+
+    def _admitted(self, scope: Scope) -> ASGIApp:
+        try:
+            caller = self._access.caller(scope["path"], Headers(scope=scope))
+        except SynaptideError as error:
+            return problem(error)
+        scope.setdefault("state", {})["brain"] = self._brain.acting_for(caller)
+        return self._app

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
 _FAULTS_SHOWN = 5
 _HEADERS: dict[type[SynaptideError], dict[str, str]] = {
-    Unauthenticated: {"WWW-Authenticate": "Bearer"},
+    Unauthenticated: {"WWW-Authenticate": 'Basic realm="Synaptide: give your token as the password", Bearer'},
     Busy: {"Retry-After": "1"},
 }
 

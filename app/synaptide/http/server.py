@@ -11,7 +11,9 @@ import uvicorn
 
 from synaptide import chores
 from synaptide.brain import Brain, open_brain
+from synaptide.http.access import Access
 from synaptide.http.app import make_app
+from synaptide.logs import start_logging
 from synaptide.settings import Settings
 from synaptide_adapters.data_folder import Announcement
 from synaptide_schema import __version__
@@ -26,13 +28,15 @@ _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 def serve(settings: Settings) -> None:
     # Rows hold no cycles, and by default the collector would walk them all again and again during a sync.
     gc.set_threshold(200_000, 50, 1000)
-    logging.basicConfig(level=logging.INFO)
+    start_logging(settings.log_level)
+    access = Access(settings)
     with open_brain(settings) as brain, _listen(settings) as listener:
         activity, instance = chores.Activity(), uuid.uuid4().hex
         config = uvicorn.Config(
-            make_app(brain, activity, instance),
+            make_app(brain, access, activity, instance),
             log_config=None,
             access_log=False,  # A URL may hold an id, and no log may keep what is forgotten.
+            ws="none",
             server_header=False,
             proxy_headers=False,
             timeout_keep_alive=75,

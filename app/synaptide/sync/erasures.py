@@ -7,6 +7,7 @@ from synaptide.core.refs import path_mark
 from synaptide.core.view import View, scope_of
 from synaptide.sync.outline import Outline, is_docstring
 from synaptide.sync.renames import Renames
+from synaptide_schema.codec import to_json
 from synaptide_schema.ids import digest, stand_in
 from synaptide_schema.rows import Edge, Entry, Erasure, Item, Node, Parked
 
@@ -30,8 +31,8 @@ def erasure_of(item: Item, outline: Outline, at: float) -> Erasure:
     return Erasure(digest(item.id), at, scope_of(item), (file,) * item.is_file, file, outline.signature(item))
 
 
-def erased_edge(start: str, relation: str, end: str) -> Entry:
-    return Entry(ERASED_EDGES, digest(relation), (start, end), "{}")
+def erased_edge(start: str, relation: str, end: str, at: float = 0) -> Entry:
+    return Entry(ERASED_EDGES, digest(relation), (start, end), to_json({"at": at}))
 
 
 def follow_erasures(

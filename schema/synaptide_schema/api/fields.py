@@ -11,7 +11,7 @@ from synaptide_schema.times import parse_time
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
 
 
 def _seconds(value: object, end_of_day: bool = False) -> float:

@@ -1,0 +1,131 @@
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, cast
+
+import httpx
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.session import Session, with_session
+from synaptide_adapters import durable
+from synaptide_schema.errors import Damaged, Invalid, Unavailable
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.operations import Loaded
+
+commands = typer.Typer()
+backup = typer.Typer(no_args_is_help=True, help="Back up, restore and merge whole brains.")
+commands.add_typer(backup, name="backup", rich_help_panel="The service")
+
+BackupFile = Annotated[Path, typer.Argument(help="A backup: .jsonl, or .jsonl.gz.", exists=True, dir_okay=False)]
+VerifyOption = Annotated[Path | None, typer.Option(metavar="PUBLIC_KEY", help="Insist on this key's signature.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Check it and count the changes, but make none.")]
+
+
+@backup.command()
+@with_session
+def create(
+    session: Session,
+    file: Annotated[Path, typer.Argument(help="Where to write it. A name ending in .gz packs it.", dir_okay=False)],
+    sign: Annotated[Path | None, typer.Option(metavar="PRIVATE_KEY", help="Sign it with this key.")] = None,
+) -> None:
+    """Write the whole brain to one file, while the service runs."""
+    from synaptide_adapters import backup_file, signing
+
+    reply = session.connection.send("GET", "backup", stream=True)
+    with output.working("Backing up"), closing(reply), durable.replacing(file) as raw:
+        written = cast(IO[bytes], gzip.GzipFile("", "wb", 6, raw)) if _is_packed(file) else raw
+        try:
+            seal = backup_file.check(_copied(reply, written))
+        except httpx.TransportError as error:
+            raise Unavailable(f"The backup broke off ({error}). Nothing was written.") from None
+        if sign:
+            written.write(backup_file.signature_line(signing.sign(sign, seal.sha256)))
+        if written is not raw:
+            written.close()
+    done = {"file": str(file), "rows": seal.rows, "sha256": seal.sha256, "signed": bool(sign)}
+    session.show(done, lambda _: output.say(f"Wrote {seal.rows:,} rows to {file}."))
+
+
+def _copied(reply: httpx.Response, file: IO[bytes]) -> Iterator[bytes]:
+    """The reply's lines, written to the file as they pass."""
+    rest = b""
+    for chunk in reply.iter_bytes():
+        file.write(chunk)
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+
+
+@backup.command()
+@with_session
+def restore(
+    session: Session,
+    file: BackupFile,
+    force: Annotated[bool, typer.Option("--force", help="Replace a brain that is not empty, or is damaged.")] = False,
+    verify: VerifyOption = None,
+    dry_run: DryRunOption = False,
+) -> None:
+    """Replace the brain by a backup, once the whole file has been checked."""
+    body = _checked(file, verify)
+    try:
+        _ = session.client
+    except Damaged:
+        if not force or dry_run or not session.folder:
+            raise
+        from synaptide_adapters.own_backups import OwnBackups
+
+        output.note(f"The damaged record is now in {OwnBackups(session.folder.path).set_aside(session.folder.record)}.")
+    _upload(session, "restore", body, force=force, dry_run=dry_run)
+
+
+@backup.command()
+@with_session
+def merge(session: Session, file: BackupFile, verify: VerifyOption = None, dry_run: DryRunOption = False) -> None:
+    """Add what another brain's backup holds. What either forgot stays forgotten."""
+    _upload(session, "merge", _checked(file, verify), dry_run=dry_run)
+
+
+@backup.command()
+def keygen(file: Annotated[Path, typer.Argument(help="Where the private key goes; the public one gets .pub.")]) -> None:
+    """Make an Ed25519 key pair for signing backups."""
+    from synaptide_adapters import signing
+
+    output.say(f"Wrote {file} and {signing.make_keys(file)}.")
+
+
+def _is_packed(file: Path) -> bool:
+    return file.suffix.lower() == ".gz"
+
+
+def _checked(file: Path, public_key: Path | None) -> bytes:
+    """The file as it will be sent, packed. It is read once, so that what is sent is what was checked."""
+    from synaptide_adapters import backup_file, signing
+
+    packed = file.read_bytes() if _is_packed(file) else gzip.compress(file.read_bytes(), 1)
+    try:
+        with gzip.open(io.BytesIO(packed)) as lines:
+            seal = backup_file.check(lines)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise Invalid(f"{file} is not whole gzip ({error}). Use another copy.") from None
+    if public_key:
+        signing.verify(public_key, seal.sha256, seal.signature)
+    return packed
+
+
+def _upload(session: Session, route: str, packed: bytes, **options: bool) -> None:
+    connection, headers = session.connection, {"content-encoding": "gzip"}
+    with output.working("Loading the backup"):
+        reply = connection.send("POST", f"backup/{route}", content=packed, headers=headers, params=options)
+    session.show(reply.json(), _show_loaded)
+
+
+def _show_loaded(reply: "Loaded") -> None:
+    counts = reply["added"], reply["changed"], reply["removed"]
+    rows = ([kind, *(part.get(kind, 0) for part in counts)] for kind in sorted({k for part in counts for k in part}))
+    output.table(["rows", "added", "changed", "removed"], rows, "Nothing differs.")
+    for conflict in reply["conflicts"]:
+        output.say(f"Conflict in {conflict['id']}; kept {conflict['kept']}. {conflict['detail']}")

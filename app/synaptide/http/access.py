@@ -1,0 +1,72 @@
+"""Who a request is from."""
+
+import base64
+import ipaddress
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+
+from synaptide.settings import Settings
+from synaptide_adapters.tokens import Tokens
+from synaptide_schema.callers import LOCAL, Caller
+from synaptide_schema.errors import Invalid, NotAllowed, Unauthenticated
+
+OPEN_PATHS = ("/healthz", "/readyz")
+"""Load balancers ask these without a token. They say nothing of what is stored."""
+_NOBODY = Caller("nobody", "read", frozenset())
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class Access:
+    def __init__(self, settings: Settings) -> None:
+        self._tokens = Tokens(settings.tokens_path)
+        self._needs_token = settings.require_tokens or not is_loopback(settings.host)
+        if self._needs_token and not self._tokens.list():
+            raise Invalid(
+                f"Serving on {settings.host} needs tokens, and there are none. "
+                "Run `synaptide token create NAME --role admin` with the same --data."
+            )
+
+    def caller(self, path: str, headers: Headers) -> Caller:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        # A page elsewhere can make a browser send requests here, with any password that it remembers.
+        if origin is not None and origin.lower().partition("://")[2] != host.lower():
+            raise NotAllowed("A web page from another origin may not use this service.")
+        # A page can also point a name of its own at this machine, and so be of the same origin.
+        if not self._needs_token and not is_loopback(_host_name(host)):
+            raise NotAllowed("This service answers only to localhost. Behind a proxy, set `require_tokens`.")
+        token = _token(headers.get("authorization", ""))
+        if known := token and self._tokens.caller_for(token):
+            return known
+        if not self._needs_token:
+            return LOCAL
+        if path in OPEN_PATHS:
+            return _NOBODY
+        if token:
+            raise Unauthenticated("The token is unknown or revoked. Ask for a new one.")
+        raise Unauthenticated("This service needs a token. Send `Authorization: Bearer TOKEN`, or set SYNAPTIDE_TOKEN.")
+
+
+def _host_name(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _token(authorization: str) -> str:
+    """A bearer token, or the password that a browser asked for."""
+    scheme, _, value = authorization.partition(" ")
+    if scheme.lower() != "basic":
+        return value.strip() if scheme.lower() == "bearer" else ""
+    try:
+        user, _, password = base64.b64decode(value).decode().partition(":")
+    except ValueError:
+        return ""
+    return (password or user).strip()

@@ -1,0 +1,1 @@
+"""Keeping a brain safe: backups, merging, the audit log and the doctor."""

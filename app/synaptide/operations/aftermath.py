@@ -1,0 +1,54 @@
+"""What follows every durable write: its line in the audit log and, after an erasure, the service's own backups."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from synaptide.core.keeper import Keeper
+from synaptide.core.view import scope_of
+from synaptide.sync.erasures import ERASED_EDGES
+from synaptide_adapters import backup_file
+from synaptide_adapters.own_backups import OwnBackups
+from synaptide_schema.callers import Caller
+from synaptide_schema.ids import digest
+from synaptide_schema.record import Changeset, Record
+from synaptide_schema.times import iso, now
+
+_IDS_AUDITED = 100
+
+
+def audit_entry(caller: Caller, action: str, changes: Changeset) -> dict[str, Any]:
+    sides = changes.old, changes.new
+    items = (item for side in sides for table in (side.facts, side.nodes) for item in table.values())
+    ids = (id for side in sides for table in (side.tombstones, side.facts, side.nodes) for id in table)
+    linked = (end for side in sides for link in side.links.values() for end in link.ends)
+    named = [*islice(ids, _IDS_AUDITED), *islice(linked, _IDS_AUDITED)]
+    return {
+        "at": iso(now()),
+        "who": caller.name,
+        "action": action,
+        "revision": changes.new.revision,
+        "sources": sorted({*map(scope_of, items), *changes.old.sources, *changes.new.sources}),
+        "rows": dict(Counter(row_counts(changes.old)) | Counter(row_counts(changes.new))),
+        "hashes": list(dict.fromkeys((*map(digest, named), *changes.new.erasures)))[:_IDS_AUDITED],
+    }
+
+
+def row_counts(record: Record) -> dict[str, int]:
+    return {kind.__name__.lower(): len(table) for kind, table in record.tables.items() if table}
+
+
+def backup_of(keeper: Keeper) -> Iterator[bytes]:
+    """The brain as it is now, however long the writing takes."""
+    with keeper.reading() as view:
+        return backup_file.write(list(view.record), view.record.revision)
+
+
+def reach_backups(keeper: Keeper, backups: OwnBackups) -> None:
+    with keeper.reading() as view:
+        erasures = [erasure.at for erasure in view.record.erasures.values()]
+        erasures += [orjson.loads(entry.data)["at"] for entry in view.shelf(ERASED_EDGES)]
+    backups.honour(erasures, lambda: backup_of(keeper))

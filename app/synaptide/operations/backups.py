@@ -1,0 +1,82 @@
+"""Taking a backup, and restoring or merging one."""
+
+import io
+from collections.abc import Iterator
+
+from synaptide.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.operations import merging
+from synaptide.operations.aftermath import backup_of, reach_backups, row_counts
+from synaptide.sync.erasures import ERASED_EDGES
+from synaptide_adapters import backup_file
+from synaptide_schema.api.operations import Loaded, LoadOptions, MergeConflict, RestoreOptions
+from synaptide_schema.errors import NeedsForce
+from synaptide_schema.record import Changeset, Record
+from synaptide_schema.rows import Parked
+from synaptide_schema.times import DAY, now
+
+
+def check_may_back_up(brain: Brain) -> None:
+    brain.caller.require_whole_brain("admin", "A backup")
+
+
+def backup(brain: Brain) -> Iterator[bytes]:
+    check_may_back_up(brain)
+    return backup_of(brain.keeper)
+
+
+def restore_backup(brain: Brain, body: bytes, options: RestoreOptions) -> Loaded:
+    """Make the brain what the backup holds, less what it has permanently forgotten since."""
+    check_may_back_up(brain)
+    theirs = backup_file.read(io.BytesIO(body))
+
+    def plan(draft: Draft) -> Loaded:
+        ours = draft.view.record
+        if (ours.nodes or ours.facts or ours.tombstones) and not (options.force or options.dry_run):
+            raise NeedsForce(
+                f"The brain holds {len(ours.facts):,} facts and {len(ours.nodes):,} nodes, which a restore replaces. "
+                "Pass force, or merge the backup instead."
+            )
+        wanted = merging.scratch(theirs)
+        merging.share_erasures(ours, wanted)
+        return _become(draft, wanted.record, [])
+
+    if options.force and not options.dry_run:
+        _take(brain, "before-restore")
+    return brain.write("restore_backup", plan, options.dry_run)
+
+
+def merge_backup(brain: Brain, body: bytes, options: LoadOptions) -> Loaded:
+    check_may_back_up(brain)
+    theirs = backup_file.read(io.BytesIO(body))
+    return brain.write(
+        "merge", lambda draft: _become(draft, *merging.merged(draft.view.record, theirs)), options.dry_run
+    )
+
+
+def _become(draft: Draft, wanted: Record, conflicts: list[MergeConflict]) -> Loaded:
+    changes = Changeset.between(draft.view.record, wanted)
+    old, new = changes.old, changes.new
+    for row in old:
+        draft.drop(row.row if isinstance(row, Parked) else row)
+    draft.put_all(new)
+    draft.erases = bool(new.erasures) or any(entry.shelf == ERASED_EDGES for entry in new.entries.values())
+    changed = Record(row for row in new if row.identity in old.tables[type(row)])
+    added, removed = (Record(r for r in side if r.identity not in changed.tables[type(r)]) for side in (new, old))
+    return Loaded(
+        added=row_counts(added), changed=row_counts(changed), removed=row_counts(removed), conflicts=conflicts
+    )
+
+
+def keep_daily(brain: Brain) -> None:
+    reach_backups(brain.keeper, brain.backups)  # Another replica, or a service that then crashed, may have erased.
+    newest = max((path.stat().st_mtime for path in brain.backups.files()), default=0)
+    if now() - newest > DAY:
+        _take(brain, "daily")
+
+
+def _take(brain: Brain, reason: str) -> None:
+    with brain.reading() as view:
+        is_empty = not view.record
+    if brain.settings.backups_kept and not is_empty:
+        brain.backups.take(lambda: backup_of(brain.keeper), reason, brain.settings.backups_kept)
