@@ -29,6 +29,8 @@ class History(NamedTuple):
     """Oldest first."""
     renames: dict[str, str]
     """From a path before these commits to the path at HEAD."""
+    deleted: list[str]
+    """The paths that these commits led to an end."""
 
 
 def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
@@ -36,7 +38,7 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
     _git(folder, "rev-parse", "--git-dir")
     head = _ask(folder, "rev-parse", "--quiet", "--verify", "HEAD").strip()
     if not head:
-        return History("", [], {})
+        return History("", [], {}, [])
     present = set(_git(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
     log = _git(
         folder,
@@ -48,17 +50,18 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         "--",
     )
     now_called: dict[str, str] = {}
-    commits = []
+    commits, removed = [], set()
     for header, changes in _entries(log):
         seconds, _, subject = header.partition(" ")
         # Moving a file without editing it says nothing of what it is used with.
         edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
         now_called |= {paths[0]: now_called.get(paths[1], paths[1]) for status, paths in changes if status[0] == "R"}
+        removed.update(paths[0] for status, paths in changes if status[0] in "DR")
         if files := sorted(present.intersection(edited)):
             key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
             commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
     renames = {old: new for old, new in now_called.items() if new in present and old not in present}
-    return History(head, commits[::-1], renames)
+    return History(head, commits[::-1], renames, sorted(removed - present - renames.keys()))
 
 
 def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:

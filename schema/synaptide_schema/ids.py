@@ -23,6 +23,11 @@ def gid_of(id: str) -> str:
     return id.partition(":")[2]
 
 
+def looks_like_a_path(ref: str) -> bool:
+    """Tells `src/app.py`, `Makefile` and `LICENSE` from a symbol's gid, where nothing else can."""
+    return re.fullmatch(r"[^:/.]*[/.][^:]*|[A-Z][A-Za-z]*file|[A-Z]+", ref) is not None
+
+
 def check_source(name: str) -> str:
     if name in RESERVED_SOURCES:
         raise Invalid(f"The source name {name!r} is reserved. Choose another.")

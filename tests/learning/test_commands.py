@@ -17,14 +17,14 @@ def test_a_history_is_learned_once_and_shared_with_a_teammate(make_service, tmp_
     assert run("learn", "--git") == {"learned": 2, "known": 0, "sweeping": 1}
 
     repository.git("switch", "--create", "vat")
+    repository.commit("Explain", "docs/vat.md")
     run("observe", "cart.py", "docs/vat.md")
     assert {info["namespace"] for info in service.get("namespaces")["namespaces"]} == {"personal", "branch:vat"}
-    repository.git("commit", "--amend", "--no-edit", "--allow-empty")
     repository.git("mv", "tax.py", "vat.py")
     repository.commit("Call it VAT", "cart.py")
     repository.git("switch", "main")
     repository.git("reset", "--hard", "vat")
-    assert run("learn", "--git")["learned"] == 1
+    assert run("learn", "--git")["learned"] == 2
     found = run("synapses", "cart.py")["synapses"]
     assert {(s["ends"][1]["file"], s["namespace"], s["count"]) for s in found} == {
         ("vat.py", "personal", 2),
@@ -42,3 +42,9 @@ def test_a_history_is_learned_once_and_shared_with_a_teammate(make_service, tmp_
         "remember:vat",
     ]
     assert [run("import")["facts"] for _ in range(2)] == [1, 0]
+
+    repository.git("rm", "vat.py")
+    repository.commit("Drop VAT")
+    run("learn", "--git")
+    assert service.node("remember:vat")["stale"]
+    assert run("publish", service=teammate)["synapses"] == 0

@@ -23,6 +23,7 @@ def test_commits_name_files_by_their_present_paths(repository):
         ("Move again", ["docs/a.md"]),
     ]
     assert history.renames == {"old.py": "new.py", "middle.py": "new.py"}
+    assert history.deleted == ["gone.py"]
     assert [commit.files for commit in read_history(repository.folder / "docs", limit=10).commits] == [["a.md"]]
 
 

@@ -3,10 +3,12 @@ from pydantic import ValidationError
 
 from learning.using import activated, files, observe, synapses, sync
 from synaptide.facts.forgetting import forget, restore
+from synaptide.learning.history import history_state, learn_history
 from synaptide.learning.housekeeping import list_namespaces, promote, reset
 from synaptide.learning.tending import consolidate
 from synaptide_schema.api.forgetting import Forget, Restore
-from synaptide_schema.api.learning import Consolidate, InProject, NamespaceRequest
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import Consolidate, InProject, LearnHistory, NamespaceRequest
 from synaptide_schema.callers import Caller
 from synaptide_schema.errors import Invalid
 
@@ -46,6 +48,15 @@ def test_a_reset_erases_one_namespace_even_of_what_is_forgotten(brain):
     restore(brain, Restore(ref="s:c"))
     assert list(activated(brain, "s:a", namespace=BRANCH)) == ["s:b"]
     assert not any(b"zanzibar" in path.read_bytes() for path in brain.folder.path.rglob("*") if path.is_file())
+
+
+def test_a_commit_is_learned_once_until_a_reset(brain):
+    request = LearnHistory(commits=[{"key": "k", "refs": ["src/a.py", "src/b.py"], "at": "2020-01-01"}], head="abcd")
+    assert [learn_history(brain, "s", request)["learned"] for _ in range(2)] == [1, 0]
+    assert history_state(brain, "s", Learner()) == {"heads": ["abcd"]}
+    reset(brain, NamespaceRequest(namespace="personal", source="s"))
+    assert history_state(brain, "s", Learner()) == {"heads": []}
+    assert learn_history(brain, "s", request)["learned"] == synapses(brain, "s:a")["s:b"]["count"] == 1
 
 
 def test_ephemeral_learning_is_gone_in_days(brain):

@@ -34,15 +34,16 @@ def learn_history(session: Session, path: Path | None, source: str | None, user:
         ]
         counts = {"learned": 0, "known": 0, "sweeping": len(history.commits) - len(commits)}
         # A new brain holds nothing under an old path.
-        renames = dict(islice(history.renames.items(), limits.BATCH_ITEMS if known else 0))
+        most = limits.BATCH_ITEMS if known else 0
+        moves = {"renames": dict(islice(history.renames.items(), most)), "deleted": history.deleted[:most]}
         for start in range(0, len(commits) or 1, _COMMITS_A_REQUEST):
             is_last = start + _COMMITS_A_REQUEST >= len(commits)
             reply = session.connection.post(
                 route,
                 commits=commits[start : start + _COMMITS_A_REQUEST],
                 head=(is_last and history.head) or None,
-                renames=None if start else renames,
                 user=user,
+                **({} if start else moves),
             )
             counts = {name: count + reply[name] for name, count in counts.items()}
     if repository == session.repository:

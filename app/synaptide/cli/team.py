@@ -1,4 +1,6 @@
+import json
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +11,7 @@ from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 from synaptide_adapters import durable
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound
-from synaptide_schema.ids import check_source
+from synaptide_schema.ids import check_source, looks_like_a_path
 
 if TYPE_CHECKING:
     from synaptide_schema.api.learning import Imported
@@ -33,16 +35,16 @@ def publish(session: Session, file: FileArgument = None, source: SourceOption = 
         return
     path = file or _usual_bundle(session)
     if path.exists() and (text := _read(path)).strip():  # Or what teammates have published would be lost.
-        _warn(session.client.import_bundle(project, text))
+        _warn(session.client.import_bundle(project, _without_gone_files(session, project, text)))
     reply = session.client.publish(project, user=user)
+    lines = [line for line in _without_gone_files(session, project, reply["text"]).split("\n") if line]
     path.parent.mkdir(parents=True, exist_ok=True)
-    durable.write(path, reply["text"].encode(), _READABLE_BY_ALL)
+    durable.write(path, "".join(f"{line}\n" for line in lines).encode(), _READABLE_BY_ALL)
     if not file and not (attributes := path.with_name(".gitattributes")).exists():
         durable.write(attributes, f"{BUNDLE.name} merge=union\n".encode(), _READABLE_BY_ALL)
-    counts = {"path": str(path), **{name: count for name, count in reply.items() if name != "text"}}
-    session.show(
-        counts, lambda _: output.say(f"Wrote {reply['facts']} facts and {reply['synapses']} synapses to {path}.")
-    )
+    kinds = Counter(json.loads(line).get("type") for line in lines)
+    counts = {f"{kind}s": kinds[kind] for kind in ("fact", "synapse", "transition")}
+    session.show({"path": str(path), **counts}, lambda _: output.say(f"Wrote {path} ({_listed(counts)})."))
 
 
 @commands.command("import", rich_help_panel=_PANEL)
@@ -51,7 +53,24 @@ def import_bundle(session: Session, file: FileArgument = None, source: SourceOpt
     """Take in a team's bundle, or one of NeuralMind's. Twice is the same as once."""
     project = _project(session, source)
     text = text_or_input("-") if file == Path("-") else _read(file or _usual_bundle(session))
-    session.show(session.client.import_bundle(project, text), _show_imported)
+    session.show(session.client.import_bundle(project, _without_gone_files(session, project, text)), _show_imported)
+
+
+def _without_gone_files(session: Session, project: str, text: str) -> str:
+    """Blanks the pairs that name a file which this repository no longer has, or they would be passed round for ever."""
+    if not session.repository or project != session.source():
+        return text
+    top = session.repository.top
+
+    def is_gone(line: str) -> bool:
+        try:
+            fields = json.loads(line)
+            ends = [fields["source"], fields["target"]]
+            return any(looks_like_a_path(end) and not (top / end).exists() for end in ends)
+        except (ValueError, LookupError, TypeError, OSError, RecursionError):  # It is no pair: the service judges it.
+            return False
+
+    return "\n".join("" if is_gone(line) else line for line in text.split("\n"))
 
 
 def _project(session: Session, chosen: str | None) -> str:
@@ -77,11 +96,15 @@ def _read(path: Path) -> str:
 
 
 def _show_imported(reply: "Imported") -> None:
-    counts = f"{reply['facts']} facts, {reply['synapses']} synapses and {reply['transitions']} transitions"
-    output.say(f"New or changed: {counts}.")
+    counts = {"facts": reply["facts"], "synapses": reply["synapses"], "transitions": reply["transitions"]}
+    output.say(f"New or changed: {_listed(counts)}.")
     _warn(reply)
 
 
 def _warn(reply: "Imported") -> None:
     for warning in reply["warnings"]:
         output.note(f"Warning: {warning}")
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name.removesuffix('s') if count == 1 else name}" for name, count in counts.items())

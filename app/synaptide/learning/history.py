@@ -44,15 +44,15 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
         known_before = len(request.commits) - len(new)
         return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
 
-    if request.renames:
-        brain.write("learn", lambda draft: _follow_renames(draft, source, request.renames))
+    if request.renames or request.deleted:
+        brain.write("learn", lambda draft: _follow_files(draft, source, request))
     return brain.write("learn", plan)
 
 
-def _follow_renames(draft: Draft, source: str, renames: dict[str, str]) -> None:
+def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
     """Sync follows the files that a source holds. Those known only from use have to be told."""
     new_ids = {}
-    for old_path, new_path in renames.items():
+    for old_path, new_path in request.renames.items():
         old = draft.view.item(file_node(old_path, source).id)
         if old and (new := used_item(draft.view, new_path, source)) and new.id != old.id:
             if new.source == FILES:
@@ -60,6 +60,8 @@ def _follow_renames(draft: Draft, source: str, renames: dict[str, str]) -> None:
             draft.drop(old)
             new_ids[old.id] = new.id
     draft.rename(new_ids)
+    for path in request.deleted:
+        draft.drop(file_node(path, source))
 
 
 def _name(owner: Owner, source: str) -> str:

@@ -1,6 +1,5 @@
 """Takes a team's bundle in. Twice is the same as once, and `personal` is never touched."""
 
-import re
 from collections.abc import Sequence
 
 from pydantic import ValidationError
@@ -22,12 +21,11 @@ from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.learning import ImportBundle, Imported
 from synaptide_schema.bundle import Bundle, FactLine, PairLine, read_bundle
 from synaptide_schema.errors import Ambiguous, Invalid
-from synaptide_schema.ids import FACTS, FILES, check_source, digest, make_id, source_of
+from synaptide_schema.ids import FACTS, FILES, check_source, digest, looks_like_a_path, make_id, source_of
 from synaptide_schema.rows import Erasure, Fact, Link, Node, Supersession, Tombstone
 from synaptide_schema.snapshot import some_of
 from synaptide_schema.times import iso, iso_or_none, now
 
-_PATH = re.compile(r"[^:]*[/.][^:]*|[A-Z][A-Za-z]*file|[A-Z]+")
 _SAME_SECONDS = 0.001
 _CONTENT = ("text", "title", "kind", "topic", "author")
 
@@ -160,7 +158,7 @@ class _Importer:
         if isinstance(found, Tombstone | Erasure):
             return None
         if not (isinstance(found, Node) and scope_of(found) == source):
-            if not _PATH.fullmatch(ref):
+            if not looks_like_a_path(ref):
                 self._unknown.add(ref)
                 return None
             found = file_node(ref.replace("\\", "/").removeprefix("./"), source)

@@ -27,7 +27,8 @@ def pin(brain: Brain, request: Pin) -> Lighthouse:
     def plan(draft: Draft) -> None:
         if request.goal:
             text, kinds = mask_secrets(request.goal)
-            [stored] = plan_remember(draft, [(Remember(text=text, kind="note", project=request.source), [*kinds])])
+            goal = Remember(text=text, kind="session", project=request.source)  # That kind is never published.
+            [stored] = plan_remember(draft, [(goal, [*kinds])])
             id = stored["id"]
         else:
             item = resolve(draft.view, request.ref or "", request.source)

@@ -223,6 +223,8 @@ class LearnHistory(Learner):
     """The commit up to which the history is then learned."""
     renames: Annotated[dict[Ref, Ref], Field(max_length=limits.BATCH_ITEMS)] = {}
     """Present paths by earlier ones."""
+    deleted: Annotated[list[Ref], Field(max_length=limits.BATCH_ITEMS)] = []
+    """The paths that these commits removed."""
 
 
 class HistoryState(TypedDict):
