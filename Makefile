@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 EXTRAS ?= dev
 READY := $(VENV)/ready-$(EXTRAS)
 
-.PHONY: run stop test lint bench constraints
+.PHONY: run stop test lint docs bench constraints
 
 run: $(READY)  ## Start a demo brain that has learned this repository.
 	@$(BIN)/python examples/demo.py
@@ -20,6 +20,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/python tests/references.py
 
 constraints:  ## Pin the versions that are installed.
 	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt

@@ -1,24 +1,43 @@
-"""Stated limits. Input past one gets a quick refusal; docs/limits.md lists them."""
+"""Stated limits. Input past one gets a quick refusal; docs/limits.md is written from this file."""
 
 SNAPSHOT_BYTES = 1024 * 2**20
+"""A snapshot, unpacked."""
 BACKUP_BYTES = 2048 * 2**20
+"""A backup to restore or merge, unpacked."""
 REQUEST_BYTES = 64 * 2**20
+"""Any other request's body, unpacked."""
 SNAPSHOT_NODES = 2_000_000
+"""The nodes of a snapshot."""
 SNAPSHOT_EDGES = 8_000_000
+"""The edges of a snapshot."""
 JSON_NESTING = 32
+"""The nesting of a request's JSON."""
 NAME_CHARS = 10_000
+"""The characters of a gid, a path, a relation, a key or a title."""
 TEXT_CHARS = 1_000_000
+"""The characters of a fact's or a node's text."""
 QUERY_CHARS = 100_000
+"""The characters of a search or of a Cypher query."""
 BATCH_ITEMS = 10_000
+"""The facts or events of one batch."""
 LINKS = 1_000
+"""The links of one fact."""
 HITS = 1_000
+"""The hits or results of one request."""
 CYPHER_ROWS = 1_000_000
+"""The rows of a Cypher reply. Past its `limit`, a reply is cut and says so."""
 CYPHER_NESTING = 64
+"""The nesting of brackets in Cypher."""
 CYPHER_SECONDS = 10
+"""The seconds that a Cypher query may run."""
 CYPHER_MEMORY_BYTES = 2048 * 2**20
+"""The memory that a Cypher query may take in the embedded store."""
 EDGE_TYPES = 64
+"""The types of edge. Further relations are stored with the type `RELATED`."""
 QUEUED_WRITES = 128
+"""The writes that may wait their turn."""
 QUEUED_QUERIES = 64
+"""The Cypher queries that may wait their turn."""
 SOURCE_FILE_BYTES = 2 * 2**20
 """A file whose lines are indexed. Of a larger one, only the graph's labels are."""
 BRIEF_CHARS = 200_000

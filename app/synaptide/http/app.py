@@ -15,6 +15,7 @@ from synaptide.http.problems import handle_errors
 from synaptide.http.routes import cypher, facts, finding, health, learning, operations, sources
 from synaptide_schema import __version__, limits
 
+ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, operations)]
 _THREADS_FOR_READS = 64
 
 
@@ -37,8 +38,8 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     )
 
     app.state.instance, app.state.metrics = instance, Metrics()
-    for part in (health, finding, learning, facts, sources, cypher, operations):
-        app.include_router(part.router)
+    for router in ROUTERS:
+        app.include_router(router)
     handle_errors(app)
     app.add_middleware(Front, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app
