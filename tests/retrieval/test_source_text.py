@@ -107,6 +107,14 @@ def test_the_text_of_a_forgotten_or_deleted_symbol_goes_with_it(wordy, learn):
         assert not view.record.entries and not view.record.parked
 
 
+def test_a_file_does_not_take_over_the_text_of_a_symbol_that_was_forgotten_for_good(wordy, learn):
+    nodes = [node("file", "pay.py", file="pay.py", source_location="L1"), *symbols()]
+    learn(CODE, nodes=nodes)
+    forget(wordy.brain, Forget(ref="s:charge", permanent=True))
+    learn(CODE, nodes=nodes)
+    assert wordy.ids("nonce") == [] and wordy.hits("import")["s:file"]["snippet"]["text"] == "import stripe"
+
+
 def test_a_folder_outside_the_roots_is_not_read(wordy, tmp_path_factory):
     (outside := tmp_path_factory.mktemp("outside")).joinpath("pay.py").write_text(CODE)
     wordy.sync("s", symbols(), path=str(outside))

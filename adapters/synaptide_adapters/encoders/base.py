@@ -1,6 +1,6 @@
 """What search needs of a model."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -19,7 +19,7 @@ class Reading(NamedTuple):
     """Where each token starts and ends in the query."""
 
 
-class Encoder(Protocol):
+class Encoder(Hashable, Protocol):
     name: str
     """Differs whenever the vectors would."""
     window: int

@@ -20,6 +20,25 @@ def _fetch(filename: str) -> str:
     return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename)
 
 
+def _session(filename: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Each run stays on its caller's thread, so that a query never queues behind the background's batch.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(_fetch(filename), options, ["CPUExecutionProvider"])
+
+
+def _run(session: onnxruntime.InferenceSession, encodings: Sequence[Encoding]) -> Floats:
+    """The token vectors of each text, padded to the first and longest."""
+    ids = np.zeros((len(encodings), len(encodings[0])), np.int64)
+    mask = np.zeros_like(ids)
+    for row, encoding in enumerate(encodings):
+        ids[row, : len(encoding)] = encoding.ids
+        mask[row, : len(encoding)] = 1
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    tokens: Floats = session.run(None, inputs)[0]
+    return tokens
+
+
 class OnnxEncoder:
     name = REPOSITORY
     window = 256
@@ -29,10 +48,9 @@ class OnnxEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.window)
         onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Each run stays on its caller's thread, so that a query never queues behind the background's batch.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(_fetch("onnx/model.onnx"), options, ["CPUExecutionProvider"])
+        self._full = _session("onnx/model.onnx")
+        # Reading the query is most of a search's time. 8-bit weights halve it, and move the vector by about 1%.
+        self._quick = _session("onnx/model_quantized.onnx")
 
     def encode(self, texts: Sequence[str]) -> Floats:
         encodings = [self._tokenizer.encode(text) for text in texts]
@@ -41,22 +59,11 @@ class OnnxEncoder:
         while waiting:
             size = TOKENS_A_RUN // len(encodings[waiting[0]])
             batch, waiting = waiting[:size], waiting[size:]
-            for index, tokens in zip(batch, self._run([encodings[index] for index in batch]), strict=True):
+            for index, tokens in zip(batch, _run(self._full, [encodings[index] for index in batch]), strict=True):
                 vectors[index] = tokens[: len(encodings[index])].sum(axis=0)
         return unit(np.stack([vectors[index] for index in range(len(texts))]))
 
     def read(self, query: str) -> Reading:
         encoding = self._tokenizer.encode(query)
-        [tokens] = self._run([encoding])
+        [tokens] = _run(self._quick, [encoding])
         return Reading(unit(tokens.sum(axis=0)), tokens, encoding.offsets)
-
-    def _run(self, encodings: Sequence[Encoding]) -> Floats:
-        """The token vectors of each text, padded to the first and longest."""
-        ids = np.zeros((len(encodings), len(encodings[0])), np.int64)
-        mask = np.zeros_like(ids)
-        for row, encoding in enumerate(encodings):
-            ids[row, : len(encoding)] = encoding.ids
-            mask[row, : len(encoding)] = 1
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        tokens: Floats = self._session.run(None, inputs)[0]
-        return tokens

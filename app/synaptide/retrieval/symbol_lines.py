@@ -24,6 +24,7 @@ DOCSTRING = "rationale"
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NAME = re.compile(r"\w+")
 _GOES_ON = re.compile(r"[)\]}{#]|//|/\*|\*|end\b|where\b|\"\"\"|'''")
+_DEFINES = re.compile(r"\s*(?:(?:export|default|pub|async) )*(?:def|class|func|fn|fun|function) ")
 _LEADS_IN = re.compile(r"$|@|#|//|/\*|\*")
 
 
@@ -72,6 +73,8 @@ def own_lines(text: str, nodes: Collection[Node], forgotten: Iterable[Node] = ()
             if names and names[-1] not in head:
                 continue
             own = _block(own, names[-1] if names else "")
+        if node.kind == "code" and not node.label.endswith(")"):
+            own = _before_definitions(own, node.is_file)
         while len(own) > 1 and node.kind == "code" and _LEADS_IN.match(own[-1].strip()):
             own.pop()
         telling = "\n".join(each.rstrip() for each in own if each.strip())
@@ -88,6 +91,13 @@ def _block(lines: list[str], name: str) -> list[str]:
             return lines[:number]
         in_string ^= line.count('"""') % 2 == 1
     return lines
+
+
+def _before_definitions(lines: list[str], is_file: bool) -> list[str]:
+    """A file or a class does not take over a member that the graph lacks, which may have been forgotten for good."""
+    openings = [number for number, line in enumerate(lines) if _DEFINES.match(line)]
+    members = [number for number in openings if is_file or _indent(lines[number]) > _indent(lines[0])]
+    return lines[: members[0]] if members else lines
 
 
 def _indent(line: str) -> int:

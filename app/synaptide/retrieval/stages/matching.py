@@ -1,10 +1,13 @@
 """The stages that compare the query with each text on its own."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from synaptide.retrieval.arrays import Floats, highest
 from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.vectors import UNKNOWN
+from synaptide_adapters.encoders.base import Encoder
 from synaptide_schema.rows import Fact
 
 WORD_POINTS = 5.0
@@ -71,8 +74,13 @@ def _word_vectors(ranking: Ranking) -> dict[str, Floats]:
             elif len(new) < NEW_WORDS_A_QUERY and not len(ranking.matches[term][0]):
                 new[term] = word.plain
     if new and (encoder := meanings.encoder):
-        vectors.update(zip(new, encoder.encode(list(new.values())), strict=True))
+        vectors.update(zip(new, _encode_words(encoder, tuple(new.values())), strict=True))
     return vectors
+
+
+@lru_cache(maxsize=1024)
+def _encode_words(encoder: Encoder, words: tuple[str, ...]) -> Floats:
+    return encoder.encode(words)
 
 
 def vectors(ranking: Ranking) -> None:
