@@ -50,7 +50,8 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         "--",
     )
     now_called: dict[str, str] = {}
-    commits, removed = [], set()
+    commits = []
+    removed: set[str] = set()
     for header, changes in _entries(log):
         seconds, _, subject = header.partition(" ")
         # Moving a file without editing it says nothing of what it is used with.
