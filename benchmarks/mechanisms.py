@@ -42,6 +42,7 @@ from synaptide_schema.api.learning import Activate, Consolidate, NamespaceReques
 from synaptide_schema.times import parse_time
 
 HITS = 5
+GROWTH_EVENTS = 1_000
 CONSOLIDATE_EVERY = 100
 IN_SEARCH = (Mechanism.CUES, Mechanism.RECENT_USE, Mechanism.RERANKER)
 IN_ACTIVATION = (
@@ -137,20 +138,26 @@ def worth(data, sets, mechanisms, cache):
 
 
 def growth():
-    """Ten times the events, over ten times the files."""
-    seconds = []
-    for count in (3_000, 30_000):
-        chance, paths = random.Random(1), [f"src/{number}.py" for number in range(count // 10)]
-        events = [{"refs": chance.sample(paths, chance.randint(1, 6)), "cue": f"task {n % 97}"} for n in range(count)]
+    """A made-up history, then ten of them side by side. Saving is timed apart, since it is the store's work."""
+    timings = []
+    for copies in (1, 10):
         with empty_brain() as brain:
-            began = time.perf_counter()
-            for start in range(0, count, 500):
-                observe(brain, Observe(events=events[start : start + 500]))
-                brain.keeper.flush()
-            seconds.append(time.perf_counter() - began)
-            with brain.reading() as view:
-                print(f"{count:,} events: {seconds[-1]:.1f} s, {len(view.record.synapses):,} synapses")
-    print(f"Ten times the events took {seconds[1] / seconds[0]:.1f} times as long.")
+            began = time.process_time()
+            for copy in range(copies):
+                observe(brain, Observe(events=list(made_up_events(f"p{copy}"))))
+            learning, began = time.process_time() - began, time.perf_counter()
+            brain.keeper.flush()
+            timings.append((learning, saving := time.perf_counter() - began))
+            print(f"{copies * GROWTH_EVENTS:,} events: {learning:.2f} CPU seconds to learn, {saving:.2f} s to save")
+    learning, saving = (large / small for small, large in zip(*timings, strict=True))
+    print(f"Ten times the events took {learning:.1f} times as long to learn, and {saving:.1f} times as long to save.")
+
+
+def made_up_events(folder):
+    chance, paths = random.Random(1), [f"{folder}/{number}.py" for number in range(GROWTH_EVENTS // 5)]
+    for number in range(GROWTH_EVENTS):
+        day = str(date(2020, 1, 1) + timedelta(days=number // 5))
+        yield {"refs": chance.sample(paths, chance.randint(1, 6)), "cue": f"task {number % 97}", "at": day}
 
 
 def main():
