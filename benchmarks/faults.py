@@ -60,7 +60,7 @@ class Ledger:
     """What each fact may be: the state last acknowledged, or that of a write whose reply never came."""
 
     def __init__(self) -> None:
-        self.states: dict[str, set[Any]] = {}
+        self.states: dict[str, set[Any]] = {"snapshot": {0}}
         self.acknowledged = 0
 
     @contextlib.contextmanager
