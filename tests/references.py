@@ -70,9 +70,10 @@ def setting_rows(model, prefix=""):
 
 def settings():
     return (
-        "# Settings\n\nA flag of `synaptide serve` wins over a variable, and a variable over the file: `synaptide.toml` in "
+        "# Settings\n\n"
+        "A flag of `synaptide serve` wins over a variable, and a variable over the file: `synaptide.toml` in "
         "the data folder, or\nthe one that `--config` or `SYNAPTIDE_CONFIG` names. The variable of `a.b` is "
-        "`SYNAPTIDE_A__B`; write its lists and tables as JSON.\nThe service reads them when it starts, so run "
+        "`SYNAPTIDE_A__B`;\nwrite its lists and tables as JSON. The service reads them when it starts, so run "
         "`synaptide stop` after a change.\n\n" + table(["Setting", "Default", "Meaning"], setting_rows(Settings))
     )
 

@@ -84,13 +84,13 @@ def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
 def side_branch(folder: Path) -> str | None:
     """The checked-out branch, unless it is the repository's main one, HEAD is detached, or this is no repository."""
     branch = _ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD").strip()
-    main = _main_branch(folder)
+    main = main_branch(folder)
     return branch if branch and main and branch != main else None
 
 
 def merged_branches(folder: Path, names: Sequence[str]) -> list[str]:
     """Those of these branches whose work is over: merged into the main branch, or deleted, as after a squash."""
-    if not (main := _main_branch(folder)):
+    if not (main := main_branch(folder)):
         return []
     unmerged = _branches(folder, f"--no-merged=refs/heads/{main}")
     # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
@@ -98,7 +98,7 @@ def merged_branches(folder: Path, names: Sequence[str]) -> list[str]:
     return [name for name in names if name not in unmerged and f"branch refs/heads/{name}" not in worktrees]
 
 
-def _main_branch(folder: Path) -> str | None:
+def main_branch(folder: Path) -> str | None:
     remote = _ask(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD").strip()
     branches = _branches(folder)
     return next(

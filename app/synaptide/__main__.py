@@ -1,10 +1,21 @@
-"""The `synaptide` command."""
+"""The `synaptide` command. Hooks and MCP are reached before the command line's libraries are imported."""
+
+import sys
 
 
 def main() -> None:
-    from synaptide.cli.main import run
+    if sys.argv[1:] in (["hook"], ["hook", "--git"]):
+        from synaptide.hooks import handling
 
-    run()
+        handling.main(sys.argv[2:])
+    elif sys.argv[1:] == ["mcp"]:
+        from synaptide.mcp import stdio
+
+        stdio.serve()
+    else:
+        from synaptide.cli.main import run
+
+        run()
 
 
 if __name__ == "__main__":

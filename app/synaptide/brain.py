@@ -8,6 +8,7 @@ from pathlib import Path
 
 import filelock
 
+from synaptide.agents.conversations import Conversations
 from synaptide.core.keeper import Keeper, Plan, T
 from synaptide.core.view import Index, View
 from synaptide.learning.briefs import Briefs
@@ -36,6 +37,7 @@ class Brain:
     backups: OwnBackups
     caller: Caller = LOCAL
     briefs: Briefs = dataclasses.field(default_factory=Briefs)
+    conversations: Conversations = dataclasses.field(default_factory=Conversations)
     cue_texts: CueTexts = dataclasses.field(default_factory=CueTexts)
     unsaved_queries: deque[Entry] = dataclasses.field(default_factory=deque)
 

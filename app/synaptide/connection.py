@@ -22,6 +22,7 @@ class Connection:
         """The data folder, when the service is the user's own."""
         self._url = url
         token = (token or os.environ.get("SYNAPTIDE_TOKEN", "")).strip()
+        self.token = token or None
         if url and not url.lower().startswith(("http://", "https://")):
             raise Invalid(f"{url!r} is no URL. Write it like http://127.0.0.1:7437.")
         if not (token.isascii() and token.isprintable()):
@@ -64,7 +65,7 @@ class Connection:
             raise Unavailable(f"No answer from the service at {self._url}: {error or type(error).__name__}.") from None
         if not reply.is_success:
             reply.read()
-            raise _error(reply)
+            raise error_in(reply)
         return reply
 
     def _send(self, method: str, route: str, stream: bool, options: dict[str, Any]) -> httpx.Response:
@@ -84,7 +85,7 @@ def _plain(value: object) -> object:
     raise TypeError
 
 
-def _error(reply: httpx.Response) -> SynaptideError:
+def error_in(reply: httpx.Response) -> SynaptideError:
     try:
         problem = reply.json()
         return (error_for(problem["type"]) or SynaptideError)(problem["detail"])

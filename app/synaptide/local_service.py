@@ -5,6 +5,8 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
+from typing import IO
 
 from synaptide_adapters.data_folder import Announcement, DataFolder
 from synaptide_schema import __version__
@@ -17,6 +19,7 @@ _START_SECONDS = 600
 _STOP_SECONDS = 300
 _POLL_SECONDS = 0.03
 _LONGEST_LOG = 2**20
+_APART_ON_WINDOWS = 0x00000200 | 0x08000000  # A new process group, with no window.
 
 
 def running(folder: DataFolder) -> Announcement | None:
@@ -61,26 +64,28 @@ def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
     """Start the service apart from this process, without waiting for it."""
     from synaptide_migrations import ledger
 
-    command = [sys.executable, "-P", "-m", "synaptide", "serve", "--data", str(folder.path), "--background"]
-    apart = 0x00000200 | 0x08000000 if sys.platform == "win32" else 0  # A new process group, with no window.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
         ledger.applied(folder.path)  # A newer version's folder gets not even a log.
         folder.create()
         is_long = folder.log.exists() and folder.log.stat().st_size > _LONGEST_LOG
         with folder.log.open("wb" if is_long else "ab") as log:
-            return subprocess.Popen(
-                command,
-                cwd=folder.path,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                creationflags=apart,
-            )
+            return spawn(["serve", "--data", str(folder.path), "--background"], str(folder.path), log)
     except OSError as error:
         raise Unavailable(f"{folder.path} cannot be the data folder: {error.strerror}.") from None
+
+
+def spawn(arguments: Sequence[str], cwd: str, log: IO[bytes] | None = None) -> "subprocess.Popen[bytes]":
+    """Run a command of ours that outlives this process. What git sets for its hooks would mislead it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "synaptide", *arguments],
+        cwd=cwd,
+        env={name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+        stdin=subprocess.DEVNULL,
+        stdout=log or subprocess.DEVNULL,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        creationflags=_APART_ON_WINDOWS if sys.platform == "win32" else 0,
+    )
 
 
 def stop(folder: DataFolder) -> bool:

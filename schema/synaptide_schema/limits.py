@@ -50,3 +50,5 @@ OBSERVED_PAIRS = 500_000
 """The pairs that one request's events may make."""
 ACTIVATION_DEPTH = 6
 """The hops of one activation."""
+WORKING_LINES = 200
+"""The lines of one kind that one request adds to working memory."""

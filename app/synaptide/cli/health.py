@@ -4,6 +4,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.session import Session, with_session
+from synaptide.cli.status import check_hooks
 from synaptide_schema.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def doctor(
             reply = connection.post("doctor", fix=fix)
     except Unavailable as error:
         reply = {"findings": [{"check": "service", "state": "fault", "detail": str(error)}]}
+    reply["findings"].append(check_hooks(session))
     session.show(reply, _show_findings)
     if any(finding["state"] == "fault" for finding in reply["findings"]):
         raise typer.Exit(1)

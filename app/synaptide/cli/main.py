@@ -6,12 +6,41 @@ from typing import Annotated
 
 import typer
 
-from synaptide.cli import backups, cypher, facts, finding, health, learning, output, service, sources, team, tokens
+from synaptide.cli import (
+    agents,
+    backups,
+    cypher,
+    facts,
+    finding,
+    health,
+    learning,
+    output,
+    refreshing,
+    service,
+    sources,
+    status,
+    team,
+    tokens,
+)
 from synaptide_schema import __version__
 from synaptide_schema.errors import SynaptideError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for part in (sources, facts, finding, learning, team, cypher, service, health, backups, tokens):
+for part in (
+    agents,
+    status,
+    refreshing,
+    sources,
+    facts,
+    finding,
+    learning,
+    team,
+    cypher,
+    service,
+    health,
+    backups,
+    tokens,
+):
     app.add_typer(part.commands)
 
 

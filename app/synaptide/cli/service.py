@@ -47,7 +47,7 @@ def serve(
 @commands.command(rich_help_panel=_PANEL)
 def stop(data: DataOption = None) -> None:
     """Stop the service of a data folder."""
-    stopped = local_service.stop(DataFolder(data) if data else DataFolder.default())
+    stopped = local_service.stop(Session(data=data).folder or DataFolder.default())
     output.note("Stopped." if stopped else "No service was running.")
 
 

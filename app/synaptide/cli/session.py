@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,7 @@ from synaptide.client import Client
 from synaptide.connection import Connection
 from synaptide.projects import source_for
 from synaptide_adapters.repository import Repository, find_repository
+from synaptide_adapters.workspace import WIRING, Workspace
 from synaptide_schema.ids import FACTS
 
 T = TypeVar("T")
@@ -22,6 +24,12 @@ _PANEL = "Which brain, and how to print"
 DataOption = Annotated[
     Path | None, typer.Option("--data", help="The brain's folder. Also SYNAPTIDE_DATA.", rich_help_panel=_PANEL)
 ]
+UrlOption = Annotated[
+    str | None, typer.Option("--url", help="A service to talk to. Also SYNAPTIDE_URL.", rich_help_panel=_PANEL)
+]
+TokenOption = Annotated[
+    str | None, typer.Option("--token", help="The service's token. Also SYNAPTIDE_TOKEN.", rich_help_panel=_PANEL)
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=_PANEL)]
 SourceOption = Annotated[str | None, typer.Option("--source", help="Default: this repository's source.")]
 
@@ -29,19 +37,25 @@ SourceOption = Annotated[str | None, typer.Option("--source", help="Default: thi
 class Session:
     def __init__(
         self,
-        url: Annotated[
-            str | None, typer.Option(help="A service to talk to. Also SYNAPTIDE_URL.", rich_help_panel=_PANEL)
-        ] = None,
+        url: UrlOption = None,
         data: DataOption = None,
-        token: Annotated[
-            str | None, typer.Option(help="The service's token. Also SYNAPTIDE_TOKEN.", rich_help_panel=_PANEL)
-        ] = None,
+        token: TokenOption = None,
         as_json: JsonOption = False,
     ) -> None:
+        self.workspace = Workspace.around(".")
+        self.user = os.environ.get("SYNAPTIDE_USER") or None
+        wiring = self._wiring()
+        if not (url or data or os.environ.get("SYNAPTIDE_URL") or os.environ.get("SYNAPTIDE_DATA")):
+            url, data = wiring.get("url"), wiring.get("data")
+            token = token or os.environ.get("SYNAPTIDE_TOKEN") or wiring.get("token")
         self._client = Client(url, data=data, token=token, timeout=None)
         self.folder = self._client._connection.folder
         self.as_json = as_json
         self.repository = find_repository(Path.cwd())
+
+    def _wiring(self) -> dict[str, Any]:
+        """What `synaptide init` chose for this repository."""
+        return self.workspace.read(WIRING) if self.workspace else {}
 
     @functools.cached_property
     def client(self) -> Client:
@@ -61,6 +75,8 @@ class Session:
         return {source["source"]: source["path"] for source in self.client.sources()["sources"]}
 
     def source_of(self, repository: Repository) -> str:
+        if repository == self.repository and (wired := self._wiring().get("source")):
+            return str(wired)
         # The paths in a team's brain are those of other machines, and tell nothing about this one.
         return source_for(repository, self.known_sources.items() if self.folder else ())
 

@@ -7,8 +7,9 @@ from synaptide.cli import output
 from synaptide.cli.history import learn_history, show_history
 from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, with_session
-from synaptide_adapters import git
+from synaptide_adapters import git, graphify
 from synaptide_adapters.repository import Repository, find_repository
+from synaptide_adapters.workspace import LAST_SYNC, WIRING
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import check_source
 
@@ -31,24 +32,32 @@ def learn(
     format: Annotated[str | None, typer.Option(help="The adapter that reads it. Default: by its look.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Sync even a much smaller or an older graph.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Count the changes without making them.")] = False,
+    extract: Annotated[bool, typer.Option("--extract", help="First have graphify read the code.")] = False,
     history: Annotated[bool, typer.Option("--git", help="Learn from the new commits instead of the graph.")] = False,
     user: UserOption = None,
 ) -> None:
     """Make a source match its graph. Run again, it changes only what differs."""
-    if history and (format or force or dry_run):
-        raise Invalid("--format, --force and --dry-run are for graphs. Leave them out with --git.")
+    if history and (format or force or dry_run or extract):
+        raise Invalid("--format, --force, --dry-run and --extract are for graphs. Leave them out with --git.")
     if history:
         session.show(learn_history(session, path, source, user), show_history)
     else:
-        session.show(upload(session, path, source, format, force=force, dry_run=dry_run), show_synced)
+        session.show(upload(session, path, source, format, extract, force=force, dry_run=dry_run), show_synced)
 
 
-def upload(session: Session, path: Path | None, source: str | None, format: str | None, **options: bool) -> "Synced":
+def upload(
+    session: Session, path: Path | None, source: str | None, format: str | None, extract: bool = False, **options: bool
+) -> "Synced":
     from synaptide_adapters.sources import graph_json, graph_json_writer, registry
 
     if not path:
         has_graph = Path(registry.GRAPHIFY_FOLDER).is_dir()
         path = session.repository.top if session.repository and not has_graph else Path.cwd()
+    if extract:
+        if not path.is_dir():
+            raise Invalid(f"{path} is no folder, so it has no code to extract.")
+        with output.working("Reading the code with graphify"):
+            graphify.extract(path)
     file, project = registry.locate(path.resolve(), format)
     around = find_repository(project)
     named_for = project.with_suffix("") if project.is_file() else project
@@ -72,6 +81,11 @@ def upload(session: Session, path: Path | None, source: str | None, format: str 
             from synaptide.cli.source_text import send_source_text
 
             send_source_text(client, source, project, adapter.read(file, source).nodes.values())
+    if session.workspace and session.workspace.read(WIRING).get("source") == source and not options.get("dry_run"):
+        nodes = reply["nodes"]
+        session.workspace.write(
+            LAST_SYNC, changed=nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]
+        )
     reply["warnings"][:0] = warnings
     return reply
 

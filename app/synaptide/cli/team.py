@@ -51,9 +51,13 @@ def publish(session: Session, file: FileArgument = None, source: SourceOption = 
 @with_session
 def import_bundle(session: Session, file: FileArgument = None, source: SourceOption = None) -> None:
     """Take in a team's bundle, or one of NeuralMind's. Twice is the same as once."""
+    session.show(take_bundle(session, file, source), _show_imported)
+
+
+def take_bundle(session: Session, file: Path | None = None, source: str | None = None) -> "Imported":
     project = _project(session, source)
     text = text_or_input("-") if file == Path("-") else _read(file or _usual_bundle(session))
-    session.show(session.client.import_bundle(project, _without_gone_files(session, project, text)), _show_imported)
+    return session.client.import_bundle(project, _without_gone_files(session, project, text))
 
 
 def _without_gone_files(session: Session, project: str, text: str) -> str:

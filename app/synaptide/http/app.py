@@ -12,10 +12,11 @@ from synaptide.http.access import Access
 from synaptide.http.front import Front
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import handle_errors
-from synaptide.http.routes import cypher, facts, finding, health, learning, operations, sources
+from synaptide.http.routes import agents, cypher, facts, finding, health, learning, operations, sources
+from synaptide.mcp.mount import McpMount
 from synaptide_schema import __version__, limits
 
-ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, operations)]
+ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, agents, operations)]
 _THREADS_FOR_READS = 64
 
 
@@ -40,6 +41,7 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     app.state.instance, app.state.metrics = instance, Metrics()
     for router in ROUTERS:
         app.include_router(router)
+    app.router.add_route("/mcp", McpMount(app), ["GET", "POST", "DELETE"], include_in_schema=False)  # type: ignore[arg-type]
     handle_errors(app)
     app.add_middleware(Front, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app

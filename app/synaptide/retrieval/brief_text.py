@@ -89,6 +89,8 @@ def _citation(hit: Hit) -> str:
             parts.append(f"by {code_span(shortened(author, LABEL_CHARS))}")
     if hit["source"] != FACTS or not hit["text"].lstrip().startswith(hit["label"].removesuffix("…")):
         parts.append(code_span(shortened(hit["label"], LABEL_CHARS)))
+    if about := hit.get("about"):
+        parts.append("about " + ", ".join(code_span(shortened(place, LABEL_CHARS)) for place in about))
     if hit["file"]:
         parts.append("in " + code_span(f"{hit['file']}:{hit['line']}" if hit["line"] else hit["file"]))
     marks = {

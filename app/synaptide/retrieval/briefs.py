@@ -1,6 +1,6 @@
 """A brief: the few hits worth an agent's attention, as cited Markdown within a budget."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from synaptide.brain import Brain
 from synaptide.learning import referee
@@ -27,7 +27,7 @@ WORTH_TELLING = 0.5
 """The share of the best hit's score that a hit must have."""
 
 
-def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief:
+def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without: Collection[str] = ()) -> Brief:
     """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile."""
     with brain.reading() as view:
         meanings = view.index(SearchIndex).meanings
@@ -37,6 +37,7 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = ()) -> Brief
         ranking = rank(view, brain.settings, request)
         confident = is_confident(ranking)
         hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
+        hits = [hit for hit in hits if hit["id"] not in without]
         warning, remark = notice(ranking), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]

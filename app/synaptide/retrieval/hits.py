@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from synaptide.core.view import View
 from synaptide.learning.stages import learned_share
 from synaptide.retrieval.catalogue import NONE
 from synaptide.retrieval.excerpts import best_lines
@@ -10,7 +11,7 @@ from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.symbol_lines import is_changed, lines_of
 from synaptide.retrieval.terms import plain_words
 from synaptide_schema.api.finding import Hit, Snippet, Why
-from synaptide_schema.rows import Fact, Item
+from synaptide_schema.rows import Fact, Item, Link, Node
 from synaptide_schema.times import iso
 
 DIGITS = 3
@@ -19,6 +20,7 @@ SPARE = 40
 UNRELATED = 0.25
 """A hit with less similarity than this, and none of the query's words, would not have been found on its own."""
 LONGEST_PATH = 4
+PLACES = 3
 FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
 
 
@@ -74,12 +76,23 @@ def describe(ranking: Ranking, slot: int) -> Hit:
     )
     if isinstance(item, Fact):
         hit["at"] = iso(item.at)
+        if about := places_of(view, item):
+            hit["about"] = about
         if item.author:
             hit["author"] = item.author
     elif item.line and (lines := lines_of(view, item.id)):
         skipped, text = best_lines(lines.text, ranking.query.weights)
         hit["snippet"] = Snippet(line=item.line + skipped, text=text)
     return hit
+
+
+def places_of(view: View, fact: Fact) -> list[str]:
+    nodes = (view.record.nodes.get(link.end) for link in view.at(Link, fact.id))
+    return sorted({_place(node) for node in nodes if node and view.allows(node)})[:PLACES]
+
+
+def _place(node: Node) -> str:
+    return f"{node.file}:{node.line}" if node.file and node.line and not node.is_file else node.file or node.id
 
 
 def _path_back(ranking: Ranking, slot: int) -> Iterator[int]:

@@ -47,6 +47,8 @@ class Context(Finding):
     budget: Annotated[int, Field(ge=1, le=limits.BRIEF_CHARS)] = 2400
     """The most characters that the brief may have."""
     profile: Profile = "agentic"
+    episode: Name | None = None
+    """The working memory that the brief carries."""
 
 
 class Why(TypedDict):
@@ -83,6 +85,8 @@ class Hit(TypedDict):
     why: Why
     at: NotRequired[str]
     author: NotRequired[str]
+    about: NotRequired[list[str]]
+    """Where a fact's code is now: the first few of its links, as `file:line`, a file or an id."""
     snippet: NotRequired[Snippet]
     duplicates: NotRequired[list[str]]
     """The ids of lower hits that say the same, which are left out."""

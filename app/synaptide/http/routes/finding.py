@@ -1,6 +1,7 @@
+from synaptide.agents import briefing
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.retrieval import briefs, source_text
 from synaptide.retrieval import search as searching
+from synaptide.retrieval import source_text
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
 
 router = make_router("Finding")
@@ -15,7 +16,7 @@ def search(request: Search, brain: BrainDep) -> Found:
 @router.post("/context")
 def context(request: Context, brain: BrainDep) -> Brief:
     """A cited Markdown brief of what is known, within a budget."""
-    return briefs.context(brain, request)
+    return briefing.brief(brain, request)[0]
 
 
 @router.post("/sources/{source}/text")

@@ -1,0 +1,84 @@
+"""A working tree that `synaptide init` has wired up, and the few files that Synaptide keeps in its git folder.
+
+Hooks live on this, and have a few milliseconds to start. So it uses `os.path`: importing pathlib takes a third of them.
+"""
+
+import json
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+WIRING = "wiring"
+CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
+
+
+class Workspace:
+    def __init__(self, top: str, git_dir: str) -> None:
+        self.top, self.git_dir = top, git_dir
+        pointer = _text(os.path.join(git_dir, "commondir"))
+        self.common_dir = os.path.realpath(os.path.join(git_dir, pointer)) if pointer else git_dir
+        """The git folder that all worktrees share."""
+
+    @classmethod
+    def around(cls, folder: str) -> "Workspace | None":
+        top = os.path.realpath(folder)
+        while True:
+            git_dir = os.path.join(top, ".git")
+            if os.path.isfile(git_dir):
+                git_dir = os.path.realpath(os.path.join(top, _text(git_dir).removeprefix("gitdir:").strip()))
+            if os.path.isfile(os.path.join(git_dir, "HEAD")):
+                return cls(top, git_dir)
+            if top == (top := os.path.dirname(top)):
+                return None
+
+    def branch(self) -> str | None:
+        head = _text(os.path.join(self.git_dir, "HEAD"))
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else None
+
+    def relative(self, path: str) -> str | None:
+        """The path from the top, with slashes; None if it lies outside, or in the git folder."""
+        real = os.path.realpath(path)
+        if not (real + os.sep).startswith(os.path.join(self.top, "")):
+            return None
+        inside = os.path.relpath(real, self.top).replace(os.sep, "/")
+        return None if inside.partition("/")[0] == ".git" else inside
+
+    def file(self, name: str) -> str:
+        """The wiring is the whole repository's. All else is this worktree's."""
+        return os.path.join(self.common_dir if name == WIRING else self.git_dir, "synaptide", f"{name}.json")
+
+    def read(self, name: str) -> "dict[str, Any]":
+        try:
+            said = json.loads(_text(self.file(name)))
+        except ValueError:
+            return {}
+        return said if isinstance(said, dict) else {}
+
+    def write(self, name: str, **fields: object) -> None:
+        """A crash leaves the old content or the new. The file is private, since the wiring may hold a token."""
+        path = self.file(name)
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        partial = f"{path}.{os.getpid()}"
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+            json.dump({**fields, "at": time.time()}, file)
+        os.replace(partial, path)
+
+    def namespace(self) -> str:
+        branch = self.branch()
+        main = self.read(WIRING).get("main_branch") or branch
+        return f"branch:{branch}" if branch and branch != main else "personal"
+
+    def episode(self, source: str) -> str:
+        """The name of the working memory that every agent on this branch shares."""
+        return f"{source}@{self.branch() or 'detached'}"
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read().strip()
+    except OSError:
+        return ""

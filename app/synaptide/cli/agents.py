@@ -1,0 +1,130 @@
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.refreshing import bring_up_to_date
+from synaptide.cli.session import DataOption, Session, SourceOption, TokenOption, UrlOption, with_session
+from synaptide_adapters import git_history
+from synaptide_adapters.workspace import WIRING, Workspace
+from synaptide_schema.errors import Invalid, NotFound, SynaptideError
+from synaptide_schema.ids import check_source
+
+if TYPE_CHECKING:
+    from synaptide.wiring.parts import Part
+
+commands = typer.Typer()
+_PANEL = "Agents"
+
+
+class Agent(StrEnum):
+    claude = "claude"
+    cursor = "cursor"
+    codex = "codex"
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def init(
+    session: Session,
+    agent: Annotated[list[Agent] | None, typer.Option(case_sensitive=False, help="Default: all three.")] = None,
+    instructions: Annotated[
+        bool | None, typer.Option(help="Tell agents what to do, in AGENTS.md and Cursor's rules. Default: ask.")
+    ] = None,
+    source: SourceOption = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take all of this out again. The brain stays.")] = False,
+) -> None:
+    """Learn this repository, its history and its team's bundle, and wire up MCP and hooks."""
+    from synaptide.wiring import parts
+
+    if not (workspace := session.workspace):
+        raise NotFound("This is no git repository. Run `git init` first, or use `synaptide learn --extract` alone.")
+    top, agents = Path(workspace.top), [chosen.value for chosen in agent or Agent]
+    report: dict[str, list[str]] = {"learned": [], "edited": [], "problems": []}
+    own = [part for name in agents for part in parts.agent_parts(top, name)]
+    if remove:
+        shared = [] if agent else [*parts.advice_parts(top, agents), *parts.git_parts(top)]
+        _apply(workspace, [*own, *shared], False, report)
+        if not agent:
+            for folder in {workspace.git_dir, workspace.common_dir}:
+                shutil.rmtree(Path(folder) / "synaptide", ignore_errors=True)
+    else:
+        _write_wiring(session, workspace, check_source(session.source(source) or ""))
+        _apply(workspace, [*own, *parts.git_parts(top)], True, report)
+        if instructions is None and sys.stdin.isatty():
+            instructions = typer.confirm(
+                "Add a marked block to AGENTS.md that tells agents to use memory?", True, err=True
+            )
+        if instructions is not None:
+            _apply(workspace, parts.advice_parts(top, agents), instructions, report)
+        report["learned"], problems = bring_up_to_date(session)
+        report["problems"] += problems
+    session.show(report, lambda _: _show_report(report, remove))
+    if report["problems"]:
+        raise typer.Exit(1)
+
+
+def _write_wiring(session: Session, workspace: Workspace, source: str) -> None:
+    """In the git folder, so that a token is never committed and the agents' settings are the same for everyone."""
+    connection = session.connection
+    connection.get("sources")  # A wrong URL or token is refused before anything is written.
+    brain = {"data": str(session.folder.path)} if session.folder else {"url": connection.url}
+    main_branch = git_history.main_branch(Path(workspace.top)) or workspace.branch()
+    workspace.write(WIRING, source=source, main_branch=main_branch, token=connection.token, **brain)
+
+
+def _apply(workspace: Workspace, parts: "Iterable[Part]", wanted: bool, report: dict[str, list[str]]) -> None:
+    for path, edit in parts:
+        try:
+            # A cloned link may lead anywhere, and `core.hooksPath` to hooks that all repositories share.
+            if not any(path.resolve().is_relative_to(folder) for folder in (workspace.top, workspace.common_dir)):
+                if wanted:
+                    raise Invalid(f"{path} lies outside this repository, so it was left as it is.")
+            elif edit(path, wanted):
+                report["edited"].append(os.path.relpath(path, workspace.top))
+        except (SynaptideError, OSError) as error:
+            report["problems"].append(str(error))
+
+
+def _show_report(report: dict[str, list[str]], removed: bool) -> None:
+    for line in report["learned"]:
+        output.say(line)
+    edited = ", ".join(report["edited"])
+    output.say(
+        f"{'Took Synaptide out of' if removed else 'Wired up'}: {edited}." if edited else "No file had to change."
+    )
+    for problem in report["problems"]:
+        output.note(f"Error: {problem}")
+    if not removed:
+        output.note('Start a new session of your agent, or try: synaptide ask "where should I start?"')
+
+
+@commands.command(rich_help_panel=_PANEL)
+def mcp(
+    project: Annotated[
+        Path | None, typer.Option(help="The repository. Default: the one here.", exists=True, file_okay=False)
+    ] = None,
+    url: UrlOption = None,
+    data: DataOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Serve MCP on standard input and output."""
+    from synaptide.mcp import stdio
+
+    data = data and data.absolute()
+    os.chdir(project or ".")
+    stdio.serve(Session(url, data, token))
+
+
+@commands.command(rich_help_panel=_PANEL)
+def hook(git: Annotated[bool, typer.Option("--git", help="Start `refresh` in the background.")] = False) -> None:
+    """Handle a Claude Code hook's JSON from standard input. It always exits 0."""
+    from synaptide.hooks import handling
+
+    handling.main(["--git"] * git)

@@ -1,0 +1,41 @@
+from typing import Annotated
+
+from fastapi import Query
+
+from synaptide.agents import following, priming, working_memory
+from synaptide.http.routing import BrainDep, make_router
+from synaptide.sync import studying
+from synaptide_schema.api.agents import Prime, Prompt, Studies, StudyFilter, Told, Touch, Work, WorkingState
+from synaptide_schema.api.learning import Observed
+
+router = make_router("Agents")
+
+
+@router.post("/working_memory")
+def work(request: Work, brain: BrainDep) -> WorkingState:
+    """Add to the state of a task in hand, and read it back."""
+    return working_memory.work(brain, request)
+
+
+@router.get("/study_status")
+def study_status(asked: Annotated[StudyFilter, Query()], brain: BrainDep) -> Studies:
+    """Whether each source is as new as its files, and what an update would cost."""
+    return studying.study_status(brain, asked)
+
+
+@router.post("/agent/prime")
+def prime(request: Prime, brain: BrainDep) -> Told:
+    """What to tell an agent that starts or resumes."""
+    return priming.prime(brain, request)
+
+
+@router.post("/agent/prompt")
+def prompt(request: Prompt, brain: BrainDep) -> Told:
+    """The brief for a user's prompt: empty when not confident, and without what the last one said."""
+    return following.on_prompt(brain, request)
+
+
+@router.post("/agent/touch")
+def touch(request: Touch, brain: BrainDep) -> Observed:
+    """Say that an agent read or edited a file, for the last prompt of its conversation."""
+    return following.on_touch(brain, request)

@@ -1,0 +1,74 @@
+"""`synaptide mcp`: a thin client of the service, which is not even looked for until a tool is called."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import anyio
+import anyio.to_thread
+from mcp.server.stdio import stdio_server
+
+from synaptide.mcp.server import make_server
+from synaptide.mcp.tools import Fields, Place, request_for
+from synaptide_schema.errors import NotAllowed
+
+if TYPE_CHECKING:
+    from synaptide.cli.session import Session
+
+
+def serve(session: "Session | None" = None) -> None:
+    tools = _Tools(session)
+
+    async def call(_: object, name: str, arguments: Fields) -> Any:
+        return await anyio.to_thread.run_sync(tools.call, name, arguments)
+
+    async def run() -> None:
+        server = make_server(call)
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    anyio.run(run)
+
+
+class _Tools:
+    def __init__(self, session: "Session | None") -> None:
+        self._given = session
+
+    @functools.cached_property
+    def _session(self) -> "Session":
+        from synaptide.cli.session import Session
+
+        return self._given or Session()
+
+    @functools.cached_property
+    def _source(self) -> str | None:
+        return self._session.source()
+
+    def call(self, name: str, arguments: Fields) -> Any:
+        from synaptide.cli import sources, status
+
+        session = self._session
+        if name == "learn_from":
+            options = {flag: bool(arguments.get(flag)) for flag in ("extract", "force")}
+            return sources.upload(
+                session, self._inside(arguments.get("path")), arguments.get("source"), None, **options
+            )
+        if name == "study_status":
+            return {"sources": status.studies(session, arguments.get("source") or self._source)}
+        return session.connection.post(name, **request_for(name, arguments, self._place()))
+
+    def _place(self) -> Place:
+        """Asked anew at each call, since the branch may have changed."""
+        source, workspace, user = self._source, self._session.workspace, os.environ.get("SYNAPTIDE_USER") or None
+        return (
+            Place(source, workspace.namespace(), workspace.episode(source), user)
+            if source and workspace
+            else Place(source, user=user)
+        )
+
+    def _inside(self, path: object) -> Path | None:
+        top = self._session.repository.top if self._session.repository else Path.cwd().resolve()
+        if path and not (top / str(path)).resolve().is_relative_to(top):
+            raise NotAllowed(f"{path} is outside {top}. Run `synaptide learn` there instead.")
+        return top / str(path) if path else None

@@ -1,0 +1,116 @@
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
+
+from synaptide_schema import limits
+from synaptide_schema.api.fields import Name, Ref, Request, SourceName
+from synaptide_schema.api.learners import Reader
+
+Lines = Annotated[list[Name], Field(max_length=limits.WORKING_LINES)]
+
+
+class Work(Request):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"episode": "shop@main", "goal": "Fix VAT rounding", "subtasks": ["Add a test"]}]
+        }
+    )
+
+    episode: Annotated[str, Field(min_length=1, max_length=500)]
+    """Names the line of work. With nothing else given, its state is only read."""
+    project: SourceName | None = None
+    goal: Name | None = None
+    """A goal on another topic than the last starts a new episode under the same name."""
+    subtasks: Lines = []
+    findings: Lines = []
+    hypotheses: Lines = []
+    unknowns: Lines = []
+    done: Lines = []
+    """The text or id of subtasks, hypotheses and unknowns that are settled."""
+    results: Annotated[
+        list[Annotated[str, Field(max_length=limits.TEXT_CHARS)]], Field(max_length=limits.WORKING_LINES)
+    ] = []
+    """What tools gave. It is stored in searchable pieces, each only once."""
+
+
+class WorkingLine(TypedDict):
+    id: str
+    text: str
+
+
+class WorkingState(TypedDict):
+    episode: str
+    """The name, with `#2` and so on once the topic has drifted. Its facts carry this."""
+    drifted: bool
+    goal: str | None
+    subtasks: list[WorkingLine]
+    findings: list[WorkingLine]
+    hypotheses: list[WorkingLine]
+    unknowns: list[WorkingLine]
+    results: int
+    """How many pieces of results it holds."""
+
+
+class Moment(Reader):
+    """Where an agent is at work."""
+
+    source: SourceName
+    session: Name
+    """The agent's own name for its conversation."""
+    episode: Name | None = None
+    """The working memory to carry."""
+
+
+class Prompt(Moment):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "session": "1", "text": "fix VAT"}]})
+
+    text: Annotated[str, Field(max_length=limits.QUERY_CHARS)]
+
+
+class Touch(Moment):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "session": "1", "ref": "src/vat.py"}]})
+
+    ref: Ref
+    edited: bool = False
+
+
+class Checkpoint(Request):
+    folder: Name = "."
+    tool: Name | None = None
+    changed: Lines = []
+
+
+class Prime(Moment):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "session": "1", "branch": "main"}]})
+
+    branch: Name | None = None
+    head: Name | None = None
+    dirty: Lines = []
+    headings: Lines = []
+    test_commands: Lines = []
+    checkpoint: Checkpoint | None = None
+
+
+class Told(TypedDict):
+    text: str
+    """What to add to the agent's context. Empty when there is nothing new to say."""
+    cited: list[str]
+
+
+class StudyFilter(Request):
+    source: SourceName | None = None
+
+
+class Study(TypedDict):
+    source: str
+    state: Literal["fresh", "stale", "unknown"]
+    changed: list[str]
+    deleted: list[str]
+    needs_llm: bool | None
+    estimated_tokens: int | None
+    reason: str
+
+
+class Studies(TypedDict):
+    sources: list[Study]

@@ -1,0 +1,86 @@
+import json
+
+import anyio
+from mcp import Client, StdioServerParameters
+
+DECISION = "We never retry a failed charge, because the bank bills each attempt."
+
+
+def call_over_stdio(project, *calls):
+    """Starts the server as .mcp.json says, with none of the test's environment."""
+    server = json.loads((project.top / ".mcp.json").read_text())["mcpServers"]["synaptide"]
+
+    async def session():
+        async with Client(StdioServerParameters(**server, cwd=project.top)) as client:
+            return [(await client.call_tool(name, arguments)).content[0].text for name, arguments in calls]
+
+    return anyio.run(session)
+
+
+def test_a_decision_is_cited_at_its_files_new_path(project):
+    assert project.run("init").returncode == 0
+    stored, study, _, outside = call_over_stdio(
+        project,
+        ("remember", {"text": DECISION, "kind": "decision", "links": ["src/billing.py"]}),
+        ("study_status", {}),
+        ("working_memory", {"goal": "Make charging safe", "subtasks": ["Read the bank's terms"]}),
+        ("learn_from", {"path": ".."}),
+    )
+    fact = json.loads(stored)["id"]
+    assert json.loads(study)["sources"][0]["state"] == "fresh" and "outside" in outside
+
+    project.git("mv", "src/billing.py", "src/payments.py")
+    project.commit("Rename billing")
+    project.until(lambda: project.run("show", "src/payments.py").stdout.startswith("shop:src_payments "))
+    brief = project.hook("UserPromptSubmit", prompt="should a failed charge be retried?")
+    cited = next(line for line in brief.splitlines() if fact in line)
+    assert "src/payments.py" in cited and "stale" not in cited and "billing.py" not in brief
+    assert DECISION in brief and "Make charging safe" in brief and "feedback(" in brief.splitlines()[-1]
+    assert project.hook("UserPromptSubmit", prompt="should a failed charge be retried?") == ""
+    assert project.hook("UserPromptSubmit", prompt="best sourdough pancake recipe") == ""
+
+    for tool, path in (("Read", "src/cart.py"), ("Edit", "Makefile"), ("Read", "../elsewhere.txt")):
+        given = {"file_path": str(project.top / path), "new_string": "TRANSCRIPT"}
+        assert project.hook("PostToolUse", tool_name=tool, tool_input=given, tool_response="TRANSCRIPT") == ""
+    project.until(lambda: [r["file"] for r in project.json("next", "src/cart.py")["results"]] == ["Makefile"])
+    project.write("notes.txt", "x")
+    prime = project.hook("SessionStart")
+    for wanted in (
+        "Ask first",
+        "On `main`",
+        "`make test`",
+        "Shop; Paying`",
+        "`notes.txt`",
+        "changed `Makefile`",
+        DECISION,
+    ):
+        assert wanted in prime
+    kept = [
+        path
+        for folder in (project.top / ".git/synaptide", project.data)
+        for path in folder.rglob("*")
+        if path.is_file()
+    ]
+    assert not [path for path in kept if b"TRANSCRIPT" in path.read_bytes() or b"elsewhere" in path.read_bytes()]
+    status = project.json("status")
+    assert status["last_sync"] and status["last_brief"]["cited"] and status["last_error"] is None
+
+    worktree = project.top.with_name("shop-feature")
+    project.git("worktree", "add", "-qb", "feature", str(worktree))
+    project.until(lambda: project.json("status", cwd=worktree)["last_sync"])
+    assert [source["source"] for source in project.json("sources")["sources"]] == ["shop"]
+    assert "On `feature`" in project.hook("SessionStart", cwd=worktree)
+    project.run("refresh", cwd=worktree)  # It waits for the one in the background.
+
+
+def test_with_the_service_down_a_hook_goes_on_and_the_prime_comes_later(project):
+    project.run("init", "--agent", "claude")
+    project.run("stop")
+    assert project.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": "src/cart.py"}) == ""
+    first = project.hook("SessionStart")
+    assert "Ask first" in first and "Workspace" not in first
+    project.until((project.data / "service.json").exists)
+    project.run("stats")
+    assert "changed `src/cart.py`" in project.hook("UserPromptSubmit", prompt="hello")
+    assert project.hook("PostToolUse", tool_name="Edit", tool_input="not an object") == ""
+    assert "AttributeError" in project.json("status")["last_error"]["message"]

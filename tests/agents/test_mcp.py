@@ -1,0 +1,80 @@
+import json
+
+import anyio
+import httpx2
+import pytest
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from service import PROGRAM, chain
+from synaptide_adapters.tokens import Tokens
+
+
+@pytest.fixture(params=["stdio", "http"])
+def connect(request, shared_service):
+    shared_service.client.sync("s", chain("parse_header", "read_socket"))
+    if request.param == "http":
+        return lambda: Client(f"{shared_service.url}/mcp")
+    arguments = ["mcp", "--url", shared_service.url]
+    return lambda: Client(StdioServerParameters(command=PROGRAM, args=arguments, cwd=shared_service.root))
+
+
+async def call(client, name, **arguments):
+    result = await client.call_tool(name, arguments)
+    assert not result.is_error, result.content[0].text
+    return result.content[0].text if name == "context" else json.loads(result.content[0].text)
+
+
+def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, request):
+    word = f"quirk{request.node.callspec.id}"
+    (shared_service.root / "graph.json").write_text(json.dumps(chain("a")))
+
+    async def session():
+        async with connect() as one, connect() as two:
+            tools = (await one.list_tools()).tools
+            schemas = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
+            assert len(tools) <= 10 and len(schemas) < 6000 and "Ask first" in one.instructions
+
+            fact = await call(one, "remember", text=f"parse_header has a {word}.", links=["parse_header"], source="s")
+            brief = await call(two, "context", query=word)
+            assert fact["id"] in brief
+            rated = await call(
+                two, "feedback", context=brief.split('context="')[1].split('"')[0], ref=fact["id"], useful=True
+            )
+            assert rated["mean"] > 0.5
+            assert (await call(two, "search", query=word))["hits"][0]["id"] == fact["id"]
+            assert fact["id"] in [r["id"] for r in (await call(two, "activate", seeds=["s:parse_header"]))["results"]]
+            assert (await call(two, "recall", query="MATCH (:Node {source: 's'})-[e:CALLS]->() RETURN count(e)"))[
+                "rows"
+            ] == [[1]]
+            await call(one, "working_memory", goal=word, episode=word)
+            assert (await call(two, "working_memory", episode=word))["goal"] == word
+            assert (await call(one, "learn_from", path="graph.json", source=word))["nodes"]["created"] == 1
+            assert (await call(one, "study_status", source="s"))["sources"][0]["state"] == "unknown"
+            await call(one, "forget", ref=fact["id"])
+            assert fact["id"] not in await call(two, "context", query=word)
+
+            for name, arguments, cause in [
+                ("remember", {"text": "x", "links": ["nothing"]}, "Nothing is named"),
+                ("forget", {"ref": "s:read_socket", "permanent": True}, "no argument"),
+                ("search", {"query": 5}, "`query`"),
+            ]:
+                result = await one.call_tool(name, arguments)
+                assert result.is_error and cause in result.content[0].text
+
+    anyio.run(session)
+
+
+def test_a_token_holds_over_mcp_as_over_rest(make_service, tmp_path):
+    token = Tokens(tmp_path / "tokens.json").create("reader", "read", ["s"])
+    service = make_service(require_tokens="true", tokens_file=tmp_path / "tokens.json")
+
+    async def session():
+        http = httpx2.AsyncClient(headers={"authorization": f"Bearer {token}"})
+        async with http, Client(streamable_http_client(f"{service.url}/mcp?source=s", http_client=http)) as client:
+            assert (await call(client, "search", query="anything"))["hits"] == []
+            assert "role 'write'" in (await client.call_tool("remember", {"text": "x"})).content[0].text
+            assert "whole brain" in (await client.call_tool("recall", {"query": "RETURN 1"})).content[0].text
+
+    anyio.run(session)
+    assert service.http.post("/mcp", json={}).status_code == 401
