@@ -21,6 +21,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(READY)  ## Measure beside the peers. basic-memory needs PEER_PYTHON to be 3.12 or later.
+	$(BIN)/python benchmarks/peers.py $(or $(REPOSITORY),.) --python $(or $(PEER_PYTHON),$(PYTHON)) $(BENCH_OPTIONS)
+
 docs: $(READY)
 	$(BIN)/python tests/references.py
 

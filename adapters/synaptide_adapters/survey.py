@@ -4,6 +4,10 @@ import os
 import re
 import subprocess
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _MOST = 20
 _READ_CHARS = 50_000
 _GIT_SECONDS = 3
@@ -24,7 +28,7 @@ _TEST_COMMANDS = (
 )
 
 
-def survey(top: str) -> dict[str, object]:
+def survey(top: str) -> "dict[str, Any]":
     status = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z"]
     with subprocess.Popen(status, cwd=top, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
         found: dict[str, object] = {"headings": _headings(top), "test_commands": _test_commands(top)}  # While git runs.

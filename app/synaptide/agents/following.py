@@ -48,7 +48,7 @@ def on_touch(brain: Brain, request: Touch) -> Observed:
     touched[request.ref] = request.edited
 
     def event(refs: list[str], edited: bool, **more: str | None) -> Event:
-        return Event(refs=refs, namespace=request.namespace, strength=1 if edited else _READ_STRENGTH, **more)  # type: ignore[arg-type]
+        return Event(refs=refs, namespace=request.namespace, strength=1 if edited else _READ_STRENGTH, **more)
 
     events = [
         event([request.ref], request.edited, cue=conversation.cue, episode=f"{request.session}#{conversation.topic}")
