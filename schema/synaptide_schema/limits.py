@@ -52,3 +52,7 @@ ACTIVATION_DEPTH = 6
 """The hops of one activation."""
 WORKING_LINES = 200
 """The lines of one kind that one request adds to working memory."""
+PREFERENCE_ITEMS = 100
+"""A user's triggers, their regions, and the options of each dimension of their preferences."""
+REGION_DIMENSIONS = 4096
+"""The numbers in a region's own vector."""

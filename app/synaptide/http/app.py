@@ -12,11 +12,11 @@ from synaptide.http.access import Access
 from synaptide.http.front import Front
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import handle_errors
-from synaptide.http.routes import agents, cypher, facts, finding, health, learning, operations, sources
+from synaptide.http.routes import agents, cypher, facts, finding, health, learning, operations, preferences, sources
 from synaptide.mcp.mount import McpMount
 from synaptide_schema import __version__, limits
 
-ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, agents, operations)]
+ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, agents, preferences, operations)]
 _THREADS_FOR_READS = 64
 
 

@@ -1,0 +1,1 @@
+"""How each user likes to be answered: beliefs over tone, intent and domain, and the prompt prefix that they give."""
