@@ -12,11 +12,25 @@ from synaptide.http.access import Access
 from synaptide.http.front import Front
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import handle_errors
-from synaptide.http.routes import agents, cypher, facts, finding, health, learning, operations, preferences, sources
+from synaptide.http.routes import (
+    agents,
+    cypher,
+    explorer,
+    facts,
+    finding,
+    health,
+    learning,
+    operations,
+    preferences,
+    sources,
+)
 from synaptide.mcp.mount import McpMount
 from synaptide_schema import __version__, limits
 
-ROUTERS = [part.router for part in (health, finding, learning, facts, sources, cypher, agents, preferences, operations)]
+ROUTERS = [
+    part.router
+    for part in (health, finding, explorer, learning, facts, sources, cypher, agents, preferences, operations)
+]
 _THREADS_FOR_READS = 64
 
 
@@ -42,6 +56,7 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     for router in ROUTERS:
         app.include_router(router)
     app.router.add_route("/mcp", McpMount(app), ["GET", "POST", "DELETE"], include_in_schema=False)  # type: ignore[arg-type]
+    app.include_router(explorer.pages)
     handle_errors(app)
     app.add_middleware(Front, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app

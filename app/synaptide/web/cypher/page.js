@@ -1,0 +1,73 @@
+// A read-only Cypher console.
+
+import { get, post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { Drawing, MOST_NODES } from "../graph/drawing.js";
+import { button, field, form, heading, switcher, table } from "../parts.js";
+import { go } from "../place.js";
+import { empty, load } from "../states.js";
+import { count } from "../wording.js";
+import { cell, graphIn } from "./values.js";
+
+const ROWS = 500;
+// What was typed outlasts a visit to another page, but is never written to the browser's storage.
+const typed = { query: "", parameters: "" };
+
+export function cypherPage(_, signal) {
+  const query = h("textarea.code", { name: "query", rows: 5, required: true, spellcheck: "false", placeholder: "MATCH (n:Node) RETURN n LIMIT 10", onkeydown: runOnShortcut }, typed.query);
+  const parameters = h("input.code", { name: "parameters", value: typed.parameters, spellcheck: "false", autocomplete: "off", placeholder: '{"label": "parse()"}' });
+  const answer = h("div.stack", {}, empty("Ask the graph", "Write a query, or start from an example."));
+  const reference = h("aside.stack", { "aria-label": "Examples and schema" });
+  const drawing = new Drawing(signal, (node) => go("explore", { node }));
+  const editor = form("form.card.stack", run, field("Query", query), h("div.row.bottom", {}, field("Parameters, as JSON", parameters), h("button.primary", { title: "Ctrl+Enter" }, "Run")));
+  signal.addEventListener("abort", () => Object.assign(typed, { query: query.value, parameters: parameters.value }));
+
+  function runOnShortcut(event) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
+  }
+
+  function run() {
+    const began = performance.now();
+    const recall = () => post("recall", { query: query.value, parameters: parsed(parameters.value), limit: ROWS });
+    load(answer, recall, (reply) => renderAnswer(reply, performance.now() - began, drawing));
+  }
+
+  function tryExample(example) {
+    query.value = example.query;
+    parameters.value = Object.keys(example.parameters).length ? JSON.stringify(example.parameters) : "";
+    run();
+  }
+
+  load(reference, () => get("schema"), (schema) => [
+    h("h2.eyebrow", {}, "Examples"),
+    h("ul", {}, schema.examples.map((example) => h("li", {}, button(example.title, () => tryExample(example), "link")))),
+    h("h2.eyebrow", {}, "Labels"),
+    Object.entries(schema.labels).map(([label, properties]) => h("details", {}, h("summary", {}, label), h("p.where", {}, Object.keys(properties).join(", ")))),
+    h("h2.eyebrow", {}, "Relationships"),
+    h("div.chips", {}, Object.keys(schema.types).map((type) => h("span", {}, type))),
+  ]);
+  return h("div.page", {}, heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query."), h("div.console", {}, h("div.stack", {}, editor, answer), reference));
+}
+
+function parsed(text) {
+  try {
+    return text.trim() ? JSON.parse(text) : undefined;
+  } catch {
+    throw new Error('The parameters are not JSON. Write them like {"label": "parse()"}.');
+  }
+}
+
+function renderAnswer({ columns, rows, truncated }, milliseconds, drawing) {
+  if (!rows.length) return empty("No rows", "The query ran, and nothing matched. If it has parameters, check that they name something of yours.");
+  const graph = graphIn(rows);
+  const body = h("div.card.flush.answer");
+  function showAs(shape) {
+    if (shape === "table") return fill(body, table(columns, rows.map((row) => row.map(cell))));
+    fill(body, drawing.element, graph.nodes.length > MOST_NODES && h("p.note", {}, `The first ${MOST_NODES} nodes are drawn.`));
+    drawing.show({ ...graph, nodes: graph.nodes.slice(0, MOST_NODES) });
+  }
+  showAs("table");
+  const summary = `${truncated ? "The first " : ""}${count(rows.length, "row")} in ${Math.round(milliseconds)} ms`;
+  const shapes = graph.nodes.length ? switcher({ table: "Table", graph: "Graph" }, "table", showAs) : h("span.muted", {}, "Return nodes or paths to see a graph.");
+  return [h("div.row.between", {}, h("span.muted", { role: "status" }, summary), shapes), body];
+}

@@ -1,0 +1,56 @@
+// Picks what a fact is about, by searching for it.
+
+import { post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { dot, field } from "../parts.js";
+import { scope, scopedSources } from "../place.js";
+import { load } from "../states.js";
+import { place } from "../wording.js";
+
+const SUGGESTIONS = 5;
+const PAUSE_MILLISECONDS = 200;
+
+export function linkPicker(first) {
+  const chosen = new Map(first.map(({ id, label }) => [id, label]));
+  const [chips, suggestions] = [h("div.chips"), h("div.suggestions")];
+  const input = h("input", { type: "search", placeholder: "Search for a symbol or a file", autocomplete: "off", oninput: suggestSoon, onkeydown: keepFormOpen });
+  let timer;
+
+  function suggestSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(suggest, PAUSE_MILLISECONDS);
+  }
+
+  function suggest() {
+    const query = input.value.trim();
+    const search = async () => (query ? post("search", { query, limit: SUGGESTIONS, sources: scopedSources(), user: scope().user }) : null);
+    load(suggestions, search, (found) => found && (found.hits.length ? found.hits.map(suggestion) : h("p.muted", {}, "Nothing matches.")));
+  }
+
+  function suggestion(hit) {
+    const onclick = () => change(() => chosen.set(hit.id, hit.label));
+    return h("button.link", { type: "button", onclick }, dot(hit), h("span", {}, hit.label), h("span.where", {}, place(hit)));
+  }
+
+  function keepFormOpen(event) {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    suggestions.querySelector("button")?.focus();
+  }
+
+  function change(step) {
+    step();
+    input.value = "";
+    input.focus();
+    suggest();
+    showChips();
+  }
+
+  function showChips() {
+    const chip = ([id, label]) => h("button", { type: "button", "aria-label": `Unlink ${label}`, onclick: () => change(() => chosen.delete(id)) }, `${label} ×`);
+    fill(chips, [...chosen].map(chip));
+  }
+
+  showChips();
+  return { element: h("div.stack", {}, field("It is about", input), suggestions, chips), ids: () => [...chosen.keys()] };
+}

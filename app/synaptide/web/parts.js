@@ -1,0 +1,50 @@
+// The small pieces that the pages share.
+
+import { h } from "./dom.js";
+import { linkTo } from "./place.js";
+import { family, percent } from "./wording.js";
+
+export const button = (label, onclick, look = "plain") => h(`button.${look}`, { type: "button", onclick }, label);
+export const badge = (text, look = "plain") => h(`span.badge.${look}`, {}, text);
+export const dot = (item) => h(`span.dot.${family(item)}`);
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+export const itemLink = (id, label) => h("a", { href: linkTo("explore", { node: id }), title: id }, label);
+export const bar = (share) => h("span.bar", { style: { "--share": percent(Math.min(1, Math.abs(share))) } });
+
+export function warnings({ stale, changed }) {
+  return [stale && badge("stale", "bad"), changed && badge("code changed", "warn")];
+}
+
+export function heading(title, about, ...actions) {
+  return h("header.heading", {}, h("div", {}, h("h1", {}, title), h("p.muted", {}, about)), actions);
+}
+
+export function panel(title, about, ...children) {
+  return h("section.card", { "aria-label": title }, h("h2", {}, title), h("p.muted.about", {}, about), children);
+}
+
+export function table(columns, rows) {
+  const head = h("tr", {}, columns.map((column) => h("th", { scope: "col" }, column)));
+  const body = rows.map((row) => h("tr", {}, row.map((cell) => h("td", {}, cell))));
+  return h("div.scrolls", { tabindex: 0 }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
+}
+
+export function form(selector, onsubmit, ...children) {
+  function submit(event) {
+    event.preventDefault();
+    onsubmit(Object.fromEntries(new FormData(event.target)));
+  }
+  return h(selector, { onsubmit: submit }, children);
+}
+
+/** A row of buttons of which one is pressed. `choices` has the labels by their values. */
+export function switcher(choices, chosen, onchoose) {
+  const buttons = Object.entries(choices).map(([value, label]) => {
+    function choose(event) {
+      for (const other of buttons) other.ariaPressed = other === event.currentTarget;
+      onchoose(value);
+    }
+    return h("button", { type: "button", "aria-pressed": String(value === chosen), onclick: choose }, label);
+  });
+  return h("div.switcher", { role: "group" }, buttons);
+}

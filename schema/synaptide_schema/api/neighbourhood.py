@@ -1,0 +1,42 @@
+from typing import Annotated
+
+from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
+
+from synaptide_schema import limits
+from synaptide_schema.api.fields import Ref, RefRequest
+from synaptide_schema.api.learners import Learner
+
+
+class Surround(RefRequest, Learner):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"seeds": ["src/retry.py"], "limit": 20}]})
+
+    seeds: Annotated[list[Ref], Field(max_length=limits.HITS)] = []
+    """Whose neighbours to find. With neither these nor `known`: the best-connected items of `source`, or of all."""
+    known: Annotated[list[Ref], Field(max_length=limits.HITS)] = []
+    """The ids that you already have. They are given back with their edges, and take no place among the neighbours."""
+    limit: Annotated[int, Field(ge=0, le=limits.HITS)] = 30
+    """The most neighbours to add."""
+
+
+class Member(TypedDict):
+    id: str
+    label: str
+    kind: str
+    file: str
+    degree: int
+    """How many neighbours it has in all."""
+
+
+class Tie(TypedDict):
+    start: str
+    end: str
+    relation: str
+
+
+class Neighbourhood(TypedDict):
+    nodes: list[Member]
+    edges: list[Tie]
+    """Every edge, link, supersession and synapse between two of the nodes."""
+    more: int
+    """How many of the seeds' neighbours were left out."""
