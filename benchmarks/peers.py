@@ -1,6 +1,6 @@
 """Synaptide beside its peers, on one repository, each through its own MCP server: `make bench REPOSITORY=...`.
 
-The questions are the subjects of the repository's latest commits, and the answers the code files that each changed. Every
+The questions are the subjects of its latest commits, and the answers the code files that each changed. Every
 tool gets its own copy of the code, without the history, so none can have learned the answers.
 """
 

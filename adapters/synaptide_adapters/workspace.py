@@ -68,8 +68,9 @@ class Workspace:
 
     def namespace(self) -> str:
         branch = self.branch()
-        main = self.read(WIRING).get("main_branch") or branch
-        return f"branch:{branch}" if branch and branch != main else "personal"
+        main = self.read(WIRING).get("main_branch")
+        is_main = branch == main if main else branch in ("main", "master", "trunk")
+        return f"branch:{branch}" if branch and not is_main else "personal"
 
     def episode(self, source: str) -> str:
         """The name of the working memory that every agent on this branch shares."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from synaptide.agents import working_memory
+from synaptide.agents import concepts, working_memory
 from synaptide.brain import Brain
 from synaptide.learning import query_log, tending
 from synaptide.operations import backups
@@ -34,6 +34,7 @@ CHORES = [
     Chore("save-signals", 0.5, save_signals),
     Chore("save-queries", 1, query_log.save_queries),
     Chore("drop-old-work", 3600, working_memory.drop_old_lines),
+    Chore("concepts", 1800, concepts.gather_concepts, idle_seconds=tending.IDLE_SECONDS),
     Chore("back-up", 60, backups.keep_daily),
     Chore("embed-cues", 0.1, tending.embed_cues),
     Chore("consolidate", 60, tending.consolidate_if_due, idle_seconds=tending.IDLE_SECONDS),

@@ -47,6 +47,12 @@ class Settings(BaseSettings):
     """What makes the vectors. Any other sentence-transformers model or folder needs the `models` extra. Or `none`."""
     cross_encoder: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     """The model of the `cross_encoder` stage."""
+    summarizer_url: str | None = None
+    """An OpenAI-compatible endpoint that writes the concepts' text, such as http://127.0.0.1:11434/v1."""
+    summarizer_model: str = "llama3.2"
+    """The model to ask there."""
+    summarizer_key: str | None = None
+    """Its API key, if it needs one."""
     stages: dict[str, bool] = {}
     """Switches stages of the ranking on or off, by name."""
     learning: LearningSettings = LearningSettings()

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from synaptide_schema.ids import FACTS
 
 NO_PROPS = "{}"
+CONCEPT = "concept"
+"""The kind of a fact that is derived from others, and may quote them."""
 Rename = Callable[[str], str]
 
 

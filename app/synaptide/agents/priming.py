@@ -8,11 +8,11 @@ from synaptide.brain import Brain
 from synaptide.core.view import View, scope_of
 from synaptide.learning.memory import Memory
 from synaptide.learning.namespaces import Owner
-from synaptide.retrieval.brief_text import code_span, quoted
 from synaptide.retrieval.excerpts import shortened
 from synaptide_schema.advice import ADVICE
 from synaptide_schema.api.agents import Prime, Told
 from synaptide_schema.ids import FACTS
+from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Fact, Link
 from synaptide_schema.times import DAY, iso, now
 

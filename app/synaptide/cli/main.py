@@ -9,11 +9,13 @@ import typer
 from synaptide.cli import (
     agents,
     backups,
+    checking,
     cypher,
     explorer,
     facts,
     finding,
     health,
+    knowledge,
     learning,
     output,
     preferences,
@@ -23,6 +25,7 @@ from synaptide.cli import (
     status,
     team,
     tokens,
+    watching,
 )
 from synaptide_schema import __version__
 from synaptide_schema.errors import SynaptideError
@@ -32,13 +35,16 @@ for part in (
     agents,
     status,
     refreshing,
+    watching,
     sources,
     facts,
     finding,
     explorer,
     learning,
+    knowledge,
     preferences,
     team,
+    checking,
     cypher,
     service,
     health,

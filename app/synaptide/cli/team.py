@@ -10,6 +10,7 @@ from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 from synaptide_adapters import durable
+from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound
 from synaptide_schema.ids import check_source, looks_like_a_path
 
@@ -52,6 +53,30 @@ def publish(session: Session, file: FileArgument = None, source: SourceOption = 
 def import_bundle(session: Session, file: FileArgument = None, source: SourceOption = None) -> None:
     """Take in a team's bundle, or one of NeuralMind's. Twice is the same as once."""
     session.show(take_bundle(session, file, source), _show_imported)
+
+
+@commands.command(rich_help_panel="Facts")
+@with_session
+def import_facts(
+    session: Session,
+    file: Annotated[Path, typer.Argument(help="JSON Lines with the fields of `remember`, or -.")],
+    project: Annotated[str | None, typer.Option(help="For lines that name none. Default: this repository's.")] = None,
+) -> None:
+    """Store the facts of a JSON Lines file. Twice is the same as once."""
+    from synaptide_adapters.fact_lines import read_facts
+
+    if file != Path("-") and not file.is_file():
+        raise NotFound(f"There is no file at {file}.")
+    source = session.source(project)
+    facts = [
+        {"project": source} | fact for fact in read_facts(text_or_input("-") if file == Path("-") else _read(file))
+    ]
+    stored = []
+    with output.working("Storing facts"):
+        for start in range(0, len(facts), limits.BATCH_ITEMS):
+            stored += session.client.remember_batch(facts[start : start + limits.BATCH_ITEMS])["facts"]
+    new = sum(fact["created"] for fact in stored)
+    session.show({"facts": stored}, lambda _: output.say(f"Stored {new:,} new facts of {len(stored):,}."))
 
 
 def take_bundle(session: Session, file: Path | None = None, source: str | None = None) -> "Imported":

@@ -18,7 +18,7 @@ from synaptide_schema.api.forgetting import (
 )
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of, stand_in
-from synaptide_schema.rows import Edge, Entry, Erasure, Fact, Item, Link, Parked, Tombstone, edge_id
+from synaptide_schema.rows import CONCEPT, Edge, Entry, Erasure, Fact, Item, Link, Parked, Tombstone, edge_id
 from synaptide_schema.times import iso, now
 
 
@@ -57,6 +57,7 @@ def hide(draft: Draft, item: Item, at: float) -> None:
     draft.drop(item)
     draft.put(Tombstone(item.id, at, item))
     if isinstance(item, Fact):
+        _drop_concepts_quoting(draft, item)
         settle_validity(draft, [item])
 
 
@@ -69,6 +70,7 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     else:
         draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
+        _drop_concepts_quoting(draft, item)
         settle_validity(draft, [item])
     for row in draft.attached(id, RELATIONS):
         draft.drop(row)
@@ -77,6 +79,17 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
         if tombstone:
             draft.drop(tombstone)
+
+
+def _drop_concepts_quoting(draft: Draft, fact: Fact) -> None:
+    for link in draft.attached(fact.id, [Link]) if fact.kind != CONCEPT else ():
+        tombstone = draft.get(Tombstone, link.start)
+        concept = tombstone.item if tombstone else draft.item(link.start)
+        if concept and concept.kind == CONCEPT:
+            for row in (concept, *draft.attached(concept.id, RELATIONS)):
+                draft.drop(row)
+            if tombstone:
+                draft.put(tombstone._replace(item=None))
 
 
 def _edge_named(draft: Draft, edge: EdgeRef, source: str | None) -> tuple[str, str, str]:

@@ -19,6 +19,7 @@ from synaptide.http.routes import (
     facts,
     finding,
     health,
+    knowledge,
     learning,
     operations,
     preferences,
@@ -29,7 +30,19 @@ from synaptide_schema import __version__, limits
 
 ROUTERS = [
     part.router
-    for part in (health, finding, explorer, learning, facts, sources, cypher, agents, preferences, operations)
+    for part in (
+        health,
+        finding,
+        explorer,
+        learning,
+        facts,
+        sources,
+        cypher,
+        agents,
+        knowledge,
+        preferences,
+        operations,
+    )
 ]
 _THREADS_FOR_READS = 64
 

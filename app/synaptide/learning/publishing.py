@@ -11,13 +11,13 @@ from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Published
 from synaptide_schema.bundle import Bundle, FactLine, PairLine, write_bundle
 from synaptide_schema.ids import check_source, gid_of, source_of
-from synaptide_schema.rows import Fact, Item, Link, Supersession
+from synaptide_schema.rows import CONCEPT, Fact, Item, Link, Supersession
 from synaptide_schema.times import DAY
 
 PUBLISHED_PAIRS = 2_000
 _LEAST_USES = 2
 _DIGITS = 2
-_PRIVATE_KINDS = ("session",)
+_PRIVATE_KINDS = ("session", CONCEPT)
 
 
 def publish(brain: Brain, source: str, request: Learner) -> Published:

@@ -91,7 +91,7 @@ class RememberedBatch(TypedDict):
 
 
 class FactFilter(Request):
-    kind: FactKind | None = None
+    kind: FactKind | Literal["concept"] | None = None
     project: SourceName | None = None
     """`remember` names the facts of no project."""
     topic: Name | None = None
