@@ -241,6 +241,10 @@ class Erasure(NamedTuple):
     """Hashes of its other names: earlier ids, and its path if it is a file's own node."""
     file: str = ""
     signature: str = ""
+    line: int | None = None
+    """Where its source last had it, so that its lines are not kept as a neighbour's."""
+    name: str = ""
+    """The hash of the name that stands there."""
 
     @property
     def identity(self) -> str:
