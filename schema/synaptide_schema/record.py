@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from synaptide_schema.rows import (
@@ -74,8 +75,20 @@ class Record:
     def __len__(self) -> int:
         return sum(map(len, self.tables.values()))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain tuples pickle five times as fast as named ones, and records cross to the store's process."""
+        tables = {kind: (list(table), list(map(tuple, table.values()))) for kind, table in self.tables.items()}
+        return _unpickled, (tables, self.revision)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Record) and self.tables == other.tables
+
+
+def _unpickled(tables: dict[type[Any], tuple[list[Any], list[Any]]], revision: int) -> Record:
+    record = Record(revision=revision)
+    for kind, (identities, values) in tables.items():
+        record.tables[kind].update(zip(identities, map(partial(tuple.__new__, kind), values), strict=True))
+    return record
 
 
 @dataclass

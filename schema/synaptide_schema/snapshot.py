@@ -26,10 +26,10 @@ class Snapshot:
 
     def add_edge(self, edge: Edge) -> None:
         """A repeat is the same edge and the most trusted one counts, whichever comes first."""
-        identity = edge.identity
-        if edge.start not in self.nodes or edge.end not in self.nodes:
+        start, _, end = identity = edge[:3]
+        if start not in self.nodes or end not in self.nodes:
             self.dangling.add(identity)
-        elif (known := self.edges.get(identity)) is None or _rank(edge) > _rank(known):
+        elif (known := self.edges.setdefault(identity, edge)) is not edge and _rank(edge) > _rank(known):
             self.edges[identity] = edge
 
     def all_warnings(self) -> list[str]:

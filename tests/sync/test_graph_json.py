@@ -85,3 +85,8 @@ def test_any_json_gives_a_sound_snapshot_or_a_refusal(document):
         return
     assert all(edge.start in snapshot.nodes and edge.end in snapshot.nodes for edge in snapshot.edges.values())
     assert all(node.label.encode() and isinstance(json.loads(node.props), dict) for node in snapshot.nodes.values())
+
+
+def test_the_quick_way_for_graphifys_edges_reads_what_the_general_way_does():
+    usual = edge("a", "b", weight=2.0, confidence_score=0.5, source_file="a.py", type="x")
+    assert read(GRAPH | {"links": [usual]}) == read(GRAPH | {"links": [usual | {"weight": 2}]})

@@ -11,7 +11,6 @@ from typing import Any
 import orjson
 
 from synaptide_schema import limits
-from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Invalid, TooLarge
 from synaptide_schema.ids import digest
 from synaptide_schema.rows import Edge, Node
@@ -21,6 +20,7 @@ Fields = dict[str, Any]
 
 _TRUST = {"EXTRACTED": 1.0, "INFERRED": 0.55, "AMBIGUOUS": 0.2}
 _LINE = re.compile(r"[Ll]?(\d{1,9})(\s*[-–:,].*)?")
+_LINE_CHARS = 10
 _JSON_TYPES = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
 
@@ -66,7 +66,7 @@ def from_document(document: Any, source: str) -> Snapshot:
     _check_count(len(edges), limits.SNAPSHOT_EDGES, "edges")
     for number, fields in enumerate(edges):
         try:
-            snapshot.add_edge(_edge(source, ends, fields))
+            snapshot.add_edge(_usual_edge(source, ends.ids, fields) or _edge(source, ends, fields))
         except _BadField as fault:
             raise Invalid(f"In the graph's {key}[{number}], {fault}.") from None
     return snapshot
@@ -163,21 +163,38 @@ class _Ends:
     def __init__(self, snapshot: Snapshot, positions: list[str] | None) -> None:
         self._snapshot = snapshot
         self._positions = positions
-        self._ids = {node.gid: node.id for node in snapshot.nodes.values()}
+        self.ids = {node.gid: node.id for node in snapshot.nodes.values()}
 
     def id_of(self, end: Any, key: str) -> str:
-        if type(end) is str and (known := self._ids.get(end)):
+        if type(end) is str and (known := self.ids.get(end)):
             return known
         if self._positions is not None and type(end) is int:
             end = self._positions[end] if 0 <= end < len(self._positions) else f"position {end}"
         return self._snapshot.id_of(_name(end, key))
 
 
+def _usual_edge(source: str, ids: dict[str, str], fields: Fields) -> Edge | None:
+    """An edge exactly as graphify writes it, in half the time of `_edge`. Most of a sync is spent here."""
+    try:
+        start, relation, end = ids[fields["source"]], fields["relation"], ids[fields["target"]]
+        weight, trust = fields["weight"], fields["confidence_score"]
+        if not (relation.isidentifier() and len(relation) < limits.NAME_CHARS and "\\" not in fields["source_file"]):
+            return None
+    except (KeyError, TypeError, AttributeError):
+        return None
+    if type(weight) is not float or type(trust) is not float or "_src" in fields or "_tgt" in fields:
+        return None
+    if not (0 <= weight < math.inf and 0 <= trust <= 1):
+        return None
+    del fields["source"], fields["relation"], fields["target"], fields["weight"]
+    return tuple.__new__(Edge, (start, sys.intern(relation), end, source, weight, trust, _props(fields)))
+
+
 def _edge(source: str, ends: _Ends, fields: Fields) -> Edge:
     start, end = fields.pop("source", None), fields.pop("target", None)
-    if (true_start := fields.pop("_src", None)) is not None:
+    if "_src" in fields and (true_start := fields.pop("_src")) is not None:
         start = true_start
-    if (true_end := fields.pop("_tgt", None)) is not None:
+    if "_tgt" in fields and (true_end := fields.pop("_tgt")) is not None:
         end = true_end
     if type(file := fields.get("source_file")) is str and "\\" in file:
         fields["source_file"] = file.replace("\\", "/")
@@ -237,7 +254,8 @@ def _take_text(fields: Fields, keys: tuple[str, ...], limit: int = limits.NAME_C
     """Remove and give the first of these fields that says something."""
     for key in keys:
         if (value := fields.pop(key, None)) is not None and value != "":
-            return _text(value, key, limit)
+            is_plain = type(value) is str and len(value) <= limit and value.isascii()
+            return value if is_plain else _text(value, key, limit)
     return ""
 
 
@@ -245,6 +263,8 @@ def _take_line(fields: Fields) -> int | None:
     place = fields.pop("source_location", None)
     if place is None or place == "":
         return None
+    if type(place) is str and place[0] == "L" and len(place) < _LINE_CHARS and place[1:].isdecimal():
+        return int(place[1:])
     found = _LINE.fullmatch(_text(place, "source_location", limits.NAME_CHARS).strip())
     if not found or found[2]:
         fields["source_location"] = place  # It says more than a line number.
@@ -286,7 +306,7 @@ def _trust(fields: Fields) -> float:
 
 def _props(fields: Fields) -> str:
     try:
-        return to_json(fields)
+        return orjson.dumps(fields, option=orjson.OPT_SORT_KEYS).decode()
     except orjson.JSONEncodeError as error:
         raise _BadField(f"a property cannot be stored ({error})") from None
 

@@ -30,7 +30,7 @@ def serve(
     background: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Run the service in the foreground."""
-    from synaptide.http import server
+    from synaptide.http import starting
     from synaptide.settings import load_settings
 
     settings = load_settings(config, data=data, host=host, port=port, roots=root, store=store)
@@ -38,7 +38,7 @@ def serve(
     defaults = {"port": 0, "idle_seconds": _IDLE_SECONDS} if background else {"roots": [Path.cwd()]}
     unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
     try:
-        server.serve(settings.model_copy(update=unset))
+        starting.serve(settings.model_copy(update=unset))
     except (Conflict, Damaged) as error:
         output.note(f"Error: {error}")
         raise typer.Exit(local_service.DAMAGED if isinstance(error, Damaged) else local_service.FOLDER_IN_USE) from None

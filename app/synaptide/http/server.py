@@ -1,6 +1,5 @@
-"""Runs the service until it is told to stop."""
+"""Serves an open brain until it is told to stop."""
 
-import gc
 import logging
 import os
 import signal
@@ -10,10 +9,9 @@ import uuid
 import uvicorn
 
 from synaptide import chores
-from synaptide.brain import Brain, open_brain
+from synaptide.brain import Brain
 from synaptide.http.access import Access
 from synaptide.http.app import make_app
-from synaptide.logs import start_logging
 from synaptide.settings import Settings
 from synaptide_adapters.data_folder import Announcement
 from synaptide_schema import __version__
@@ -25,12 +23,10 @@ _SECONDS_TO_FINISH = 30
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
-def serve(settings: Settings) -> None:
-    # Rows hold no cycles, and by default the collector would walk them all again and again during a sync.
-    gc.set_threshold(200_000, 50, 1000)
-    start_logging(settings.log_level)
+def run(brain: Brain) -> None:
+    settings = brain.settings
     access = Access(settings)
-    with open_brain(settings) as brain, _listen(settings) as listener:
+    with _listen(settings) as listener:
         activity, instance = chores.Activity(), uuid.uuid4().hex
         config = uvicorn.Config(
             make_app(brain, access, activity, instance),

@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import numpy as np
@@ -22,8 +23,8 @@ from synaptide_schema.rows import Fact, Item
 log = logging.getLogger(__name__)
 
 LOOKED_UP_AT_ONCE = 1024
-ENCODED_AT_ONCE = 24
-"""Few enough that a new fact, or the end of the service, waits about a second at most."""
+ENCODED_AT_ONCE = 12
+"""Few enough that a new fact, a sync or the end of the service waits under a second."""
 RETRY_SECONDS = 600
 LOADING_SECONDS = 5
 """How long closing waits for a model that is loading: time enough to read it, though not to download it."""
@@ -71,6 +72,7 @@ class Meanings:
         self._load, self._cache = load, cache
         self._expecting = load is not None
         self._closing = False
+        self._pauses = 0
         self._born = time.monotonic()
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._work, name="vectors", daemon=True)
@@ -85,6 +87,18 @@ class Meanings:
             self._changed.notify_all()
         if self._thread.ident:
             self._thread.join(None if self.encoder else LOADING_SECONDS)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leaves the processor to work that someone is waiting for."""
+        with self._changed:
+            self._pauses += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._pauses -= 1
+                self._changed.notify_all()
 
     @property
     def pending(self) -> int:
@@ -187,7 +201,7 @@ class Meanings:
     def _embed_next(self, encoder: Encoder) -> bool:
         """Embeds the front of the most urgent queue; false once the service is closing."""
         with self._changed:
-            self._changed.wait_for(lambda: self._closing or self.pending)
+            self._changed.wait_for(lambda: self._closing or (self.pending and not self._pauses))
             if self._closing:
                 return False
             queue = next(queue for queue in self._queues if queue.waiting)
@@ -232,4 +246,4 @@ class Meanings:
                 del queue.waiting[owner]
             self._changed.notify_all()
             front = next((other for other in self._queues if other.waiting), None)
-            return not self._closing and front is queue and next(iter(queue.waiting)) in needs
+            return not (self._closing or self._pauses) and front is queue and next(iter(queue.waiting)) in needs

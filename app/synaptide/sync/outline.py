@@ -26,10 +26,12 @@ class Outline:
     def owners(self) -> dict[str, str]:
         """The class of each method, the symbol of each docstring, the file of the rest."""
         owners: dict[str, str] = {}
-        for start, relation, end, *_ in self.edges:
-            if relation in _OWNS:
-                start, end = end, start
-            elif relation != _DOCUMENTS:
+        for edge in self.edges:
+            if edge.relation in _OWNS:
+                start, end = edge.end, edge.start
+            elif edge.relation == _DOCUMENTS:
+                start, end = edge.start, edge.end
+            else:
                 continue
             if start not in owners or end < owners[start]:  # The same choice in whatever order edges come.
                 owners[start] = end

@@ -122,7 +122,12 @@ def _sync_edges(
     forgotten = {tombstone.id for tombstone in draft.drafted(Tombstone)}
     forgotten.update(id for id in record.tombstones if draft.get(Tombstone, id))
     any_erased_edges = bool(draft.view.shelf(ERASED_EDGES) or record.parked)
+    is_plain = not (new_ids or erased or forgotten or any_erased_edges)
     for identity, edge in snapshot.edges.items():
+        if is_plain and known.get(identity) == edge:  # Nearly all of them, in the usual sync.
+            counts["unchanged"] += 1
+            del known[identity]
+            continue
         start, _, end = identity
         if start in erased or end in erased or (any_erased_edges and draft.get(Entry, erased_edge(*identity).identity)):
             counts["skipped"] += 1

@@ -7,6 +7,7 @@ import orjson
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
+from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.source_text import drop_text_of_deleted, read_tree
 from synaptide.sync.plan import plan_sync
 from synaptide_adapters.sources import graph_json, registry
@@ -28,7 +29,10 @@ def check_may_sync(brain: Brain, source: str) -> None:
 
 def sync_upload(brain: Brain, source: str, body: bytes, options: SyncOptions) -> Synced:
     check_may_sync(brain, source)
-    return sync(brain, graph_json.parse(body, source), options)
+    with brain.reading() as view:
+        meanings = view.index(SearchIndex).meanings
+    with meanings.paused():
+        return sync(brain, graph_json.parse(body, source), options)
 
 
 def learn_from(brain: Brain, request: LearnFrom) -> Synced:

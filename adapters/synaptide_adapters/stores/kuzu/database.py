@@ -146,7 +146,7 @@ def _properties(columns: Iterable[str]) -> str:
 
 
 def _arrow(place: Place, batch: list[Values]) -> Any:
-    import pyarrow as pa  # A child that only answers queries is spared its time and memory.
+    import pyarrow as pa  # Not at the top, where loading the record would wait for it.
 
     types = {
         "text": pa.large_string(),

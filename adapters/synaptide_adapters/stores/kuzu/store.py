@@ -189,5 +189,6 @@ class KuzuStore:
         self._ready().call("rebuild", changes, path)
         self._end_child()  # That gives back the memory that the rebuild took.
         self._generations.switch_to(path)
+        self._child = Child(path)
         self._generations.sweep()
         self._edges_deleted = False

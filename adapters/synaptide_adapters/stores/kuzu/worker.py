@@ -3,6 +3,7 @@
 import contextlib
 import faulthandler
 import gc
+import importlib
 import os
 import pickle
 import queue
@@ -20,6 +21,7 @@ from synaptide_schema.errors import SynaptideError
 from synaptide_schema.record import Changeset, Record
 
 _ORPHAN_SECONDS = limits.CYPHER_SECONDS + 5
+_IDLE_SECONDS = 0.3
 
 
 class Worker:
@@ -85,7 +87,12 @@ def main() -> None:
     calls: queue.SimpleQueue[tuple[str, tuple[Any, ...]]] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     while True:
-        pickle.dump(_serve(worker, *calls.get()), replies, pickle.HIGHEST_PROTOCOL)
+        try:
+            call = calls.get(timeout=_IDLE_SECONDS)
+        except queue.Empty:  # Writing needs Arrow, whose import would add a third of a second to the first write.
+            importlib.import_module("pyarrow")
+            call = calls.get()
+        pickle.dump(_serve(worker, *call), replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
         gc.collect(0)
 

@@ -1,0 +1,23 @@
+"""Starts the service."""
+
+import gc
+import importlib
+import threading
+
+from synaptide.brain import open_brain
+from synaptide.logs import start_logging
+from synaptide.settings import Settings
+
+
+def serve(settings: Settings) -> None:
+    # Rows hold no cycles, and by default the collector would walk them all again and again during a sync.
+    gc.set_threshold(200_000, 50, 1000)
+    start_logging(settings.log_level)
+    # Importing the routes takes as long as the store's process does to read the record, so both go on at once.
+    importing = threading.Thread(target=importlib.import_module, args=("synaptide.http.server",))
+    importing.start()
+    with open_brain(settings) as brain:
+        importing.join()
+        from synaptide.http import server
+
+        server.run(brain)
