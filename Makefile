@@ -1,10 +1,12 @@
 PYTHON ?= python3
+EXTRAS ?= dev
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-EXTRAS ?= dev
 READY := $(VENV)/ready-$(EXTRAS)
 
-.PHONY: run stop test lint docs bench constraints
+.PHONY: setup run stop test lint docs bench constraints
+
+setup: $(READY)
 
 run: $(READY)  ## Start a demo brain that has learned this repository.
 	@$(BIN)/python examples/demo.py
@@ -13,22 +15,23 @@ stop: $(READY)
 	@$(BIN)/synaptide stop --data .demo
 
 test: $(READY)
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
-
-bench: $(READY)  ## Measure beside the peers. basic-memory needs PEER_PYTHON to be 3.12 or later.
-	$(BIN)/python benchmarks/peers.py $(or $(REPOSITORY),.) --python $(or $(PEER_PYTHON),$(PYTHON)) $(BENCH_OPTIONS)
+	$(BIN)/lint-imports --no-logo
 
 docs: $(READY)
 	$(BIN)/python tests/references.py
 
-constraints:  ## Pin the versions that are installed.
-	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+bench: $(READY)  ## Measure beside the peers. basic-memory needs PEER_PYTHON to be 3.12 or later.
+	$(BIN)/python benchmarks/peers.py $(or $(REPOSITORY),.) --python $(or $(PEER_PYTHON),$(PYTHON)) $(BENCH_OPTIONS)
+
+constraints:  ## Pin what is installed, after `make setup EXTRAS=dev,models,test-server`.
+	$(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip --exclude setuptools \
+		| sed 's/+cpu$$//' > constraints.txt
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
