@@ -24,6 +24,11 @@ export function showForm(title, verb, fields, save) {
       submit.disabled = false;
     }
   }
-  const actions = h("div.row.end", {}, button("Cancel", () => dialog.close()), submit);
+  const actions = h(
+    "div.row.end",
+    {},
+    button("Cancel", () => dialog.close()),
+    submit,
+  );
   const dialog = showDialog(title, form("form.stack", onsubmit, fields, fault, actions));
 }

@@ -1,4 +1,4 @@
-// The address holds where the user is (#page?options) and whose brain they see (?source=&user=), so all of it can be linked to.
+// The address holds where the user is (#page?options) and what they see (?source=&user=), so it can be linked to.
 
 export function currentPlace() {
   const [page, options] = location.hash.slice(1).split(/\?(.*)/s);

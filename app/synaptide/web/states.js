@@ -21,7 +21,13 @@ export async function load(element, fetching, render) {
     if (latestLoad.get(element) === token) content = render(fetched);
   } catch (error) {
     const again = button("Try again", () => load(element, fetching, render));
-    content = h("div.state.failed", { role: "alert" }, h("strong", {}, "That did not work"), h("p", {}, error.message), again);
+    content = h(
+      "div.state.failed",
+      { role: "alert" },
+      h("strong", {}, "That did not work"),
+      h("p", {}, error.message),
+      again,
+    );
   }
   if (latestLoad.get(element) !== token) return;
   const hadFocus = element.contains(document.activeElement);

@@ -14,12 +14,39 @@ const ROWS = 500;
 const typed = { query: "", parameters: "" };
 
 export function cypherPage(_, signal) {
-  const query = h("textarea.code", { name: "query", rows: 5, required: true, spellcheck: "false", placeholder: "MATCH (n:Node) RETURN n LIMIT 10", onkeydown: runOnShortcut }, typed.query);
-  const parameters = h("input.code", { name: "parameters", value: typed.parameters, spellcheck: "false", autocomplete: "off", placeholder: '{"label": "parse()"}' });
+  const query = h(
+    "textarea.code",
+    {
+      name: "query",
+      rows: 5,
+      required: true,
+      spellcheck: "false",
+      placeholder: "MATCH (n:Node) RETURN n LIMIT 10",
+      onkeydown: runOnShortcut,
+    },
+    typed.query,
+  );
+  const parameters = h("input.code", {
+    name: "parameters",
+    value: typed.parameters,
+    spellcheck: "false",
+    autocomplete: "off",
+    placeholder: '{"label": "parse()"}',
+  });
   const answer = h("div.stack", {}, empty("Ask the graph", "Write a query, or start from an example."));
   const reference = h("aside.stack", { "aria-label": "Examples and schema" });
   const drawing = new Drawing(signal, (node) => go("explore", { node }));
-  const editor = form("form.card.stack", run, field("Query", query), h("div.row.bottom", {}, field("Parameters, as JSON", parameters), h("button.primary", { title: "Ctrl+Enter" }, "Run")));
+  const editor = form(
+    "form.card.stack",
+    run,
+    field("Query", query),
+    h(
+      "div.row.bottom",
+      {},
+      field("Parameters, as JSON", parameters),
+      h("button.primary", { title: "Ctrl+Enter" }, "Run"),
+    ),
+  );
   signal.addEventListener("abort", () => Object.assign(typed, { query: query.value, parameters: parameters.value }));
 
   function runOnShortcut(event) {
@@ -38,15 +65,40 @@ export function cypherPage(_, signal) {
     run();
   }
 
-  load(reference, () => get("schema"), (schema) => [
-    h("h2.eyebrow", {}, "Examples"),
-    h("ul", {}, schema.examples.map((example) => h("li", {}, button(example.title, () => tryExample(example), "link")))),
-    h("h2.eyebrow", {}, "Labels"),
-    Object.entries(schema.labels).map(([label, properties]) => h("details", {}, h("summary", {}, label), h("p.where", {}, Object.keys(properties).join(", ")))),
-    h("h2.eyebrow", {}, "Relationships"),
-    h("div.chips", {}, Object.keys(schema.types).map((type) => h("span", {}, type))),
-  ]);
-  return h("div.page", {}, heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query."), h("div.console", {}, h("div.stack", {}, editor, answer), reference));
+  load(
+    reference,
+    () => get("schema"),
+    (schema) => [
+      h("h2.eyebrow", {}, "Examples"),
+      h(
+        "ul",
+        {},
+        schema.examples.map((example) =>
+          h(
+            "li",
+            {},
+            button(example.title, () => tryExample(example), "link"),
+          ),
+        ),
+      ),
+      h("h2.eyebrow", {}, "Labels"),
+      Object.entries(schema.labels).map(([label, properties]) =>
+        h("details", {}, h("summary", {}, label), h("p.where", {}, Object.keys(properties).join(", "))),
+      ),
+      h("h2.eyebrow", {}, "Relationships"),
+      h(
+        "div.chips",
+        {},
+        Object.keys(schema.types).map((type) => h("span", {}, type)),
+      ),
+    ],
+  );
+  return h(
+    "div.page",
+    {},
+    heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query."),
+    h("div.console", {}, h("div.stack", {}, editor, answer), reference),
+  );
 }
 
 function parsed(text) {
@@ -58,16 +110,33 @@ function parsed(text) {
 }
 
 function renderAnswer({ columns, rows, truncated }, milliseconds, drawing) {
-  if (!rows.length) return empty("No rows", "The query ran, and nothing matched. If it has parameters, check that they name something of yours.");
+  if (!rows.length)
+    return empty(
+      "No rows",
+      "The query ran, and nothing matched. If it has parameters, check that they name something of yours.",
+    );
   const graph = graphIn(rows);
   const body = h("div.card.flush.answer");
   function showAs(shape) {
-    if (shape === "table") return fill(body, table(columns, rows.map((row) => row.map(cell))));
-    fill(body, drawing.element, graph.nodes.length > MOST_NODES && h("p.note", {}, `The first ${MOST_NODES} nodes are drawn.`));
+    if (shape === "table")
+      return fill(
+        body,
+        table(
+          columns,
+          rows.map((row) => row.map(cell)),
+        ),
+      );
+    fill(
+      body,
+      drawing.element,
+      graph.nodes.length > MOST_NODES && h("p.note", {}, `The first ${MOST_NODES} nodes are drawn.`),
+    );
     drawing.show({ ...graph, nodes: graph.nodes.slice(0, MOST_NODES) });
   }
   showAs("table");
   const summary = `${truncated ? "The first " : ""}${count(rows.length, "row")} in ${Math.round(milliseconds)} ms`;
-  const shapes = graph.nodes.length ? switcher({ table: "Table", graph: "Graph" }, "table", showAs) : h("span.muted", {}, "Return nodes or paths to see a graph.");
+  const shapes = graph.nodes.length
+    ? switcher({ table: "Table", graph: "Graph" }, "table", showAs)
+    : h("span.muted", {}, "Return nodes or paths to see a graph.");
   return [h("div.row.between", {}, h("span.muted", { role: "status" }, summary), shapes), body];
 }

@@ -8,6 +8,7 @@ import { badge, bar, button, dot, warnings } from "../parts.js";
 import { capital, day, gid, isFact, percent, place, shortened } from "../wording.js";
 
 const FACTS = 10;
+const UNFOLDED_EDGES = 5;
 const TEXT_LETTERS = 2000;
 const STAGE_NAMES = {
   words: "Matching words",
@@ -25,9 +26,22 @@ export async function fetchDetails(id) {
   return { ...item, facts };
 }
 
-export function renderDetails(item, { hit, labels, expand, refresh }) {
-  const visit = (other, label) => h("li", {}, h("button.link", { type: "button", onclick: () => expand(other.id, item.id) }, dot(other), h("span", {}, label)));
-  const relations = Map.groupBy(item.edges, ({ relation, direction }) => `${direction === "in" ? "← " : "→ "}${relation.replaceAll("_", " ")}`);
+export function renderDetails(item, { hit, labels, expand, redraw }) {
+  const visit = (other, label) =>
+    h(
+      "li",
+      {},
+      h(
+        "button.link",
+        { type: "button", onclick: () => expand(other.id, item.id) },
+        isFact(other.id) && dot(other),
+        h("span", {}, label),
+      ),
+    );
+  const relations = Map.groupBy(
+    item.edges,
+    ({ relation, direction }) => `${direction === "in" ? "← " : "→ "}${relation.replaceAll("_", " ")}`,
+  );
   return [
     h("div.row", {}, badge(item.kind), item.valid_until && badge(`until ${day(item.valid_until)}`), warnings(item)),
     h("h2", {}, item.label),
@@ -37,13 +51,23 @@ export function renderDetails(item, { hit, labels, expand, refresh }) {
       "div.row",
       {},
       button("Expand", () => expand(item.id)),
-      isFact(item.id) ? button("Timeline", () => showTimeline(item.id)) : button("Add a fact", () => addFact([item], refresh)),
-      button("Forget", () => forget(item, refresh), "quiet"),
+      isFact(item.id)
+        ? button("Timeline", () => showTimeline(item.id))
+        : button("Add a fact", () => addFact([item], () => expand(item.id))),
+      button("Forget", () => forget(item, redraw), "quiet"),
     ),
     hit && reasons(hit, labels),
     hit?.snippet && section(`From line ${hit.snippet.line}`, h("pre", { tabindex: 0 }, hit.snippet.text)),
-    item.facts.length > 0 && section("What is known", h("ul.known", {}, item.facts.map((fact) => visit(fact, shortened(fact.title ?? fact.text, 200))))),
-    [...relations].map(([relation, edges]) => section(relation, h("ul", {}, edges.map((edge) => visit(edge, edge.label))))),
+    item.facts.length > 0 &&
+      section(
+        "What is known",
+        h(
+          "ul.known",
+          {},
+          item.facts.map((fact) => visit(fact, shortened(fact.title ?? fact.text, 200))),
+        ),
+      ),
+    [...relations].map(([relation, edges]) => section(relation, folded(edges.map((edge) => visit(edge, edge.label))))),
     item.truncated && h("p.note", {}, "It has more edges than these. Cypher lists them all."),
   ];
 }
@@ -63,8 +87,19 @@ function reasons({ why, score, learned }, labels) {
   return section(
     `Why it scores ${score.toFixed(1)}`,
     h("ul.points", {}, rows),
-    why.path.length > 1 && h("p.muted", {}, `Reached by ${why.path.map((id) => labels.get(id) ?? gid(id)).join(" → ")}`),
+    why.path.length > 1 &&
+      h("p.muted", {}, `Reached by ${why.path.map((id) => labels.get(id) ?? gid(id)).join(" → ")}`),
     learned > 0 && h("p.muted", {}, `${percent(learned)} of it was learned from use.`),
+  );
+}
+
+function folded(rows) {
+  const rest = rows.slice(UNFOLDED_EDGES);
+  return h(
+    "div",
+    {},
+    h("ul", {}, rows.slice(0, UNFOLDED_EDGES)),
+    rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), h("ul", {}, rest)),
   );
 }
 

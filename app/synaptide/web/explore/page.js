@@ -12,22 +12,35 @@ import { renderHits, renderStarts, walkWithArrows } from "./results.js";
 const HITS = 10;
 const SEEDS = 4;
 const ACTIVATED = 18;
-const NEIGHBOURS = 16;
-const FIRST_NEIGHBOURS = 28;
+const NEIGHBOURS = 12;
+const FIRST_NEIGHBOURS = 24;
 
 export function explorePage(options, signal) {
-  const input = h("input", { id: "search", name: "q", type: "search", value: options.q, autocomplete: "off", "aria-label": "Search", placeholder: "Ask about the code or a decision" });
+  const input = h("input", {
+    id: "search",
+    name: "q",
+    type: "search",
+    value: options.q,
+    autocomplete: "off",
+    "aria-label": "Search",
+    placeholder: "Ask about the code or a decision",
+  });
   const results = h("div.results");
   const details = h("aside.details", { "aria-label": "Details" });
   const drawing = new Drawing(signal, (id) => expand(id));
   let reasons = new Map();
   let labels = new Map();
+  let asked = options.q;
+  const redraw = () => (asked ? search(asked) : showStart());
 
   function choose(id) {
     drawing.choose(id);
     for (const row of results.querySelectorAll("[data-id]")) row.ariaCurrent = row.dataset.id === id ? "true" : null;
-    const refresh = () => choose(id);
-    load(details, () => fetchDetails(id), (item) => renderDetails(item, { hit: reasons.get(id), labels, expand, refresh }));
+    load(
+      details,
+      () => fetchDetails(id),
+      (item) => renderDetails(item, { hit: reasons.get(id), labels, expand, redraw }),
+    );
   }
 
   const expand = attempt(async (id, from = id) => {
@@ -41,35 +54,52 @@ export function explorePage(options, signal) {
 
   function showStart(id) {
     reasons = new Map();
-    fill(details, empty("Pick a node", "Click one to see what is known about it, and to draw its neighbours. Press / to search."));
-    load(results, () => post("neighbourhood", { ...scope(), seeds: id ? [id] : [], limit: FIRST_NEIGHBOURS }), (graph) => {
-      drawing.show(graph);
-      if (id) choose(graph.nodes[0].id);
-      return renderStarts(graph.nodes, id ? "Nearby" : "Best connected", expand);
-    });
+    fill(
+      details,
+      empty("Pick a node", "Click one to see what is known about it, and to draw its neighbours. Press / to search."),
+    );
+    load(
+      results,
+      () => post("neighbourhood", { ...scope(), seeds: id ? [id] : [], limit: FIRST_NEIGHBOURS }),
+      (graph) => {
+        drawing.show(graph);
+        if (id) choose(graph.nodes[0].id);
+        else graph.nodes.sort((a, b) => b.degree - a.degree);
+        return renderStarts(graph.nodes, id ? "Nearby" : "Well connected", expand);
+      },
+    );
   }
 
   function search(query) {
-    load(results, () => searchAndSpread(query), ({ found, paths, graph }) => {
-      reasons = new Map(found.hits.map((hit) => [hit.id, hit]));
-      labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
-      drawing.show(graph);
-      drawing.spread(paths);
-      if (found.hits.length) choose(found.hits[0].id);
-      else fill(details);
-      return renderHits(found, choose, () => drawing.spread(paths));
-    });
+    load(
+      results,
+      () => searchAndSpread(query),
+      ({ found, paths, graph }) => {
+        reasons = new Map(found.hits.map((hit) => [hit.id, hit]));
+        labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
+        drawing.show(graph);
+        drawing.spread(paths);
+        if (found.hits.length) choose(found.hits[0].id);
+        else fill(details);
+        return renderHits(found, choose, () => drawing.spread(paths));
+      },
+    );
   }
 
   function submit({ q }) {
-    mark("explore", { q: q.trim() });
-    if (q.trim()) search(q);
-    else showStart();
+    asked = q.trim();
+    mark("explore", { q: asked });
+    redraw();
   }
 
   if (options.q) search(options.q);
   else showStart(options.node);
-  const finder = h("section.finder", { "aria-label": "Results", onkeydown: walkWithArrows }, form("form.search", submit, input, h("kbd", {}, "/")), results);
+  const finder = h(
+    "section.finder",
+    { "aria-label": "Results", onkeydown: walkWithArrows },
+    form("form.search", submit, input, h("kbd", {}, "/")),
+    results,
+  );
   return h("div.explore", {}, finder, drawing.element, details);
 }
 
@@ -81,7 +111,11 @@ async function searchAndSpread(query) {
   const { results } = await post("activate", { ...scope(), seeds, limit: ACTIVATED });
   const share = (value, best) => (best > 0 ? Math.max(0, value / best) : 0);
   const paths = [
-    ...found.hits.map(({ id, why, score }) => ({ path: why.path.length ? why.path : [id], glow: share(score, found.hits[0].score), isHit: true })),
+    ...found.hits.map(({ id, why, score }) => ({
+      path: why.path.length ? why.path : [id],
+      glow: share(score, found.hits[0].score),
+      isHit: true,
+    })),
     ...results.map(({ path, activation }) => ({ path, glow: share(activation, results[0].activation) / 3 })),
   ];
   const known = [...new Set(paths.flatMap(({ path }) => path))];

@@ -9,16 +9,31 @@ import { attempt, toast } from "../states.js";
 import { gid } from "../wording.js";
 import { linkPicker } from "./links.js";
 
-export const KINDS = ["decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"];
-
-const linksOf = (fact) => fact.links.map((id) => ({ id, label: gid(id) }));
+export const KINDS = [
+  "decision",
+  "fact",
+  "preference",
+  "bugfix",
+  "benchmark",
+  "command",
+  "session",
+  "adr",
+  "research",
+  "note",
+];
 
 export function addFact(links, done) {
   writeFact("Add a fact", { kind: "decision" }, links, { project: scope().source }, done);
 }
 
 export function supersede(fact, done) {
-  writeFact("Supersede a fact", fact, linksOf(fact), { project: fact.project, topic: fact.topic, supersedes: [fact.id] }, done);
+  writeFact(
+    "Supersede a fact",
+    fact,
+    fact.links,
+    { project: fact.project, topic: fact.topic, supersedes: [fact.id] },
+    done,
+  );
 }
 
 function writeFact(heading, start, links, fixed, done) {
@@ -29,25 +44,46 @@ function writeFact(heading, start, links, fixed, done) {
       "div.row",
       {},
       field("Title (optional)", h("input", { name: "title", value: start.title, autocomplete: "off" })),
-      field("Kind", h("select", { name: "kind" }, KINDS.map((kind) => h("option", { selected: kind === start.kind }, kind)))),
+      field(
+        "Kind",
+        h(
+          "select",
+          { name: "kind" },
+          KINDS.map((kind) => h("option", { selected: kind === start.kind }, kind)),
+        ),
+      ),
     ),
     picker.element,
   ];
   showForm(heading, "Remember", fields, async ({ text, title, kind }) => {
-    const { created, masked } = await post("remember", { ...fixed, text, kind, title: title.trim() || undefined, links: picker.ids() });
-    toast((created ? "Remembered." : "That was known already.") + (masked.length ? ` A secret was masked: ${masked.join(", ")}.` : ""));
+    const { created, masked } = await post("remember", {
+      ...fixed,
+      text,
+      kind,
+      title: title.trim() || undefined,
+      links: picker.ids(),
+    });
+    toast(
+      (created ? "Remembered." : "That was known already.") +
+        (masked.length ? ` A secret was masked: ${masked.join(", ")}.` : ""),
+    );
     done();
   });
 }
 
 export function relink(fact, done) {
-  const picker = linkPicker(linksOf(fact));
+  const picker = linkPicker(fact.links);
   const gone = fact.missing.length > 0 && h("p.note", {}, `Gone from the code: ${fact.missing.map(gid).join(", ")}`);
-  showForm("Re-link a fact", "Save links", [h("p.text", {}, fact.title ?? fact.text), gone, picker.element], async () => {
-    await post("relink", { ref: fact.id, links: picker.ids() });
-    toast("Re-linked.");
-    done();
-  });
+  showForm(
+    "Re-link a fact",
+    "Save links",
+    [h("p.text", {}, fact.title ?? fact.text), gone, picker.element],
+    async () => {
+      await post("relink", { ref: fact.id, links: picker.ids() });
+      toast("Re-linked.");
+      done();
+    },
+  );
 }
 
 export const forget = attempt(async (item, done) => {

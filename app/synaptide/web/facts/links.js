@@ -13,7 +13,13 @@ const PAUSE_MILLISECONDS = 200;
 export function linkPicker(first) {
   const chosen = new Map(first.map(({ id, label }) => [id, label]));
   const [chips, suggestions] = [h("div.chips"), h("div.suggestions")];
-  const input = h("input", { type: "search", placeholder: "Search for a symbol or a file", autocomplete: "off", oninput: suggestSoon, onkeydown: keepFormOpen });
+  const input = h("input", {
+    type: "search",
+    placeholder: "Search for a symbol or a file",
+    autocomplete: "off",
+    oninput: suggestSoon,
+    onkeydown: goToSuggestions,
+  });
   let timer;
 
   function suggestSoon() {
@@ -23,17 +29,28 @@ export function linkPicker(first) {
 
   function suggest() {
     const query = input.value.trim();
-    const search = async () => (query ? post("search", { query, limit: SUGGESTIONS, sources: scopedSources(), user: scope().user }) : null);
-    load(suggestions, search, (found) => found && (found.hits.length ? found.hits.map(suggestion) : h("p.muted", {}, "Nothing matches.")));
+    const search = async () =>
+      query ? post("search", { query, limit: SUGGESTIONS, sources: scopedSources(), user: scope().user }) : null;
+    load(
+      suggestions,
+      search,
+      (found) => found && (found.hits.length ? found.hits.map(suggestion) : h("p.muted", {}, "Nothing matches.")),
+    );
   }
 
   function suggestion(hit) {
     const onclick = () => change(() => chosen.set(hit.id, hit.label));
-    return h("button.link", { type: "button", onclick }, dot(hit), h("span", {}, hit.label), h("span.where", {}, place(hit)));
+    return h(
+      "button.link",
+      { type: "button", onclick },
+      dot(hit),
+      h("span", {}, hit.label),
+      h("span.where", {}, place(hit)),
+    );
   }
 
-  function keepFormOpen(event) {
-    if (event.key !== "Enter") return;
+  function goToSuggestions(event) {
+    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
     event.preventDefault();
     suggestions.querySelector("button")?.focus();
   }
@@ -47,10 +64,18 @@ export function linkPicker(first) {
   }
 
   function showChips() {
-    const chip = ([id, label]) => h("button", { type: "button", "aria-label": `Unlink ${label}`, onclick: () => change(() => chosen.delete(id)) }, `${label} ×`);
+    const chip = ([id, label]) =>
+      h(
+        "button",
+        { type: "button", "aria-label": `Unlink ${label}`, onclick: () => change(() => chosen.delete(id)) },
+        `${label} ×`,
+      );
     fill(chips, [...chosen].map(chip));
   }
 
   showChips();
-  return { element: h("div.stack", {}, field("It is about", input), suggestions, chips), ids: () => [...chosen.keys()] };
+  return {
+    element: h("div.stack", {}, field("It is about", input), suggestions, chips),
+    ids: () => [...chosen.keys()],
+  };
 }

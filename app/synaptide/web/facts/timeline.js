@@ -11,11 +11,23 @@ const MOST_STEPS = 100;
 
 export function showTimeline(id) {
   const body = h("div");
-  const dialog = showDialog("How it changed", body, h("div.row.end", {}, button("Close", () => dialog.close())));
-  load(body, () => fetchChain(id), ({ facts, isWhole }) => [
-    h("ol.timeline", {}, facts.map(step)),
-    !isWhole && h("p.note", {}, `These are the nearest ${MOST_STEPS} steps.`),
-  ]);
+  const dialog = showDialog(
+    "How it changed",
+    body,
+    h(
+      "div.row.end",
+      {},
+      button("Close", () => dialog.close()),
+    ),
+  );
+  load(
+    body,
+    () => fetchChain(id),
+    ({ facts, isWhole }) => [
+      h("ol.timeline", {}, facts.map(step)),
+      !isWhole && h("p.note", {}, `These are the nearest ${MOST_STEPS} steps.`),
+    ],
+  );
 }
 
 async function fetchChain(first) {
@@ -32,5 +44,10 @@ async function fetchChain(first) {
 function step(fact) {
   const holds = !fact.valid_until || Date.parse(fact.valid_until) > Date.now();
   const when = [moment(fact.at), fact.properties.author].filter(Boolean).join(" · ");
-  return h(holds ? "li.holds" : "li", {}, h("div.row.muted", {}, when, holds && badge("holds now", "good")), h("p.text", {}, fact.text));
+  return h(
+    holds ? "li.holds" : "li",
+    {},
+    h("div.row.muted", {}, when, holds && badge("holds now", "good")),
+    h("p.text", {}, fact.text),
+  );
 }

@@ -10,8 +10,9 @@ export const MOST_NODES = 300;
 const CAPTION_LETTERS = 24;
 const HOP_MILLISECONDS = 420;
 const PADDING = 44;
-const AREA_OF_A_NODE = 9000;
+const AREA_OF_A_NODE = 10_000;
 const CLOSEST_FIT = 1.15;
+const CROWDED_EDGES = 60;
 const ZOOM_STEP = 1.3;
 // A layout's time grows with the square of the nodes, so a larger one gets fewer rounds.
 const LAYOUT_WORK = 500_000;
@@ -25,7 +26,8 @@ export class Drawing {
   #caption = h("span.muted");
 
   constructor(signal, onchoose) {
-    const tool = (label, sign, onclick) => h("button", { type: "button", "aria-label": label, title: label, onclick }, sign);
+    const tool = (label, sign, onclick) =>
+      h("button", { type: "button", "aria-label": label, title: label, onclick }, sign);
     const key = (name, label) => h("span", {}, h(`span.dot.${name}`), label);
     this.element = h(
       "div.drawing",
@@ -34,7 +36,13 @@ export class Drawing {
       h(
         "div.legend",
         {},
-        [key("code", "Code"), key("file", "File"), key("prose", "Prose"), key("fact", "Fact"), key("spark", "Activation")],
+        [
+          key("code", "Code"),
+          key("file", "File"),
+          key("prose", "Prose"),
+          key("fact", "Fact"),
+          key("spark", "Activation"),
+        ],
         this.#caption,
       ),
       h(
@@ -45,7 +53,13 @@ export class Drawing {
         tool("Fit to the window", "Fit", () => this.#fit()),
       ),
     );
-    const cy = (this.#cy = cytoscape({ style: graphStyle(), styleEnabled: true, minZoom: 0.15, maxZoom: 3, autounselectify: true }));
+    const cy = (this.#cy = cytoscape({
+      container: this.#canvas,
+      style: graphStyle(),
+      minZoom: 0.15,
+      maxZoom: 3,
+      autounselectify: true,
+    }));
     cy.on("tap", "node", ({ target }) => onchoose(target.id()));
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
       (target.isNode() ? target.connectedEdges() : target).toggleClass("pointed", type === "mouseover");
@@ -67,7 +81,6 @@ export class Drawing {
     const cy = this.#cy;
     if (cy.destroyed()) return;
     this.#stop();
-    if (!cy.container()) cy.mount(this.#canvas);
     cy.resize().elements().remove();
     const nodes = this.#add(graph);
     if (nodes.empty()) return;
@@ -106,19 +119,27 @@ export class Drawing {
     for (const { path, glow, isHit } of paths) {
       const nodes = path.map((id) => cy.getElementById(id));
       if (nodes.some((node) => node.empty())) continue;
-      nodes.at(-1).data("glow", Math.max(glow, nodes.at(-1).data("glow") ?? 0)).addClass(isHit ? "hit" : "");
-      nodes.forEach((node, hop) => (waves[hop] ??= cy.collection()).merge(node).merge(hop ? this.#step(nodes[hop - 1], node) : []));
+      nodes
+        .at(-1)
+        .data("glow", Math.max(glow, nodes.at(-1).data("glow") ?? 0))
+        .addClass(isHit ? "hit" : "");
+      nodes.forEach((node, hop) =>
+        (waves[hop] ??= cy.collection()).merge(node).merge(hop ? this.#step(nodes[hop - 1], node) : []),
+      );
     }
     this.#timers = [...waves, cy.elements()].map((wave, hop) => {
       const arrive = () => wave.filter(".waiting").addClass("arriving").removeClass("waiting");
       return setTimeout(arrive, hop * HOP_MILLISECONDS);
     });
-    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) cy.elements().removeClass("arriving").addClass("waiting");
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
+      cy.elements().removeClass("arriving").addClass("waiting");
   }
 
   #step(from, to) {
     const known = from.edgesWith(to);
-    const edge = known.nonempty() ? known : this.#cy.add(edgeElement({ start: from.id(), end: to.id(), relation: "reaches" }));
+    const edge = known.nonempty()
+      ? known
+      : this.#cy.add(edgeElement({ start: from.id(), end: to.id(), relation: "reaches" }));
     return edge.addClass("lit");
   }
 
@@ -126,8 +147,17 @@ export class Drawing {
     const cy = this.#cy;
     const isNew = ({ data }) => !cy.hasElementWithId(data.id);
     const added = cy.add(nodes.map(nodeElement).filter(isNew));
-    const joined = edges.filter(({ start, end }) => start !== end && cy.hasElementWithId(start) && cy.hasElementWithId(end));
-    cy.add(joined.map(edgeElement).filter(isNew));
+    const joined = edges.filter(
+      ({ start, end }) => start !== end && cy.hasElementWithId(start) && cy.hasElementWithId(end),
+    );
+    // Edges with the same ends would lie on top of one another, so they are drawn as one.
+    const pairs = Map.groupBy(joined, ({ start, end }) => JSON.stringify([start, end]));
+    const merged = [...pairs.values()].map((ties) => ({
+      ...ties[0],
+      relation: ties.map((tie) => tie.relation).join(", "),
+    }));
+    cy.add(merged.map(edgeElement).filter(isNew));
+    cy.edges().toggleClass("crowded", cy.edges().length > Math.max(CROWDED_EDGES, 2 * cy.nodes().length));
     this.#caption.textContent = `${count(cy.nodes().length, "node")}, ${count(cy.edges().length, "edge")}`;
     this.#canvas.ariaLabel = `A graph of ${this.#caption.textContent}`;
     return added;
@@ -151,10 +181,14 @@ export class Drawing {
 function nodeElement(node) {
   const size = Math.min(26, 11 + 2 * Math.log2(1 + (node.degree ?? 1))) + (family(node) === "fact" ? 6 : 0);
   const title = [node.label, node.file].filter(Boolean).join("\n");
-  return { group: "nodes", classes: family(node), data: { id: node.id, caption: shortened(node.label, CAPTION_LETTERS), title, size } };
+  return {
+    group: "nodes",
+    classes: family(node),
+    data: { id: node.id, caption: shortened(node.label, CAPTION_LETTERS), title, size },
+  };
 }
 
 function edgeElement({ start, end, relation }) {
-  const data = { id: JSON.stringify([start, relation, end]), source: start, target: end, relation };
+  const data = { id: JSON.stringify([start, end]), source: start, target: end, relation };
   return { group: "edges", classes: LEARNED.includes(relation) ? "learned" : "", data };
 }

@@ -32,7 +32,10 @@ export function graphStyle() {
     ...["code", "file", "prose", "fact"].map((name) => rule(`node.${name}`, { "background-color": colour(name) })),
     rule("node.file", { shape: "round-rectangle" }),
     rule("node.fact", { shape: "diamond" }),
-    rule("node[glow]", { "underlay-opacity": "mapData(glow, 0, 1, 0.1, 0.42)", "underlay-padding": "mapData(glow, 0, 1, 3, 9)" }),
+    rule("node[glow]", {
+      "underlay-opacity": "mapData(glow, 0, 1, 0.1, 0.42)",
+      "underlay-padding": "mapData(glow, 0, 1, 3, 9)",
+    }),
     rule("node.hit, node.chosen", { color: colour("text"), "font-weight": 600 }),
     rule("node.chosen", { "border-color": colour("text"), "border-width": 2.5 }),
     rule("edge", {
@@ -45,9 +48,16 @@ export function graphStyle() {
       "overlay-opacity": 0,
     }),
     rule("edge.learned", { "line-style": "dashed", "target-arrow-shape": "none" }),
-    rule("edge.near", { ...line("muted"), width: 1.3 }),
-    rule("edge.lit", { ...line("spark"), width: 1.8, "z-index": 1 }),
-    rule("edge.pointed", { label: "data(relation)", color: colour("text"), "font-size": 10, "text-rotation": "autorotate", "z-index": 2 }),
+    rule("edge.crowded", { ...line("faint"), "target-arrow-shape": "none" }),
+    rule("edge.near, edge.pointed", { ...line("accent"), width: 1.2, "target-arrow-shape": "triangle", "z-index": 1 }),
+    rule("edge.lit", { ...line("spark"), width: 1.6, "z-index": 1 }),
+    rule("edge.pointed", {
+      label: "data(relation)",
+      color: colour("text"),
+      "font-size": 10,
+      "text-rotation": "autorotate",
+      "z-index": 2,
+    }),
     rule(".waiting", { opacity: 0.15 }),
     rule(".arriving", { "transition-property": "opacity", "transition-duration": 300 }),
   ];

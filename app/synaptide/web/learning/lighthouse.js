@@ -11,8 +11,15 @@ export function lighthousePanel() {
   const unpin = attempt(() => send("DELETE", "lighthouse", { query: scope() }).then(refresh));
 
   function render({ lighthouse }) {
-    if (lighthouse) return h("div.row.between.beacon", {}, itemLink(lighthouse.id, lighthouse.label), button("Unpin", unpin));
-    const goal = h("input.wide", { name: "goal", required: true, autocomplete: "off", "aria-label": "Goal", placeholder: "Ship offline mode by March" });
+    if (lighthouse)
+      return h("div.row.between.beacon", {}, itemLink(lighthouse.id, lighthouse.label), button("Unpin", unpin));
+    const goal = h("input.wide", {
+      name: "goal",
+      required: true,
+      autocomplete: "off",
+      "aria-label": "Goal",
+      placeholder: "Ship offline mode by March",
+    });
     return form("form.row", pin, goal, h("button", {}, "Pin"));
   }
 

@@ -10,7 +10,7 @@ import { lighthousePanel } from "./lighthouse.js";
 import { preferencesPanel } from "./preferences.js";
 import { regionsPanel } from "./regions.js";
 
-const SHOWN = 12;
+const SHOWN = 10;
 
 export function learningPage() {
   const [synapses, beliefs] = [h("div"), h("div")];
@@ -25,7 +25,12 @@ export function learningPage() {
       "div.columns",
       {},
       panel("Strongest synapses", "Things that are used together wire together.", synapses),
-      h("div.stack", {}, lighthousePanel(), panel("Beliefs", "How likely each rated item is to be useful. A narrow curve is a sure one.", beliefs)),
+      h(
+        "div.stack",
+        {},
+        lighthousePanel(),
+        panel("Beliefs", "How likely each rated item is to be useful. A narrow curve is a sure one.", beliefs),
+      ),
     ),
     preferencesPanel(),
     regionsPanel(),
@@ -33,11 +38,17 @@ export function learningPage() {
 }
 
 function renderSynapses(synapses) {
-  if (!synapses.length) return empty("No synapses yet", "They form as you work. Your commits can make the first:", "synaptide learn --git");
+  if (!synapses.length)
+    return empty("No synapses yet", "They form as you work. Your commits can make the first:", "synaptide learn --git");
   const end = ({ id, label, file }) => itemLink(id, file.endsWith(label) ? file.split("/").slice(-2).join("/") : label);
   const rows = synapses.map((synapse) => [
     ...synapse.ends.map(end),
-    h("span.strength", { title: `${synapse.namespace}: ${synapse.why}` }, bar(synapse.weight), synapse.weight.toFixed(2)),
+    h(
+      "span.strength",
+      { title: `${synapse.namespace}: ${synapse.why}` },
+      bar(synapse.weight),
+      synapse.weight.toFixed(2),
+    ),
     synapse.count,
   ]);
   return table(["This", "With", "Weight", "Uses"], rows);

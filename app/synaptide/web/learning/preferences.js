@@ -10,11 +10,21 @@ import { capital, percent } from "../wording.js";
 export function preferencesPanel() {
   const { user } = scope();
   const [sliders, drawn] = [h("div.dimensions"), h("div.row", { role: "status" })];
-  const refresh = () => load(sliders, () => get("preferences", { user }), ({ beliefs }) => Object.entries(beliefs).map(group));
+  const refresh = () =>
+    load(
+      sliders,
+      () => get("preferences", { user }),
+      ({ beliefs }) => Object.entries(beliefs).map(group),
+    );
   let saving = Promise.resolve();
 
   function group([dimension, options]) {
-    return h("fieldset", {}, h("legend.eyebrow", {}, capital(dimension)), options.map((info) => slider(dimension, info)));
+    return h(
+      "fieldset",
+      {},
+      h("legend.eyebrow", {}, capital(dimension)),
+      options.map((info) => slider(dimension, info)),
+    );
   }
 
   function slider(dimension, { option, mean }) {
@@ -30,20 +40,53 @@ export function preferencesPanel() {
     }
     // In turn, so that a held arrow key ends at its last value.
     const onchange = () => (saving = saving.then(save));
-    const input = h("input", { type: "range", min: 1, max: 99, value: Math.round(mean * 100), "aria-label": option, oninput, onchange });
+    const input = h("input", {
+      type: "range",
+      min: 1,
+      max: 99,
+      value: Math.round(mean * 100),
+      "aria-label": option,
+      oninput,
+      onchange,
+    });
     return h("label.slider", {}, h("span", {}, option), input, shown);
   }
 
   function draw({ app, focus }) {
-    const moment = { user, app: app.trim() || undefined, focus: focus.trim() || undefined, hour: new Date().getHours() };
-    load(drawn, () => post("preferences/choose", moment), ({ prefix, choice }) => {
-      const rate = (useful) => attempt(() => post("preferences/feedback", { user, choice, useful }).then(refresh));
-      return [h("code.prefix", {}, prefix), button("Suits me", rate(true), "quiet"), button("Not for me", rate(false), "quiet")];
-    });
+    const moment = {
+      user,
+      app: app.trim() || undefined,
+      focus: focus.trim() || undefined,
+      hour: new Date().getHours(),
+    };
+    load(
+      drawn,
+      () => post("preferences/choose", moment),
+      ({ prefix, choice }) => {
+        const rate = (useful) => attempt(() => post("preferences/feedback", { user, choice, useful }).then(refresh));
+        return [
+          h("code.prefix", {}, prefix),
+          button("Suits me", rate(true), "quiet"),
+          button("Not for me", rate(false), "quiet"),
+        ];
+      },
+    );
   }
 
   refresh();
-  const condition = (name, example) => h("input", { name, "aria-label": capital(name), placeholder: `${capital(name)}, such as ${example}` });
-  const trial = form("form.row", draw, condition("app", "editor"), condition("focus", "deep"), h("button", {}, "Draw a prefix"));
-  return panel("Preferences", "One of each is drawn by weight, to make a prefix for prompts.", sliders, h("div.row", {}, trial, drawn));
+  const condition = (name, example) =>
+    h("input", { name, "aria-label": capital(name), placeholder: `${capital(name)}, such as ${example}` });
+  const trial = form(
+    "form.row",
+    draw,
+    condition("app", "editor"),
+    condition("focus", "deep"),
+    h("button", {}, "Draw a prefix"),
+  );
+  return panel(
+    "Preferences",
+    "One of each is drawn by weight, to make a prefix for prompts.",
+    sliders,
+    h("div.row", {}, trial, drawn),
+  );
 }

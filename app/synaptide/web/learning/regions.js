@@ -20,16 +20,38 @@ export function regionsPanel() {
 
   function render({ names, cosines, nearest, notice }) {
     if (!names.length) return empty("No regions yet", "Name two or more subjects below, to see how near they are.");
-    const remove = (name) => h("button.quiet", { type: "button", "aria-label": `Remove ${name}`, onclick: attempt(() => change({ [name]: null })) }, "Remove");
-    const rows = names.map((name, at) => [h("strong", {}, name), ...cosines[at].map(square), nearest[name], remove(name)]);
+    const remove = (name) =>
+      h(
+        "button.quiet",
+        { type: "button", "aria-label": `Remove ${name}`, onclick: attempt(() => change({ [name]: null })) },
+        "Remove",
+      );
+    const rows = names.map((name, at) => [
+      h("strong", {}, name),
+      ...cosines[at].map(square),
+      nearest[name],
+      remove(name),
+    ]);
     return [table(["", ...names, "Nearest", ""], rows), notice && h("p.note", {}, notice)];
   }
 
   const adding = form(
     "form.row",
     add,
-    h("input", { name: "name", required: true, autocomplete: "off", "aria-label": "Region's name", placeholder: "Name" }),
-    h("input.wide", { name: "text", required: true, autocomplete: "off", "aria-label": "Region's words", placeholder: "Words that describe it" }),
+    h("input", {
+      name: "name",
+      required: true,
+      autocomplete: "off",
+      "aria-label": "Region's name",
+      placeholder: "Name",
+    }),
+    h("input.wide", {
+      name: "text",
+      required: true,
+      autocomplete: "off",
+      "aria-label": "Region's words",
+      placeholder: "Words that describe it",
+    }),
     h("button", {}, "Add region"),
     button("Add each project", addProjects, "quiet"),
   );

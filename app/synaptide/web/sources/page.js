@@ -12,13 +12,24 @@ const LOOKS = { fresh: "good", stale: "warn", unknown: "plain" };
 
 export function sourcesPage() {
   const list = h("div.stack");
-  load(list, () => get("sources"), ({ sources }) => (sources.length ? sources.map(card) : empty("No sources yet", "Run this in a repository, then load the page again.", "synaptide init")));
+  load(
+    list,
+    () => get("sources"),
+    ({ sources }) =>
+      sources.length
+        ? sources.map(card)
+        : empty("No sources yet", "Run this in a repository, then load the page again.", "synaptide init"),
+  );
   return h("div.page.narrow", {}, heading("Sources", "The graphs that the brain is synced from."), list);
 }
 
 function card(source) {
   const freshness = h("div.stack", {}, h("span.muted", {}, "Checking…"));
-  load(freshness, () => get("study_status", { source: source.source }), ({ sources }) => sources.map(renderStudy));
+  load(
+    freshness,
+    () => get("study_status", { source: source.source }),
+    ({ sources }) => sources.map(renderStudy),
+  );
   const line = (term, value) => value && [h("dt", {}, term), h("dd", {}, value)];
   const address = new URLSearchParams(location.search);
   address.set("source", source.source);
@@ -42,18 +53,36 @@ function card(source) {
 function changes(counts) {
   const parts = ["nodes", "edges"].map((part) => {
     const verbs = ["created", "updated", "renamed", "deleted"].filter((verb) => counts[part]?.[verb]);
-    return verbs.length > 0 && `${capital(part)}: ${verbs.map((verb) => `${number(counts[part][verb])} ${verb}`).join(", ")}.`;
+    return (
+      verbs.length > 0 &&
+      `${capital(part)}: ${verbs.map((verb) => `${number(counts[part][verb])} ${verb}`).join(", ")}.`
+    );
   });
   return parts.filter(Boolean).join(" ");
 }
 
 function renderStudy(study) {
   const files = (verb, paths) =>
-    paths.length > 0 && h("details", {}, h("summary", {}, `${count(paths.length, "file")} ${verb}`), h("ul.where", {}, paths.slice(0, FILES_SHOWN).map((path) => h("li", {}, path))));
+    paths.length > 0 &&
+    h(
+      "details",
+      {},
+      h("summary", {}, `${count(paths.length, "file")} ${verb}`),
+      h(
+        "ul.where",
+        {},
+        paths.slice(0, FILES_SHOWN).map((path) => h("li", {}, path)),
+      ),
+    );
   return [
     h("div", {}, badge(study.state, LOOKS[study.state]), " ", study.reason),
     files("changed", study.changed),
     files("deleted", study.deleted),
-    study.needs_llm && h("span.muted", {}, `Reading them takes a language model${study.estimated_tokens ? `, and about ${count(study.estimated_tokens, "token")}` : ""}.`),
+    study.needs_llm &&
+      h(
+        "span.muted",
+        {},
+        `Reading them takes a language model${study.estimated_tokens ? `, and about ${count(study.estimated_tokens, "token")}` : ""}.`,
+      ),
   ];
 }
