@@ -17,9 +17,13 @@ log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _FAULTS_SHOWN = 5
-_HEADERS: dict[type[SynaptideError], dict[str, str]] = {
-    Unauthenticated: {"WWW-Authenticate": 'Basic realm="Synaptide: give your token as the password", Bearer'},
-    Busy: {"Retry-After": "1"},
+_HEADERS: dict[type[SynaptideError], list[tuple[str, str]]] = {
+    # One challenge to a header: Chromium does not ask for a password when two share one.
+    Unauthenticated: [
+        ("WWW-Authenticate", 'Basic realm="Synaptide: give your token as the password"'),
+        ("WWW-Authenticate", "Bearer"),
+    ],
+    Busy: [("Retry-After", "1")],
 }
 
 
@@ -31,7 +35,10 @@ class Problem(TypedDict):
 
 
 def problem(error: SynaptideError) -> JSONResponse:
-    return _response(error.problem_type(), error.status, str(error), _HEADERS.get(type(error)))
+    response = _response(error.problem_type(), error.status, str(error), None)
+    for name, value in _HEADERS.get(type(error), ()):
+        response.headers.append(name, value)
+    return response
 
 
 def _response(kind: str, status: int, detail: str, headers: Mapping[str, str] | None) -> JSONResponse:
