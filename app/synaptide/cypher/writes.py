@@ -1,6 +1,7 @@
 """Checks what a raw write made of the record, and fills in what its author may leave out."""
 
 import math
+import re
 from typing import Any, get_args
 
 import orjson
@@ -11,10 +12,25 @@ from synaptide.facts.validity import settle_validity
 from synaptide_schema import limits
 from synaptide_schema.api.facts import FactKind
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import FACTS, FILES, check_source, digest, gid_of, source_of
+from synaptide_schema.ids import FACTS, FILES, SOURCE_PATTERN, check_source, digest, gid_of, source_of
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import NO_PROPS, Edge, Erasure, Fact, Node, Row, Source, Synapse, Tombstone
+from synaptide_schema.rows import (
+    NO_PROPS,
+    Edge,
+    Erasure,
+    Fact,
+    Link,
+    Node,
+    Row,
+    Source,
+    Supersession,
+    Synapse,
+    Tombstone,
+)
 from synaptide_schema.times import now
+
+_MOST_USES = 2**53
+"""Learning adds to a count, which must still fit the store's integers."""
 
 
 def plan_raw_write(draft: Draft, after: Record) -> None:
@@ -56,6 +72,10 @@ def _completed(draft: Draft, row: Row, number: int) -> Row:
         row = _filled(row, key=gid_of(row.id), kind="fact", at=now(), sequence=next_sequence(draft, number), digest="")
         if row.id != f"{FACTS}:{row.key}" or not row.text or row.kind not in get_args(FactKind):
             raise _refusal(f"the fact {row.id!r} needs the id `{FACTS}:<key>`, a `text` and a known `kind`")
+        if row.project is not None and not re.fullmatch(SOURCE_PATTERN, row.project):
+            raise _refusal(f"the `project` of {row.id!r} would not be a source's name")
+    elif isinstance(row, Link | Supersession) and row.start == row.end:
+        raise _refusal(f"{row.start!r} would be about itself, or supersede itself")
     elif isinstance(row, Edge):
         row = _filled(row, source=source_of(row.start), weight=1.0, trust=1.0)
         if row.source != source_of(row.start):
@@ -64,6 +84,8 @@ def _completed(draft: Draft, row: Row, number: int) -> Row:
         row = _filled(row, namespace="personal", uses=1, at=now()).renamed(lambda id: id)
         if row.start == row.end or row.weight is None or not 0 <= row.weight <= 1:
             raise _refusal("a synapse joins two different things, with a `weight` from 0 to 1")
+        if not row.namespace or not 0 <= row.uses <= _MOST_USES:
+            raise _refusal(f"a synapse needs a `namespace`, and a `count` from 0 to {_MOST_USES:,}")
     return _checked(_filled(row, props=NO_PROPS)) if hasattr(row, "props") else row
 
 
