@@ -113,3 +113,11 @@ def test_relinking_mends_a_stale_fact(service, remember):
 def test_a_bad_fact_is_refused_with_its_cause(service, fields, cause):
     with pytest.raises(Invalid, match=cause):
         service.post("remember", **{"text": "x"} | fields)
+
+
+def test_a_fact_that_supersedes_its_own_successor_holds_again(shared_service):
+    client = shared_service.client
+    first = client.remember("We use tabs.", key="tabs")["id"]
+    second = client.remember("We use spaces.", key="spaces", supersedes=[first])["id"]
+    client.remember("We use tabs again.", key="tabs", supersedes=[second], replace=True)
+    assert client.show(first)["valid_until"] is None and client.show(second)["valid_until"]

@@ -148,6 +148,7 @@ def _set_supersessions(draft: Draft, fact: Fact, refs: Sequence[str], source: st
     for row in before:
         draft.drop(row)
     for other in older:
+        draft.drop(Supersession(other.id, fact.id))  # The later word counts, or neither would hold.
         draft.put(Supersession(fact.id, other.id))
     return [released for row in before if (released := draft.get(Fact, row.end))]
 
