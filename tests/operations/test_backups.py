@@ -16,7 +16,9 @@ from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.learning import Observe
 from synaptide_schema.api.operations import Examine, LoadOptions, RestoreOptions
 from synaptide_schema.api.sources import SyncOptions
+from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
+from synaptide_schema.rows import Erasure
 
 
 def sync(brain, graph, **options):
@@ -156,3 +158,12 @@ def test_a_damaged_brain_names_the_way_back_and_a_signed_backup_is_that_way(tmp_
         assert "Worth keeping." in run("facts").stdout
     finally:
         run("stop")
+
+
+def test_a_restore_leaves_a_way_back_even_when_the_backup_has_erasures(brain):
+    remember(brain, "kept", "Only here.")
+    remember(brain, "name", "The name is Zqxjv.")
+    file = b"".join(backup_file.write([Erasure(digest("remember:name"), 1.0, "remember")], 1))
+    backups.restore_backup(brain, file, RestoreOptions(force=True))
+    kept = [backup_file.read(gzip.decompress(path.read_bytes()).splitlines()) for path in brain.backups.files()]
+    assert {id for record in kept for id in record.facts} == {"remember:kept"}

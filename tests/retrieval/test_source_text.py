@@ -157,3 +157,10 @@ def test_the_cli_sends_the_text_to_a_service_that_cannot_read_it(service, tmp_pa
     assert fact in run("facts", "--changed") and service.node(fact)["changed"]
     assert run("confirm", fact) == f"Confirmed {fact}.\n"
     assert "links +" in run("search", "charge", "--why")
+
+
+def test_the_symbols_of_a_minified_line_do_not_each_keep_all_of_it(wordy, learn):
+    names = [f"f{number}" for number in range(50)]
+    code = "".join(f"function {name}(){{return nonce}}" for name in names)
+    learn(code, nodes=[node(name, file="pay.py", source_location="L1") for name in names])
+    assert wordy.ids("nonce") == [] and wordy.ids("f7")[0] == "s:f7"

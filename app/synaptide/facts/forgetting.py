@@ -5,6 +5,7 @@ from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named, look_up
 from synaptide.core.view import View
 from synaptide.facts.validity import settle_validity
+from synaptide.retrieval.symbol_lines import drop_lines_around
 from synaptide.sync.erasures import erased_edge, erasure_of, outline_of
 from synaptide_schema.api.forgetting import (
     EdgeRef,
@@ -18,7 +19,7 @@ from synaptide_schema.api.forgetting import (
 )
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of, stand_in
-from synaptide_schema.rows import CONCEPT, Edge, Entry, Erasure, Fact, Item, Link, Parked, Tombstone, edge_id
+from synaptide_schema.rows import CONCEPT, Edge, Entry, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.times import iso, now
 
 
@@ -38,7 +39,7 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
 def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> str:
     view = draft.view
     named = look_up(view, ref, source)
-    if named is None and permanent and view.at(Parked, ref) and view.caller.reaches(source_of(ref)):
+    if named is None and permanent and _is_awaited(view, ref):
         named = Tombstone(ref, now())  # Its source dropped it, but what hung on it is still kept.
     if named is None:
         raise NotFound(f"Nothing is named {ref[:200]!r}, so nothing was forgotten. Search finds ids.")
@@ -51,6 +52,12 @@ def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> 
     elif not isinstance(named, Tombstone):
         hide(draft, named, now())
     return named.id
+
+
+def _is_awaited(view: View, id: str) -> bool:
+    """Whether this is the id of something that has gone, but for which relations wait."""
+    is_kept = view.item(id) or ((tombstone := view.record.tombstones.get(id)) and tombstone.item)
+    return not is_kept and bool(view.at(Parked, id)) and view.caller.reaches(source_of(id))
 
 
 def hide(draft: Draft, item: Item, at: float) -> None:
@@ -72,6 +79,8 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
         settle_validity(draft, [item])
+    elif isinstance(item, Node):
+        drop_lines_around(draft, item)
     for row in draft.attached(id, RELATIONS):
         draft.drop(row)
         if isinstance(row, Link) and row.start != id:
@@ -103,7 +112,7 @@ def _edge_named(draft: Draft, edge: EdgeRef, source: str | None) -> tuple[str, s
 
 def _end_named(view: View, ref: str, source: str | None) -> str:
     named = look_up(view, ref, source)
-    if named is None and view.at(Parked, ref) and view.caller.reaches(source_of(ref)):
+    if named is None and _is_awaited(view, ref):
         return ref
     if named is None or isinstance(named, Erasure):
         raise NotFound(f"Nothing is named {ref[:200]!r}, so it has no edges.")
@@ -160,6 +169,8 @@ def _restore_edge(draft: Draft, start: str, relation: str, end: str) -> Restored
     mark = draft.get(Tombstone, id) or draft.get(Entry, erased_edge(start, relation, end).identity)
     if not mark:
         raise NotFound(f"The edge {id} is not among the forgotten. GET /v1/forgotten lists them.")
+    if isinstance(mark, Entry):
+        draft.view.caller.require("admin", "Undoing a permanent forgetting")
     draft.drop(mark)
     return Restored(
         id=id, present=all((_edge_or_link(draft, start, relation, end), draft.item(start), draft.item(end)))

@@ -9,7 +9,7 @@ import orjson
 
 from synaptide.core.keeper import Keeper
 from synaptide.core.view import scope_of
-from synaptide.sync.erasures import ERASED_EDGES
+from synaptide.sync.erasures import erased_edges
 from synaptide_adapters import backup_file
 from synaptide_adapters.own_backups import OwnBackups
 from synaptide_schema.callers import Caller
@@ -50,5 +50,5 @@ def backup_of(keeper: Keeper) -> Iterator[bytes]:
 def reach_backups(keeper: Keeper, backups: OwnBackups) -> None:
     with keeper.reading() as view:
         erasures = [erasure.at for erasure in view.record.erasures.values()]
-        erasures += [orjson.loads(entry.data)["at"] for entry in view.shelf(ERASED_EDGES)]
+        erasures += [orjson.loads(entry.data)["at"] for entry in erased_edges(view.record)]
     backups.honour(erasures, lambda: backup_of(keeper))

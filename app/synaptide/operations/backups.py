@@ -2,18 +2,21 @@
 
 import io
 from collections.abc import Iterator
+from pathlib import Path
 
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.operations import merging
 from synaptide.operations.aftermath import backup_of, reach_backups, row_counts
-from synaptide.sync.erasures import ERASED_EDGES
+from synaptide.sync.erasures import erased_edges
 from synaptide_adapters import backup_file
 from synaptide_schema.api.operations import Loaded, LoadOptions, MergeConflict, RestoreOptions
 from synaptide_schema.errors import NeedsForce
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Parked
 from synaptide_schema.times import DAY, now
+
+_BEFORE_RESTORE = "before-restore"
 
 
 def check_may_back_up(brain: Brain) -> None:
@@ -30,7 +33,7 @@ def restore_backup(brain: Brain, body: bytes, options: RestoreOptions) -> Loaded
     check_may_back_up(brain)
     theirs = backup_file.read(io.BytesIO(body))
 
-    def plan(draft: Draft) -> Loaded:
+    def plan(draft: Draft) -> tuple[Loaded, Record]:
         ours = draft.view.record
         if (ours.nodes or ours.facts or ours.tombstones) and not (options.force or options.dry_run):
             raise NeedsForce(
@@ -39,11 +42,25 @@ def restore_backup(brain: Brain, body: bytes, options: RestoreOptions) -> Loaded
             )
         wanted = merging.scratch(theirs)
         merging.share_erasures(ours, wanted)
-        return _become(draft, wanted.record, [])
+        return _become(draft, wanted.record, []), Record(ours, ours.revision)
 
-    if options.force and not options.dry_run:
-        _take(brain, "before-restore")
-    return brain.write("restore_backup", plan, options.dry_run)
+    way_back = _take(brain, _BEFORE_RESTORE) if options.force and not options.dry_run else None
+    loaded, replaced = brain.write("restore_backup", plan, options.dry_run)
+    if way_back and not way_back.exists():
+        _take_again(brain, replaced)
+    return loaded
+
+
+def _take_again(brain: Brain, replaced: Record) -> None:
+    """The backup's erasures took all of our own backups with them. Keep the replaced brain, less what they name."""
+
+    def chunks() -> Iterator[bytes]:
+        kept = merging.scratch(replaced)
+        with brain.reading() as view:
+            merging.share_erasures(view.record, kept)
+        return backup_file.write(kept.record, replaced.revision)
+
+    brain.backups.take(chunks, _BEFORE_RESTORE, brain.settings.backups_kept)
 
 
 def merge_backup(brain: Brain, body: bytes, options: LoadOptions) -> Loaded:
@@ -60,7 +77,7 @@ def _become(draft: Draft, wanted: Record, conflicts: list[MergeConflict]) -> Loa
     for row in old:
         draft.drop(row.row if isinstance(row, Parked) else row)
     draft.put_all(new)
-    draft.erases = bool(new.erasures) or any(entry.shelf == ERASED_EDGES for entry in new.entries.values())
+    draft.erases = bool(new.erasures or erased_edges(new))
     changed = Record(row for row in new if row.identity in old.tables[type(row)])
     added, removed = (Record(r for r in side if r.identity not in changed.tables[type(r)]) for side in (new, old))
     return Loaded(
@@ -75,8 +92,9 @@ def keep_daily(brain: Brain) -> None:
         _take(brain, "daily")
 
 
-def _take(brain: Brain, reason: str) -> None:
+def _take(brain: Brain, reason: str) -> Path | None:
     with brain.reading() as view:
         is_empty = not view.record
-    if brain.settings.backups_kept and not is_empty:
-        brain.backups.take(lambda: backup_of(brain.keeper), reason, brain.settings.backups_kept)
+    if is_empty or not brain.settings.backups_kept:
+        return None
+    return brain.backups.take(lambda: backup_of(brain.keeper), reason, brain.settings.backups_kept)

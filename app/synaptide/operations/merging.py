@@ -6,12 +6,27 @@ from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.view import View
 from synaptide.facts.forgetting import erase, hide
 from synaptide.facts.validity import settle_validity
-from synaptide.sync.erasures import ERASED_EDGES, erased_edge, outline_of
+from synaptide.retrieval.source_text import drop_text_of_deleted
+from synaptide.sync.erasures import erased_edge, erased_edges, erased_under_other_ids, outline_of
+from synaptide.sync.outline import is_docstring
 from synaptide.sync.plan import plan_sync
 from synaptide_schema.api.operations import MergeConflict
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
-from synaptide_schema.rows import Edge, Entry, Erasure, Fact, Item, Link, Parked, Row, Source, Synapse, Tombstone
+from synaptide_schema.rows import (
+    Edge,
+    Entry,
+    Erasure,
+    Fact,
+    Item,
+    Link,
+    Parked,
+    Row,
+    Source,
+    Supersession,
+    Synapse,
+    Tombstone,
+)
 from synaptide_schema.snapshot import Snapshot
 from synaptide_schema.times import iso
 
@@ -33,6 +48,8 @@ def merged(ours: Record, theirs: Record) -> tuple[Record, list[MergeConflict]]:
     """Both sides are first brought to the same sources and erasures, so that each id means the same on both."""
     here, there = scratch(ours), scratch(theirs)
     conflicts: list[MergeConflict] = []
+    share_erasures(here.record, there)  # Before a sync takes it for deleted, and keeps what hung on it.
+    share_erasures(there.record, here)
     for name in sorted(ours.sources.keys() & theirs.sources.keys()):
         conflicts += _level_source(here, there, ours.sources[name], theirs.sources[name])
     share_erasures(there.record, here)
@@ -49,12 +66,20 @@ def _level_source(here: View, there: View, ours: Source, theirs: Source) -> list
     both_dated = ours.at is not None and theirs.at is not None
     our_time, their_time = ((s.at or 0) if both_dated else s.synced_at for s in (ours, theirs))
     if their_time > our_time:
-        _run(here, lambda draft: plan_sync(draft, snapshots[1]))
+        _sync(here, snapshots[1])
         _run(here, lambda draft: draft.put(theirs._replace(path=ours.path or theirs.path)))
     else:
-        _run(there, lambda draft: plan_sync(draft, snapshots[0]))
+        _sync(there, snapshots[0])
     detail = f"The source differs: ours is from {iso(our_time)} and theirs from {iso(their_time)}."
     return [MergeConflict(id=ours.name, kept="theirs" if their_time > our_time else "ours", detail=detail)]
+
+
+def _sync(view: View, snapshot: Snapshot) -> None:
+    def plan(draft: Draft) -> None:
+        plan_sync(draft, snapshot)
+        drop_text_of_deleted(draft, snapshot.source)
+
+    _run(view, plan)
 
 
 def _snapshot(view: View, source: str) -> Snapshot:
@@ -68,16 +93,15 @@ def _snapshot(view: View, source: str) -> Snapshot:
 def share_erasures(record: Record, view: View) -> None:
     """Erase in the view whatever this record has erased."""
     erasures = {mark: erasure for erasure in record.erasures.values() for mark in (erasure.mark, *erasure.aliases)}
-    entries = (*record.entries.values(), *(parked.row for parked in record.parked.values()))
-    edges = [row for row in entries if isinstance(row, Entry) and row.shelf == ERASED_EDGES]
-    still_held = {digest(id) for id in record.nodes}  # An erased docstring's id may have passed to another.
+    edges, renamed = erased_edges(record), erased_under_other_ids(record, view)
 
     def plan(draft: Draft) -> None:
         ids = {*view.slots, *view.record.tombstones, *(end for p in view.record.parked.values() for end in p.ends)}
         for id in ids:
-            if (mark := digest(id)) in erasures and mark not in still_held:
+            may_be_another = id in record.nodes or (is_docstring(id) and view.at(Edge, id))  # Ids go by line.
+            if erasure := renamed.get(id) or (None if may_be_another else erasures.get(digest(id))):
                 tombstone = view.record.tombstones.get(id)
-                erase(draft, id, tombstone.item if tombstone else view.item(id), erasures[mark].at)
+                erase(draft, id, tombstone.item if tombstone else view.item(id), erasure.at)
         for erasure in record.erasures.values():
             if not draft.get(Erasure, erasure.mark):
                 draft.put(erasure)
@@ -106,7 +130,8 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
     disputed = {conflict["id"] for conflict in conflicts}
     for row in theirs:
         row = row.row if isinstance(row, Parked) else row
-        if isinstance(row, (*RELATIONS, Source)) and not (isinstance(row, Link) and row.start in disputed):
+        is_disputed = isinstance(row, Link | Supersession) and row.start in disputed
+        if isinstance(row, (*RELATIONS, Source)) and not is_disputed:
             ours = draft.get(type(row), row.identity)
             if ours is None or (isinstance(row, Synapse) and isinstance(ours, Synapse) and row.uses > ours.uses):
                 draft.put(row)

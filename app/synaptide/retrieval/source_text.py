@@ -7,8 +7,9 @@ import orjson
 
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import resolve
-from synaptide.retrieval.symbol_lines import CHANGED_SHELF, SHELF, Lines, lines_of, own_lines
+from synaptide.core.refs import path_mark, resolve
+from synaptide.core.view import View
+from synaptide.retrieval.symbol_lines import CHANGED_SHELF, DOCSTRING, SHELF, Gap, Lines, lines_of, own_lines
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_adapters.source_tree import SourceFile, read_files
 from synaptide_schema.api.finding import Confirm, Confirmed, SourceText, TextStored
@@ -43,11 +44,12 @@ def _store(brain: Brain, source: str, files: Iterable[SourceFile]) -> TextStored
         view = draft.view
         if source not in view.record.sources:
             raise NotFound(f"There is no source named {source!r}. Sync its graph before its text.")
-        symbols, changed = 0, set()
+        symbols, changed, erased = 0, set(), _erased_gaps(view, source)
         for file in files:
             nodes = [node for node in view.in_file(file.path) if node.source == source]
             forgotten = [node for node in view.forgotten_in_file(file.path) if node.source == source]
-            for node, lines in own_lines(file.text, nodes, forgotten):
+            gaps = [gap for node in forgotten if node.kind != DOCSTRING and (gap := Gap.of(node))]
+            for node, lines in own_lines(file.text, nodes, gaps + erased.get(path_mark(file.path), [])):
                 symbols += 1
                 known = lines_of(view, node.id)
                 if known is None or known.digest != lines.digest or known.text.count("\n") != lines.text.count("\n"):
@@ -57,6 +59,15 @@ def _store(brain: Brain, source: str, files: Iterable[SourceFile]) -> TextStored
         return TextStored(symbols=symbols, changed=sorted(changed))
 
     return brain.write("source_text", plan)
+
+
+def _erased_gaps(view: View, source: str) -> dict[str, list[Gap]]:
+    """By the hash of their file's path."""
+    gaps: dict[str, list[Gap]] = {}
+    for erasure in view.record.erasures.values():
+        if erasure.source == source and erasure.line:
+            gaps.setdefault(erasure.file, []).append(Gap(erasure.line, erasure.name))
+    return gaps
 
 
 def _mark_facts(draft: Draft, node: Node, before: Lines, after: Lines, modified: float) -> list[str]:

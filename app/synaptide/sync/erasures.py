@@ -1,14 +1,17 @@
 """Keeps what was permanently forgotten out of a source, by hashes alone, wherever it moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark
 from synaptide.core.view import View, scope_of
-from synaptide.sync.outline import Outline, is_docstring
+from synaptide.retrieval.symbol_lines import Gap
+from synaptide.sync.moved_files import match_files
+from synaptide.sync.outline import Outline, is_docstring, signature_under
 from synaptide.sync.renames import Renames
 from synaptide_schema.codec import to_json
 from synaptide_schema.ids import digest, stand_in
+from synaptide_schema.record import Record
 from synaptide_schema.rows import Edge, Entry, Erasure, Item, Node, Parked
 
 ERASED_EDGES = "erased-edge"
@@ -28,11 +31,17 @@ def erasure_of(item: Item, outline: Outline, at: float) -> Erasure:
     if not isinstance(item, Node):
         return Erasure(digest(item.id), at, scope_of(item))
     file = path_mark(item.file) if item.file else ""
-    return Erasure(digest(item.id), at, scope_of(item), (file,) * item.is_file, file, outline.signature(item))
+    erasure = Erasure(digest(item.id), at, scope_of(item), (file,) * item.is_file, file, outline.signature(item))
+    return erasure._replace(line=gap.line, name=gap.name) if (gap := Gap.of(item)) else erasure
 
 
 def erased_edge(start: str, relation: str, end: str, at: float = 0) -> Entry:
     return Entry(ERASED_EDGES, digest(relation), (start, end), to_json({"at": at}))
+
+
+def erased_edges(record: Record) -> list[Entry]:
+    entries = (*record.entries.values(), *(parked.row for parked in record.parked.values()))
+    return [row for row in entries if isinstance(row, Entry) and row.shelf == ERASED_EDGES]
 
 
 def follow_erasures(
@@ -40,6 +49,8 @@ def follow_erasures(
 ) -> tuple[set[str], dict[str, str]]:
     """The ids in a snapshot that are erased, and the new stand-ins of those that moved. Updates their hashes."""
     erased, stand_ins, followed = set(), {}, []
+    for erasure in erasures:  # Where the snapshot lacks it, its lines are now another's.
+        draft.put(erasure._replace(line=None, name=""))
     for erasure, node in list(_find(erasures, after, renames)):
         erased.add(node.id)
         now = erasure_of(node, after, erasure.at)
@@ -58,10 +69,8 @@ def _find(erasures: Collection[Erasure], after: Outline, renames: Renames) -> It
         return
     newcomers = [after.nodes[id] for id in sorted(renames.arrived)]
     by_id = {digest(node.id): node for node in newcomers}
-    by_place: dict[tuple[str, str], list[Node]] = {}
-    for node in newcomers:
-        by_place.setdefault((path_mark(node.file) if node.file else "", after.signature(node)), []).append(node)
-    moved = {mark: path_mark(new) for old, new in renames.files.items() for mark in (old, path_mark(old))}
+    by_place = _by_place(newcomers, after, erasures)
+    moved = _moved_marks(renames.files)
     for erasure in erasures:
         alike = by_place.get((moved.get(erasure.file, erasure.file), erasure.signature), [])
         named = next((by_id[mark] for mark in (erasure.mark, *erasure.aliases) if mark in by_id), None)
@@ -69,6 +78,43 @@ def _find(erasures: Collection[Erasure], after: Outline, renames: Renames) -> It
             yield erasure, named
         elif erasure.file or len(alike) == 1:
             yield from ((erasure, node) for node in alike)
+
+
+def _moved_marks(files: Mapping[str, str]) -> dict[str, str]:
+    """New paths' hashes by the old ones'. A file of which everything is erased has only a hash for a path."""
+    return {mark: path_mark(new) for old, new in files.items() for mark in (old, path_mark(old))}
+
+
+def _by_place(nodes: list[Node], outline: Outline, erasures: Collection[Erasure]) -> dict[tuple[str, str], list[Node]]:
+    """Nodes by their file's hash and their signature. What was erased after its owner was signed without one."""
+    erased = {erasure.signature for erasure in erasures}
+    signed = {node.id: (outline.signature(node), signature_under(node, None)) for node in nodes}
+    by_place: dict[tuple[str, str], list[Node]] = {}
+    for node in nodes:
+        is_orphan = not erased.isdisjoint(signed.get(outline.owners.get(node.id, ""), ()))
+        for signature in set(signed[node.id]) if is_orphan else signed[node.id][:1]:
+            by_place.setdefault((path_mark(node.file) if node.file else "", signature), []).append(node)
+    return by_place
+
+
+def erased_under_other_ids(record: Record, view: View) -> dict[str, Erasure]:
+    """What the record has erased and the view, which is of another time, may hold under another id. By that id."""
+    found = {}
+    for source in {erasure.source for erasure in record.erasures.values() if erasure.file}:
+        erasures = [erasure for erasure in record.erasures.values() if erasure.source == source and erasure.file]
+        kept = (*record.nodes.values(), *(tombstone.item for tombstone in record.tombstones.values()))
+        nodes = {node.id: node for node in kept if isinstance(node, Node) and node.source == source}
+        ours, theirs = (
+            Outline(nodes, [e for e in record.edges.values() if e.source == source]),
+            outline_of(view, source),
+        )
+        moved = _moved_marks(match_files(ours, theirs, erasures))
+        still_held = {(moved.get(mark := path_mark(n.file), mark), ours.signature(n)) for n in nodes.values()}
+        by_place = _by_place(list(theirs.nodes.values()), theirs, erasures)
+        for erasure in erasures:
+            if (place := (moved.get(erasure.file, erasure.file), erasure.signature)) not in still_held:
+                found.update({node.id: erasure for node in by_place.get(place, ())})
+    return found
 
 
 def has_parked(view: View, id: str) -> bool:

@@ -17,6 +17,10 @@ def is_docstring(id: str) -> bool:
     return "_rationale_" in id and _DOCSTRING.search(id) is not None
 
 
+def signature_under(node: Node, owner: Node | None) -> str:
+    return digest(node.kind, "" if node.is_file else node.label, owner.label if owner and not owner.is_file else "")
+
+
 class Outline:
     def __init__(self, nodes: Mapping[str, Node], edges: Iterable[Edge]) -> None:
         self.nodes = nodes
@@ -58,4 +62,4 @@ class Outline:
     def signature(self, node: Node) -> str:
         """A hash that tells a node from the others in its file, and stays when the file is renamed."""
         owner = self.nodes.get(self.owners.get(node.id, ""))
-        return digest(node.kind, "" if node.is_file else node.label, owner.label if owner and not owner.is_file else "")
+        return signature_under(node, owner)

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from synaptide.sync.moved_files import LEAST_LIKENESS, clear_winners, is_telling, likeness, match_files
 from synaptide.sync.outline import Outline, is_docstring
+from synaptide_schema.ids import digest
 from synaptide_schema.rows import Erasure, Node
 
 _REWORDED = 0.6
@@ -35,9 +36,21 @@ class _Matcher:
         gone, arrived = before.nodes.keys() - after.nodes.keys(), after.nodes.keys() - before.nodes.keys()
         files = match_files(before, after, erasures) if arrived else {}
         self.found = Renames({}, files, gone | reused, arrived | reused)
+        self._erased = self._erased_arrivals(erasures)
+
+    def _erased_arrivals(self, erasures: Collection[Erasure]) -> set[str]:
+        """Nothing is renamed to one of these, or it would be back."""
+        if not erasures:
+            return set()
+        marks, signatures = {erasure.mark for erasure in erasures}, {erasure.signature for erasure in erasures}
+        return {
+            id
+            for id in self.found.arrived
+            if (self.after.signature(self.after.nodes[id]) in signatures if is_docstring(id) else digest(id) in marks)
+        }
 
     def _same_docstring(self, id: str) -> bool:
-        same_owner = self.before.owners.get(id) == self.after.owners.get(id)
+        same_owner = self.before.owners.get(id) in (None, self.after.owners.get(id))  # Its owner may be erased.
         return same_owner and self.before.nodes[id].label == self.after.nodes[id].label
 
     def run(self) -> Renames:
@@ -46,6 +59,7 @@ class _Matcher:
             self._match_by_neighbours()
             while self._match_by_owner():
                 pass
+            self._match_orphans()
             self._match_reworded_docstrings()
         return self.found
 
@@ -58,6 +72,15 @@ class _Matcher:
                 self._pair_in_order(
                     [n for n in old if not is_docstring(n.id)], [n for n in new if not is_docstring(n.id)]
                 )
+
+    def _match_orphans(self) -> None:
+        """What has no owner in the record, since that was erased, has one in the snapshot."""
+        for old, new in self._groups(
+            lambda node: (self._new_file(node), node.kind, node.label, node.id not in self.before.owners),
+            lambda node: (node.file, node.kind, node.label, node.id in self.after.owners),
+        ):
+            if old[0].file and old[0].id not in self.before.owners:
+                self._pair_in_order(old, new)
 
     def _match_by_neighbours(self) -> None:
         """Outside names, which have no file, and symbols that moved to another file."""
@@ -121,7 +144,7 @@ class _Matcher:
         groups: dict[Hashable, tuple[list[Node], list[Node]]] = {}
         for id in self.found.gone:
             groups.setdefault(old_key(node := self.before.nodes[id]), ([], []))[0].append(node)
-        for id in self.found.arrived:
+        for id in self.found.arrived - self._erased:
             if group := groups.get(new_key(node := self.after.nodes[id])):
                 group[1].append(node)
         return [(old, new) for old, new in groups.values() if new]
