@@ -99,14 +99,15 @@ def basic_memory_on(programs: Path, tree: Path, home: Path) -> Contestant:
         note.parent.mkdir(parents=True, exist_ok=True)
         note.write_text(f"---\ntitle: {path}\n---\n\n````\n{(tree / path).read_text(errors='replace')}\n````\n")
     environment = {"HOME": str(home), "BASIC_MEMORY_HOME": str(home / "notes"), "BASIC_MEMORY_NO_PROMOS": "1"}
-    environment["BASIC_MEMORY_AUTO_UPDATE"] = "false"
+    environment |= {"BASIC_MEMORY_AUTO_UPDATE": "false", "FASTMCP_CHECK_FOR_UPDATES": "off"}
     run(programs / "basic-memory", "reindex", environment=environment)
     ways: dict[str, Ask] = {"search_notes": lambda question: ("search_notes", {"query": question})}
     return Contestant([str(programs / "basic-memory"), "mcp"], ways, environment)
 
 
+# NeuralMind does not run on tokenizers 1.
 PEERS = {
-    "neuralmind": ("neuralmind==4.22.1", neuralmind_on),
+    "neuralmind": ("neuralmind==4.22.1 tokenizers<1", neuralmind_on),
     "graphify": ("graphifyy[mcp]==0.9.113", graphify_on),
     "basic-memory": ("basic-memory==0.24.1", basic_memory_on),
 }
@@ -116,7 +117,7 @@ def installed(name: str, folder: Path, python: str) -> Path:
     programs = folder / name / "bin"
     if not (programs / name).exists():
         run(python, "-m", "venv", folder / name)
-        run(programs / "python", "-m", "pip", "install", PEERS[name][0])
+        run(programs / "python", "-m", "pip", "install", *PEERS[name][0].split())
     return programs
 
 

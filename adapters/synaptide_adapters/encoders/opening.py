@@ -38,7 +38,7 @@ def _loading(model: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise Unavailable(f"The model '{model}' needs {error.name}. Install synaptide[models].") from error
+        raise Unavailable(f"The model '{model}' needs {error.name}. Install the `models` extra.") from error
     except Exception as error:  # The hub, the runtime and torch share no base class.
         cause = str(error).strip().partition("\n")[0]
         raise Unavailable(
