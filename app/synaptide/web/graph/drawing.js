@@ -20,7 +20,9 @@ const LAYOUT_ROUNDS = 300;
 const LEARNED = ["used with", "synapse", "reaches"];
 
 export class Drawing {
-  #cy;
+  #started;
+  #signal;
+  #onchoose;
   #timers = [];
   #canvas = h("div.canvas", { role: "img" });
   #caption = h("span.muted");
@@ -53,33 +55,39 @@ export class Drawing {
         tool("Fit to the window", "Fit", () => this.#fit()),
       ),
     );
-    const cy = (this.#cy = cytoscape({
-      container: this.#canvas,
-      style: graphStyle(),
-      minZoom: 0.15,
-      maxZoom: 3,
-      autounselectify: true,
-    }));
-    cy.on("tap", "node", ({ target }) => onchoose(target.id()));
+    this.#signal = signal;
+    this.#onchoose = onchoose;
+  }
+
+  /** Cytoscape needs its container on the page, so it starts at the first use. */
+  get #cy() {
+    return (this.#started ??= this.#start());
+  }
+
+  #start() {
+    const options = { minZoom: 0.15, maxZoom: 3, autounselectify: true };
+    const cy = cytoscape({ container: this.#canvas, style: graphStyle(), ...options });
+    cy.on("tap", "node", ({ target }) => this.#onchoose(target.id()));
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
       (target.isNode() ? target.connectedEdges() : target).toggleClass("pointed", type === "mouseover");
       this.#canvas.title = type === "mouseover" && target.isNode() ? target.data("title") : "";
     });
-    addEventListener("themechange", () => cy.style(graphStyle()), { signal });
-    signal.addEventListener("abort", () => {
+    addEventListener("themechange", () => cy.style(graphStyle()), { signal: this.#signal });
+    this.#signal.addEventListener("abort", () => {
       this.#stop();
       cy.destroy();
     });
+    return cy;
   }
 
   get ids() {
-    return this.#cy.nodes().map((node) => node.id());
+    return this.#started?.nodes().map((node) => node.id()) ?? [];
   }
 
   /** Draws this graph in place of the one before. The element must be on the page by now. */
   show(graph) {
+    if (this.#signal.aborted) return;
     const cy = this.#cy;
-    if (cy.destroyed()) return;
     this.#stop();
     cy.resize().elements().remove();
     const nodes = this.#add(graph);
@@ -95,8 +103,8 @@ export class Drawing {
 
   /** Adds to the drawing around one node. What is there stays where it is. */
   grow(graph, id) {
+    if (this.#signal.aborted) return;
     const cy = this.#cy;
-    if (cy.destroyed()) return;
     const [before, centre] = [cy.nodes(), { x: 0, y: 0, ...cy.getElementById(id).position() }];
     const added = this.#add(graph);
     cy.batch(() => settle(added, before, () => centre));
@@ -106,14 +114,15 @@ export class Drawing {
   }
 
   choose(id) {
+    if (this.#signal.aborted) return;
     this.#cy.elements(".chosen, .near").removeClass("chosen near");
     this.#cy.getElementById(id).addClass("chosen").connectedEdges().addClass("near");
   }
 
   /** Lights the paths a hop at a time. Each is `{path, glow, isHit}`, where `glow` is that of its last id. */
   spread(paths) {
+    if (this.#signal.aborted) return;
     const cy = this.#cy;
-    if (cy.destroyed()) return;
     this.#stop();
     const waves = [];
     for (const { path, glow, isHit } of paths) {
