@@ -90,3 +90,9 @@ def test_any_json_gives_a_sound_snapshot_or_a_refusal(document):
 def test_the_quick_way_for_graphifys_edges_reads_what_the_general_way_does():
     usual = edge("a", "b", weight=2.0, confidence_score=0.5, source_file="a.py", type="x")
     assert read(GRAPH | {"links": [usual]}) == read(GRAPH | {"links": [usual | {"weight": 2}]})
+
+
+@pytest.mark.parametrize(("written", "number"), [(3, 3), (3.0, 3), ("3", 3), ("core", None), (3.5, None)])
+def test_a_community_is_a_whole_number_however_it_is_written(written, number):
+    [read] = parse(json.dumps({"nodes": [{"id": "a", "community": written}]}).encode(), "s").nodes.values()
+    assert read.community == number and ("community" in read.props) == (number is None)

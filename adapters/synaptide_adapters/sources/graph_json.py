@@ -21,6 +21,7 @@ Fields = dict[str, Any]
 _TRUST = {"EXTRACTED": 1.0, "INFERRED": 0.55, "AMBIGUOUS": 0.2}
 _LINE = re.compile(r"[Ll]?(\d{1,9})(\s*[-–:,].*)?")
 _LINE_CHARS = 10
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
 _JSON_TYPES = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
 
@@ -142,7 +143,7 @@ def _stand_in_ids(nodes: list[Fields]) -> Iterator[str]:
 
 
 def _node(snapshot: Snapshot, gid: str, fields: Fields, kind: str | None = None) -> Node:
-    community = fields.pop("community") if _is_int64(fields.get("community")) else None
+    community = _take_community(fields)
     return Node(
         snapshot.id_of(gid),
         snapshot.source,
@@ -311,8 +312,15 @@ def _props(fields: Fields) -> str:
         raise _BadField(f"a property cannot be stored ({error})") from None
 
 
-def _is_int64(value: Any) -> bool:
-    return type(value) is int and abs(value) < 2**63
+def _take_community(fields: Fields) -> int | None:
+    """Its number, also as pandas and spreadsheets write it: 3.0 or "3". A name stays among the properties."""
+    value = fields.get("community")
+    if (type(value) is float and value.is_integer()) or (type(value) is str and _WHOLE_NUMBER.fullmatch(value)):
+        value = int(value)
+    if type(value) is not int or abs(value) >= 2**63:
+        return None
+    del fields["community"]
+    return value
 
 
 def _describe(value: Any) -> str:
