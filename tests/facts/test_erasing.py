@@ -181,3 +181,13 @@ def test_a_restore_spares_another_docstring_that_had_the_erased_ones_id(brain, l
     erase(brain, "s:pay_rationale_2")
     backups.restore_backup(brain, backup, RestoreOptions(force=True))
     assert "Gives it back." in everything(brain)
+
+
+def test_a_docstring_of_two_symbols_is_known_by_the_one_that_is_left(brain, learn):
+    graph = symbols("pay.py", 1, 5, docstring=2)
+    graph["links"].append(edge("pay_rationale_2", "pay_refund", "rationale_for"))
+    learn(graph)
+    erase(brain, "s:pay_charge")
+    assert changed(learn(graph)) == {}
+    erase(brain, "s:pay_rationale_2")
+    assert changed(learn(graph)) == {} and SECRET not in everything(brain)

@@ -86,13 +86,20 @@ def _moved_marks(files: Mapping[str, str]) -> dict[str, str]:
 
 
 def _by_place(nodes: list[Node], outline: Outline, erasures: Collection[Erasure]) -> dict[tuple[str, str], list[Node]]:
-    """Nodes by their file's hash and their signature. What was erased after its owner was signed without one."""
+    """Nodes by their file's hash and their signature.
+
+    What was erased after its owner was signed without one, or under the next.
+    """
     erased = {erasure.signature for erasure in erasures}
     signed = {node.id: (outline.signature(node), signature_under(node, None)) for node in nodes}
     by_place: dict[tuple[str, str], list[Node]] = {}
     for node in nodes:
         is_orphan = not erased.isdisjoint(signed.get(outline.owners.get(node.id, ""), ()))
-        for signature in set(signed[node.id]) if is_orphan else signed[node.id][:1]:
+        signatures = {signed[node.id][0]}
+        if is_orphan:
+            owners = map(outline.nodes.get, outline.documented.get(node.id, ()))
+            signatures.update(signature_under(node, owner) for owner in (None, *owners))
+        for signature in signatures:
             by_place.setdefault((path_mark(node.file) if node.file else "", signature), []).append(node)
     return by_place
 

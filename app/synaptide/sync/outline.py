@@ -42,6 +42,15 @@ class Outline:
         return owners
 
     @cached_property
+    def documented(self) -> dict[str, list[str]]:
+        """All the symbols of each docstring: graphify may give one to several, such as sync and async twins."""
+        documented: dict[str, list[str]] = {}
+        for start, relation, end, *_ in self.edges:
+            if relation == _DOCUMENTS:
+                documented.setdefault(start, []).append(end)
+        return documented
+
+    @cached_property
     def files(self) -> dict[str, list[Node]]:
         files: dict[str, list[Node]] = {}
         for node in self.nodes.values():

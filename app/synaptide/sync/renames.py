@@ -50,7 +50,8 @@ class _Matcher:
         }
 
     def _same_docstring(self, id: str) -> bool:
-        same_owner = self.before.owners.get(id) in (None, self.after.owners.get(id))  # Its owner may be erased.
+        owner = self.before.owners.get(id)  # None, or the next one, if its first owner is erased.
+        same_owner = owner in (None, self.after.owners.get(id)) or owner in self.after.documented.get(id, ())
         return same_owner and self.before.nodes[id].label == self.after.nodes[id].label
 
     def run(self) -> Renames:
