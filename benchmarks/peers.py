@@ -25,7 +25,7 @@ from mcp import Client, StdioServerParameters
 
 import synaptide
 from stages import load
-from synaptide_adapters.encoders.onnx import REPOSITORY as MODEL
+from synaptide_adapters.encoders.download import REPOSITORY as MODEL
 from synaptide_adapters.git_history import read_history
 
 CODE = {".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".c", ".h", ".cpp", ".cs", ".rb", ".php"}

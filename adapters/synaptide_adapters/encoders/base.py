@@ -24,6 +24,8 @@ class Encoder(Hashable, Protocol):
     """Differs whenever the vectors would."""
     window: int
     """How many tokens of a text the model reads."""
+    is_symmetric: bool
+    """Whether it is known to read a query as it does a stored text."""
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each stored text."""

@@ -1,30 +1,26 @@
 """all-MiniLM-L6-v2 on ONNX Runtime: the vectors of sentence-transformers without torch."""
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tokenizers import Encoding, Tokenizer
 
 from synaptide_adapters.encoders.base import Floats, Reading, unit
+from synaptide_adapters.encoders.download import FULL, QUANTIZED, REPOSITORY, TOKENIZER, fetch
+from synaptide_adapters.resting import IdleTimer
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_IDLE_SECONDS = 120
 TOKENS_A_RUN = 512
 """Larger runs are no faster on a CPU, and the runtime keeps the memory of its largest."""
-
-
-def _fetch(filename: str) -> str:
-    """The file's path. The hub is asked only the first time, and shows a progress bar."""
-    cached = try_to_load_from_cache(REPOSITORY, filename)
-    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename)
 
 
 def _session(filename: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Each run stays on its caller's thread, so that a query never queues behind the background's batch.
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(_fetch(filename), options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(fetch(filename), options, ["CPUExecutionProvider"])
 
 
 def _run(session: onnxruntime.InferenceSession, encodings: Sequence[Encoding]) -> Floats:
@@ -42,24 +38,31 @@ def _run(session: onnxruntime.InferenceSession, encodings: Sequence[Encoding]) -
 class OnnxEncoder:
     name = REPOSITORY
     window = 256
+    is_symmetric = True
 
     def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(_fetch("tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(fetch(TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.window)
         onnxruntime.disable_telemetry_events()
-        self._full = _session("onnx/model.onnx")
+        fetch(FULL)
+        # The full model is most of the service's memory, and is needed only while there is new text.
+        self._full: onnxruntime.InferenceSession | None = None
+        self._loading, self._idle = threading.Lock(), IdleTimer(_IDLE_SECONDS, lambda: setattr(self, "_full", None))
         # Reading the query is most of a search's time. 8-bit weights halve it, and move the vector by about 1%.
-        self._quick = _session("onnx/model_quantized.onnx")
+        self._quick = _session(QUANTIZED)
 
     def encode(self, texts: Sequence[str]) -> Floats:
+        with self._loading:
+            full = self._full = self._full or _session(FULL)
+        self._idle.touch()
         encodings = [self._tokenizer.encode(text) for text in texts]
         waiting = sorted(range(len(texts)), key=lambda index: -len(encodings[index]))
         vectors: dict[int, Floats] = {}
         while waiting:
             size = TOKENS_A_RUN // len(encodings[waiting[0]])
             batch, waiting = waiting[:size], waiting[size:]
-            for index, tokens in zip(batch, _run(self._full, [encodings[index] for index in batch]), strict=True):
+            for index, tokens in zip(batch, _run(full, [encodings[index] for index in batch]), strict=True):
                 vectors[index] = tokens[: len(encodings[index])].sum(axis=0)
         return unit(np.stack([vectors[index] for index in range(len(texts))]))
 

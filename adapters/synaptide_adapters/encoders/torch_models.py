@@ -26,6 +26,8 @@ def _identity(model: str) -> str:
 
 
 class TorchEncoder:
+    is_symmetric = False
+
     def __init__(self, model: str) -> None:
         self._model = SentenceTransformer(model)
         # The library changes its tokenizer's settings on each call, which two threads must not do at once.

@@ -10,10 +10,12 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
+from synaptide import local_service
 from synaptide.cli import output
 from synaptide.client import Client
 from synaptide.connection import Connection
 from synaptide.projects import source_for
+from synaptide_adapters.data_folder import DataFolder
 from synaptide_adapters.repository import Repository, find_repository
 from synaptide_adapters.workspace import WIRING, Workspace
 from synaptide_schema.ids import FACTS
@@ -59,6 +61,8 @@ class Session:
 
     @functools.cached_property
     def client(self) -> Client:
+        if self.folder and sys.stderr.isatty() and not local_service.running(self.folder):
+            _download_model_in_view(self.folder)
         with output.working("Starting the service"):
             _ = self._client._connection.url
         if self.folder and self.repository:
@@ -104,6 +108,19 @@ class Session:
             output.say_json(reply)
         else:
             for_people(reply)
+
+
+def _download_model_in_view(folder: DataFolder) -> None:
+    """The service would do it too, but in the background, where nobody sees its progress bar."""
+    from synaptide.settings import load_settings
+    from synaptide_adapters.encoders import download, opening
+
+    if load_settings(data=folder.path).model == opening.DEFAULT_MODEL:
+        try:
+            for filename in download.FILES:
+                download.fetch(filename)
+        except Exception:  # The hub's errors share no base class.
+            output.note("The model could not be downloaded, so search goes by words until it can.")
 
 
 def with_session(command: Callable[..., None]) -> Callable[..., None]:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from synaptide.cli import output
+from synaptide.cli.learners import active_namespace
 from synaptide.cli.session import Session, with_session
 from synaptide.cli.sources import upload
 from synaptide_adapters import git, graphify
@@ -69,8 +70,7 @@ class _Watcher:
         self._edited = set()
         if refs:
             session = self._session
-            namespace = session.workspace.namespace() if session.workspace else "personal"
-            event = {"refs": refs, "episode": self._episode, "namespace": namespace}
+            event = {"refs": refs, "episode": self._episode, "namespace": active_namespace(session)}
             session.client.observe([event], source=self._source, user=session.user)
             session.show(event, lambda _: output.say(f"Edited together: {', '.join(refs)}"))
 

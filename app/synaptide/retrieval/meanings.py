@@ -190,9 +190,9 @@ class Meanings:
     def _open(self) -> Encoder:
         assert self._load is not None
         encoder = self._load()
-        probes = encoder.encode(UNRELATED)
         queries = np.stack([encoder.read(text).vector for text in UNRELATED])
-        baseline = float((queries @ probes.T)[~np.eye(len(probes), dtype=np.bool_)].mean())
+        probes = queries if encoder.is_symmetric else encoder.encode(UNRELATED)
+        baseline = float((queries @ probes.T)[~np.eye(len(queries), dtype=np.bool_)].mean())
         with self._changed:
             self.encoder, self.baseline, self.notice, self._expecting = encoder, max(baseline, 0), None, True
             self._changed.notify_all()

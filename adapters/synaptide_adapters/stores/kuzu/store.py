@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from synaptide_adapters.resting import IdleTimer
 from synaptide_adapters.stores import guard
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu import dialect
@@ -28,6 +29,8 @@ _LOG_SHARE = 1 / 16
 _LOG_SHARE_AT_CLOSE = 1 / 256
 _SMALLEST_FILE = 16 * _MIB
 _CHILD_MEMORY = 300 * _MIB
+_IDLE_SECONDS = 120
+_ROWS_WORTH_A_NEW_CHILD = 1000
 _NEARLY_FULL = 16 * _MIB
 _ORPHAN_SECONDS = limits.CYPHER_SECONDS + 10
 
@@ -42,6 +45,7 @@ class KuzuStore:
         self._lock = threading.Lock()
         self._generations = Generations(folder)
         self._child: Child | None = None
+        self._idle = IdleTimer(_IDLE_SECONDS, self._rest)
         self._rows = self._revision = 0
         self._edges_deleted = self._generations.log_size() > 0
         with self._session():
@@ -61,6 +65,8 @@ class KuzuStore:
                 record = self._load_again()
             self._generations.check_reaches(record.revision)
             self._rows, self._revision = len(record), record.revision
+            if self._rows > _ROWS_WORTH_A_NEW_CHILD:
+                self._end_child()  # It now holds a second copy of every row, and may not be needed for hours.
             return record
 
     def _load_again(self) -> Record:
@@ -146,6 +152,13 @@ class KuzuStore:
                 if full:
                     raise DiskFull("The disk that holds the brain is full. Free some space and try again.") from error
                 raise Unavailable(f"The store failed: {error}. Try again.") from error
+            finally:
+                self._idle.touch()
+
+    def _rest(self) -> None:
+        """Search needs no child, and a new one starts in under a second."""
+        with self._lock:
+            self._end_child()
 
     def _is_full(self, error: Exception) -> bool:
         said_so = getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error)

@@ -1,0 +1,12 @@
+"""The files of the default model. The hub is asked only the first time, and shows a progress bar."""
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+TOKENIZER, FULL, QUANTIZED = FILES = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
+
+
+def fetch(filename: str) -> str:
+    """The file's path."""
+    cached = try_to_load_from_cache(REPOSITORY, filename)
+    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename)

@@ -1,0 +1,27 @@
+"""Lets go of something large once it has not been used for a while."""
+
+import threading
+import time
+from collections.abc import Callable
+
+
+class IdleTimer:
+    def __init__(self, seconds: float, rest: Callable[[], None]) -> None:
+        self._seconds, self._rest = seconds, rest
+        self._lock = threading.Lock()
+        self._due: float | None = None
+
+    def touch(self) -> None:
+        with self._lock:
+            if self._due is None:
+                threading.Thread(target=self._wait, name="resting", daemon=True).start()
+            self._due = time.monotonic() + self._seconds
+
+    def _wait(self) -> None:
+        while True:
+            with self._lock:
+                if (left := (self._due or 0) - time.monotonic()) <= 0:
+                    self._due = None
+                    break
+            time.sleep(left)
+        self._rest()
