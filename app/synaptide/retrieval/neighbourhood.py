@@ -63,19 +63,25 @@ class _Graph:
         yield from ((row.start, row.relation, row.end) for row in stated)
         yield from ((row.start, SYNAPSE, row.end) for row in view.at(Synapse, id) if self._owner.spoken(row.namespace))
 
-    def neighbours(self, id: str) -> Counter[Item]:
-        """Each with the number of ties to it."""
+    def neighbours(self, id: str) -> Counter[str]:
+        """Their ids, each with the number of ties to it."""
         others = (end if start == id else start for start, _, end in self.ties(id) if start != end)
-        return Counter(filter(None, map(self.item, others)))
+        return Counter(others if self._view.caller.sources is None else filter(self.item, others))
 
     def best_neighbours(self, id: str) -> list[Item]:
         """What people said comes first, then what is tied most closely, then what leads furthest."""
         ties = self.neighbours(id)
 
         def place(item: Item) -> tuple[bool, bool, int, int, str]:
-            return not isinstance(item, Fact), not item.file, -ties[item], -len(self._view.at(Edge, item.id)), item.id
+            return (
+                not isinstance(item, Fact),
+                not item.file,
+                -ties[item.id],
+                -len(self._view.at(Edge, item.id)),
+                item.id,
+            )
 
-        return sorted(ties, key=place)
+        return sorted(filter(None, map(self.item, ties)), key=place)
 
     def member(self, item: Item) -> Member:
         degree = len(self.neighbours(item.id))

@@ -77,7 +77,10 @@ export function explorePage(options, signal) {
       ({ found, paths, graph }) => {
         reasons = new Map(found.hits.map((hit) => [hit.id, hit]));
         labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
-        drawing.show(graph);
+        drawing.show(
+          graph,
+          paths.map(({ path }) => path),
+        );
         drawing.spread(paths);
         if (found.hits.length) choose(found.hits[0].id);
         else fill(details);

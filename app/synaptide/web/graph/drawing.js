@@ -16,7 +16,7 @@ const CROWDED_EDGES = 60;
 const ZOOM_STEP = 1.3;
 // A layout's time grows with the square of the nodes, so a larger one gets fewer rounds.
 const LAYOUT_WORK = 500_000;
-const LAYOUT_ROUNDS = 300;
+const LAYOUT_ROUNDS = 150;
 const LEARNED = ["used with", "synapse", "reaches"];
 
 export class Drawing {
@@ -84,17 +84,19 @@ export class Drawing {
     return this.#started?.nodes().map((node) => node.id()) ?? [];
   }
 
-  /** Draws this graph in place of the one before. The element must be on the page by now. */
-  show(graph) {
+  /** Draws this graph in place of the one before. Given paths of ids, those alone shape the layout. */
+  show(graph, paths = []) {
     if (this.#signal.aborted) return;
     const cy = this.#cy;
     this.#stop();
     cy.resize().elements().remove();
     const nodes = this.#add(graph);
     if (nodes.empty()) return;
+    const steps = paths.flatMap((path) => this.#steps(path));
+    const shaping = paths.length ? steps.reduce((all, step) => all.union(step), nodes) : cy.elements();
     const numIter = Math.min(LAYOUT_ROUNDS, Math.ceil(LAYOUT_WORK / nodes.length ** 2));
     cy.layout({ name: "circle", fit: false }).run(); // The same start gives the same picture.
-    cy.layout({ name: "cose", animate: false, fit: false, numIter, coolingFactor: 0.01 ** (1 / numIter) }).run();
+    shaping.layout({ name: "cose", animate: false, fit: false, numIter, coolingFactor: 0.01 ** (1 / numIter) }).run();
     const [width, height] = [Math.max(cy.width() - 4 * PADDING, 1), Math.max(cy.height() - 3 * PADDING, 1)];
     const scale = Math.sqrt((nodes.length * AREA_OF_A_NODE) / (width * height));
     cy.batch(() => settle(nodes, [], spreadOver(nodes, { width: width * scale, height: height * scale })));
@@ -126,15 +128,12 @@ export class Drawing {
     this.#stop();
     const waves = [];
     for (const { path, glow, isHit } of paths) {
-      const nodes = path.map((id) => cy.getElementById(id));
-      if (nodes.some((node) => node.empty())) continue;
-      nodes
-        .at(-1)
-        .data("glow", Math.max(glow, nodes.at(-1).data("glow") ?? 0))
-        .addClass(isHit ? "hit" : "");
-      nodes.forEach((node, hop) =>
-        (waves[hop] ??= cy.collection()).merge(node).merge(hop ? this.#step(nodes[hop - 1], node) : []),
-      );
+      const end = cy.getElementById(path.at(-1));
+      end.data("glow", Math.max(glow, end.data("glow") ?? 0)).addClass(isHit ? "hit" : "");
+      this.#steps(path).forEach((step, hop) => {
+        step.edges().addClass("lit");
+        (waves[hop] ??= cy.collection()).merge(step);
+      });
     }
     this.#timers = [...waves, cy.elements()].map((wave, hop) => {
       const arrive = () => wave.filter(".waiting").addClass("arriving").removeClass("waiting");
@@ -144,12 +143,16 @@ export class Drawing {
       cy.elements().removeClass("arriving").addClass("waiting");
   }
 
-  #step(from, to) {
-    const known = from.edgesWith(to);
-    const edge = known.nonempty()
-      ? known
-      : this.#cy.add(edgeElement({ start: from.id(), end: to.id(), relation: "reaches" }));
-    return edge.addClass("lit");
+  /** Each node of a path, with the edge that leads to it. A hop that no edge stands for is given one. */
+  #steps(path) {
+    const nodes = path.map((id) => this.#cy.getElementById(id));
+    if (nodes.some((node) => node.empty())) return [];
+    return nodes.map((node, hop) => {
+      if (!hop) return node;
+      const known = nodes[hop - 1].edgesWith(node);
+      const made = () => this.#cy.add(edgeElement({ start: path[hop - 1], end: path[hop], relation: "reaches" }));
+      return node.union(known.nonempty() ? known : made());
+    });
   }
 
   #add({ nodes, edges }) {
