@@ -80,3 +80,13 @@ def test_activation_does_not_pass_through_a_source_that_a_token_cannot_see(brain
     remember(brain, Remember(text="Both.", links=["s:a", "s:b", "private:secret"], project="private"))
     assert "s:b" in activated(brain, "s:a")
     assert activated(brain.acting_for(Caller("ci", "read", frozenset({"s"}))), "s:a") == {}
+
+
+def test_a_library_that_the_seed_imports_ranks_under_the_projects_own_code(shared_service):
+    nodes = [{"id": "main", "source_file": "main.py"}, {"id": "abc"}, {"id": "own", "source_file": "own.py"}]
+    links = [{"source": "main", "target": target} for target in ("abc", "own")]
+    shared_service.client.sync("outside", {"nodes": nodes, "links": links})
+    assert [r["id"] for r in shared_service.client.activate(["outside:main"])["results"]] == [
+        "outside:own",
+        "outside:abc",
+    ]

@@ -33,6 +33,8 @@ _CONTENDERS = 4
 _LEAST_CONTENDERS = 40
 _SURE_SHARE = 0.1
 _KINSHIP_BOOST = 2
+_OUTSIDE = 0.5
+"""For a name from outside the project, such as a library that the seed imports."""
 
 
 def activate(brain: Brain, request: Activate) -> Activated:
@@ -113,6 +115,9 @@ class _Network:
 
 def _weighed(items: list[Item], reached: dict[str, float], habits: Habits, seeds: dict[str, Item]) -> dict[str, float]:
     scores = {item.id: reached[item.id] for item in items}
+    if any(seed.file for seed in seeds.values()):
+        for item in items:
+            scores[item.id] *= _OUTSIDE if isinstance(item, Node) and not item.file else 1
     if Mechanism.HUB_DAMPING in habits.switches:
         for id in scores:
             scores[id] *= habits.loyalty(id, seeds)
