@@ -6,6 +6,7 @@ a repository, and is never run.
 
 import importlib.util
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -54,9 +55,12 @@ def tokens_a_file(project: Path) -> float | None:
 
 
 def _run(module: list[str], project: Path, seconds: float | None) -> str:
-    command = [sys.executable, "-P", "-m", *module]
+    # A project's own `ast.py` must not be imported. A variable, not -P, since graphify starts Python again.
+    command, environment = [sys.executable, "-m", *module], os.environ | {"PYTHONSAFEPATH": "1"}
     try:
-        done = subprocess.run(command, cwd=project, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds)
+        done = subprocess.run(
+            command, cwd=project, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds
+        )
     except subprocess.TimeoutExpired:
         raise Unavailable(f"graphify took over {seconds} seconds.") from None
     if done.returncode:

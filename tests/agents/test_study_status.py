@@ -38,3 +38,9 @@ def test_runs_that_recorded_no_tokens_are_left_out(tmp_path, costs, rate):
     runs = [{"input_tokens": tokens, "output_tokens": 0, "files": files} for tokens, files in costs]
     (tmp_path / "graphify-out/cost.json").write_text(json.dumps({"runs": runs}))
     assert graphify.tokens_a_file(tmp_path) == rate
+
+
+def test_extraction_never_imports_the_projects_own_modules(project):
+    project.write("ast.py", "raise SystemExit('the project was run')\n")
+    graphify.extract(project.top)
+    assert graphify.changes(project.top) == ([], [], [])

@@ -61,10 +61,10 @@ def bring_up_to_date(session: Session) -> tuple[list[str], list[str]]:
         return f"Synced the graph of {synced['source']} (nodes: {counts or 'none'})."
 
     def history() -> str:
-        return f"Learned {learn_history(session, top, None, session.user)['learned']:,} new commits."
+        return f"Learned the history (new commits: {learn_history(session, top, None, session.user)['learned']:,})."
 
     def bundle() -> str:
-        return f"Took {take_bundle(session)['facts']:,} new facts from {BUNDLE}."
+        return f"Imported {BUNDLE} (new facts: {take_bundle(session)['facts']:,})."
 
     steps: list[Callable[[], str]] = [graph, history, *[bundle] * (top / BUNDLE).exists()]
     for step in steps:

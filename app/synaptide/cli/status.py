@@ -10,7 +10,7 @@ from synaptide import freshness
 from synaptide.cli import output
 from synaptide.cli.session import Session, with_session
 from synaptide_adapters.workspace import LAST_BRIEF, LAST_ERROR, LAST_SYNC, WIRING
-from synaptide_schema.errors import SynaptideError
+from synaptide_schema.errors import NotFound, SynaptideError
 from synaptide_schema.times import iso
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ def status(session: Session, start: Annotated[bool, typer.Option("--start", hidd
         if start:  # A hook asked for the service, and wants only to hear of a failure.
             return
         report["studies"] = studies(session, session.source())
+    except NotFound as error:
+        report["studies"] = [freshness.unknown(session.source() or "", str(error))]
     except SynaptideError as error:
         report["problem"] = str(error)
         if start and workspace:
