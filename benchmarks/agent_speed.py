@@ -64,7 +64,7 @@ def measure():
         compare(f"{name} hook, against `python -c pass`", hook, lambda: seconds([sys.executable, "-c", "pass"]))
     assert json.loads(subprocess.check_output([PROGRAM, "status", "--json"]))["last_error"] is None
     said = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in MESSAGES)
-    importing = [sys.executable, "-uc", "import mcp.server.mcpserver; print('done')"]
+    importing = [sys.executable, "-Puc", "import mcp.server.mcpserver; print('done')"]
     compare(
         "stdio MCP's list of tools, against importing the SDK's server",
         lambda run: seconds_until([PROGRAM, "mcp"], said, "inputSchema"),

@@ -60,13 +60,11 @@ def multiplied(graph, times):
 
 def measure(graph, folder, cache):
     body, chance = json.dumps(graph).encode(), random.Random(1)
-    service = Service(folder)
-    service.data.mkdir()
-    if cache.exists():
-        shutil.copy(cache, service.data / CACHE_FILE)
-    service.start()
+    service = Service(folder).start()
     try:
-        time.sleep(3)  # The model loads meanwhile.
+        time.sleep(5)  # The model loads meanwhile, and an empty brain would clear a cache that was there before.
+        if cache.exists():
+            shutil.copy(cache, service.data / CACHE_FILE)
         figures = {
             "first sync, s": seconds(
                 lambda: service.http.put("/v1/sources/g", content=body, timeout=None).raise_for_status()
