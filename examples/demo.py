@@ -29,7 +29,7 @@ def main() -> None:
     command = os.path.relpath(PROGRAMS / "synaptide")
     print(
         f"\nThe demo brain is running; `make stop` ends it. Three things to try:\n\n"
-        f'  {command} ask --data .demo "why does the database run in another process?"\n'
+        f'  {command} ask --data .demo "why is Kuzu in a child process?"\n'
         f"  {command} activate --data .demo app/synaptide/sync/renames.py\n"
         f"  {command} open --data .demo\n"
     )
