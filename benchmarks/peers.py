@@ -76,6 +76,8 @@ def neuralmind_on(programs: Path, tree: Path, home: Path) -> Contestant:
     for name in ("onnx/model.onnx", "tokenizer.json"):  # The model that it would download, from the hub's cache.
         shutil.copy(hf_hub_download(MODEL, name), model / Path(name).name)
     environment = {"HOME": str(home), "NEURALMIND_ONNX_MODEL_DIR": str(model)}
+    # By default it answers 60 calls a minute, and the rest with an error that looks like an answer.
+    (tree / "neuralmind-backend.yaml").write_text("security:\n  rate_limit:\n    max_calls: 100000\n")
     run(programs / "neuralmind", "build", ".", cwd=tree, environment=environment)
     common = {"project_path": str(tree), "learn": False}
     ways: dict[str, Ask] = {
@@ -158,8 +160,8 @@ async def measure(contestant: Contestant, tree: Path, questions: list[Any], file
                 asked = time.perf_counter()
                 result = await client.call_tool(*ask(question))
                 times.append(time.perf_counter() - asked)
-                assert not result.is_error, result.content
                 answer = " ".join(part.text for part in result.content)
+                assert not result.is_error and not re.match(r'\s*\{\s*"error"', answer), answer
                 recalls.append(len(gold & set(named_files(answer, files))) / len(gold))
             own = {*psutil.Process().children(), *contestant.other_processes()}
             family = own | {child for process in own for child in process.children(recursive=True)}
