@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from synaptide_adapters.repository import GRAPHIFY_FOLDER
 from synaptide_schema.errors import Unavailable
 
-FOLDER = "graphify-out"
 _CHECK_SECONDS = 120
 _MISSING = "graphify is not installed. Install Synaptide with its `graphify` extra."
 
@@ -38,15 +38,17 @@ def changes(project: Path) -> Changes:
     """Raises `Unavailable` when it cannot be told."""
     if not importlib.util.find_spec("graphify"):
         raise Unavailable(_MISSING)
-    if not (project / FOLDER / "manifest.json").is_file():
-        raise Unavailable(f"There is no {FOLDER}/manifest.json to compare with. Run `synaptide learn --extract`.")
+    if not (project / GRAPHIFY_FOLDER / "manifest.json").is_file():
+        raise Unavailable(
+            f"There is no {GRAPHIFY_FOLDER}/manifest.json to compare with. Run `synaptide learn --extract`."
+        )
     return Changes(*json.loads(_run([__name__], project, _CHECK_SECONDS).splitlines()[-1]))
 
 
 def tokens_a_file(project: Path) -> float | None:
     """From the runs that recorded their cost; many record none."""
     try:
-        runs = json.loads((project / FOLDER / "cost.json").read_bytes())["runs"]
+        runs = json.loads((project / GRAPHIFY_FOLDER / "cost.json").read_bytes())["runs"]
         costs = [(run.get("input_tokens", 0) + run.get("output_tokens", 0), run.get("files", 0)) for run in runs]
         paid = [(tokens, files) for tokens, files in costs if tokens > 0 and files > 0]
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
@@ -72,7 +74,7 @@ def _run(module: list[str], project: Path, seconds: float | None) -> str:
 def _detect(project: Path) -> Changes:
     from graphify.detect import detect_incremental
 
-    manifest = project / FOLDER / "manifest.json"
+    manifest = project / GRAPHIFY_FOLDER / "manifest.json"
     studied = json.loads(manifest.read_bytes())
     if not studied:
         raise ValueError("its manifest is empty")

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from synaptide_adapters.workspace import Workspace
 
+GRAPHIFY_FOLDER = "graphify-out"
+GRAPH_FILE = f"{GRAPHIFY_FOLDER}/graph.json"
+"""Where graphify leaves its graph, from the top of a project."""
+
 
 class Repository(NamedTuple):
     top: Path
@@ -19,7 +23,7 @@ def find_repository(folder: Path) -> Repository | None:
     if workspace := Workspace.around(str(folder)):
         return Repository(Path(workspace.top), _home(workspace), Path(workspace.git_dir))
     folder = folder.resolve()
-    return next((Repository(top, top) for top in (folder, *folder.parents) if (top / "graphify-out").is_dir()), None)
+    return next((Repository(top, top) for top in (folder, *folder.parents) if (top / GRAPHIFY_FOLDER).is_dir()), None)
 
 
 def _home(workspace: Workspace) -> Path:

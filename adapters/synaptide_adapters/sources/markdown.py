@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from synaptide_adapters.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.sources.files import read_lines
 from synaptide_adapters.sources.graph_json import Fields, from_document
 from synaptide_adapters.sources.markdown_note import Note, NoteLink, parse_note
@@ -16,7 +17,7 @@ from synaptide_schema.snapshot import Snapshot, some_of
 
 _SUFFIXES = (".md", ".markdown", ".mdx")
 _ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf", ".canvas", ".base", ".txt", ".mp3", ".mp4")
-_SKIPPED_FOLDERS = ("node_modules", "graphify-out", "site-packages")
+_SKIPPED_FOLDERS = ("node_modules", GRAPHIFY_FOLDER, "site-packages")
 _DECISION_FOLDERS = {"adr", "adrs", "decisions", "decision-records", "architecture-decisions"}
 _NUMBERED = re.compile(r"(adr[-_ ]?)?\d{1,5}[-_ ](?!\d\d[-_ ]\d\d)", re.IGNORECASE)
 _BYTES_A_CHARACTER = 4

@@ -5,6 +5,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from synaptide_adapters.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_adapters.sources.base import SourceAdapter
 from synaptide_adapters.sources.graph_json import GraphJson
 from synaptide_adapters.sources.graphml import GraphMl
@@ -13,7 +14,6 @@ from synaptide_adapters.sources.mcp_memory import McpMemory
 from synaptide_adapters.sources.tools import Tools
 from synaptide_schema.errors import Invalid, NotFound
 
-GRAPHIFY_FOLDER = "graphify-out"
 ENTRY_POINTS = "synaptide.sources"
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def locate(path: Path, format: str | None = None) -> tuple[Path, Path]:
     if format and not isinstance(_named(format), GraphJson):
         return path, path
     project = path.parent if path.name == GRAPHIFY_FOLDER else path
-    graph = project / GRAPHIFY_FOLDER / "graph.json"
+    graph = project / GRAPH_FILE
     if graph.is_file():
         return graph, project
     if not format and not graph.parent.exists() and any(adapter.accepts(path) for adapter in adapters()):

@@ -11,6 +11,7 @@ from synaptide.cli.session import Session, with_session
 from synaptide.cli.sources import upload
 from synaptide.cli.team import BUNDLE, take_bundle
 from synaptide_adapters import graphify
+from synaptide_adapters.repository import GRAPH_FILE
 from synaptide_adapters.workspace import LAST_ERROR
 from synaptide_schema.errors import NotFound, SynaptideError, Unavailable
 
@@ -53,7 +54,7 @@ def bring_up_to_date(session: Session) -> tuple[list[str], list[str]]:
             with output.working("Reading the code with graphify"):
                 graphify.extract(top)
         except Unavailable as error:
-            if not (top / graphify.FOLDER / "graph.json").is_file():
+            if not (top / GRAPH_FILE).is_file():
                 raise
             problems.append(f"The graph was not brought up to date. {error}")
         synced = upload(session, top, None, None)

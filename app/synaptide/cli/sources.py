@@ -8,7 +8,7 @@ from synaptide.cli.history import learn_history, show_history
 from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, with_session
 from synaptide_adapters import git, graphify
-from synaptide_adapters.repository import Repository, find_repository
+from synaptide_adapters.repository import GRAPHIFY_FOLDER, Repository, find_repository
 from synaptide_adapters.workspace import LAST_SYNC, WIRING
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import check_source
@@ -51,7 +51,7 @@ def upload(
     from synaptide_adapters.sources import graph_json, graph_json_writer, registry
 
     if not path:
-        has_graph = Path(registry.GRAPHIFY_FOLDER).is_dir()
+        has_graph = Path(GRAPHIFY_FOLDER).is_dir()
         path = session.repository.top if session.repository and not has_graph else Path.cwd()
     if extract:
         if not path.is_dir():

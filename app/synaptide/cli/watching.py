@@ -12,7 +12,8 @@ from synaptide.cli import output
 from synaptide.cli.learners import active_namespace
 from synaptide.cli.session import Session, with_session
 from synaptide.cli.sources import upload
-from synaptide_adapters import git, graphify
+from synaptide_adapters import git
+from synaptide_adapters.repository import GRAPH_FILE
 from synaptide_schema import limits
 from synaptide_schema.errors import NotFound, SynaptideError
 
@@ -50,7 +51,7 @@ class _Watcher:
         self._last_edit = 0.0
 
     def notice(self, paths: set[Path]) -> None:
-        graph = self.top / graphify.FOLDER / "graph.json"
+        graph = self.top / GRAPH_FILE
         edited = {path for path in paths if not path.is_relative_to(graph.parent) and path.is_file()}
         edited -= git.ignored(self.top, edited) if edited else set()
         try:
@@ -60,7 +61,7 @@ class _Watcher:
                 self.close_event()
             if graph in paths and _is_whole(graph):
                 synced = upload(self._session, self.top, self._source, None)
-                self._session.show(synced, lambda _: output.say(f"Synced {graphify.FOLDER}/graph.json."))
+                self._session.show(synced, lambda _: output.say(f"Synced {GRAPH_FILE}."))
         except (SynaptideError, OSError) as error:
             output.note(f"Error: {error}")
 

@@ -6,7 +6,7 @@ from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.freshness import study, unknown
 from synaptide.sync.plan import plan_sync
-from synaptide_adapters import graphify
+from synaptide_adapters.repository import GRAPH_FILE
 from synaptide_adapters.sources.graph_json import GraphJson
 from synaptide_schema.api.agents import Studies, Study, StudyFilter
 from synaptide_schema.errors import NotAllowed, NotFound, SynaptideError
@@ -27,7 +27,7 @@ def _study(brain: Brain, source: Source) -> Study:
         brain.caller.require_everything("Reading the service's files")  # Whoever syncs a source names its path.
         if not source.path or not (project := brain.under_a_root(Path(source.path))).is_dir():
             return unknown(source.name, "It did not come from a folder on the service's machine.")
-        graph = brain.under_a_root(project / graphify.FOLDER / "graph.json")
+        graph = brain.under_a_root(project / GRAPH_FILE)
         found = study(source.name, project)
         if found["state"] == "fresh" and not _is_synced(brain, source, graph):
             found["state"], found["reason"] = "stale", "Its graph.json is not synced. Run `synaptide learn`."

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from synaptide.wiring.files import Settings, edit_settings, edit_text, set_in, with_block
 from synaptide_adapters import git
+from synaptide_adapters.repository import GRAPHIFY_FOLDER
 from synaptide_schema.advice import ADVICE
 from synaptide_schema.errors import Invalid
 
@@ -125,7 +126,7 @@ def _git_hook(path: Path, wanted: bool) -> bool:
 
 
 def _exclusions(path: Path, wanted: bool) -> bool:
-    body = f"/graphify-out/\n/{CLAUDE_SETTINGS}\n"
+    body = f"/{GRAPHIFY_FOLDER}/\n/{CLAUDE_SETTINGS}\n"
     return edit_text(path, lambda text: with_block(text, _SHELL_MARKS, body if wanted else None))
 
 
