@@ -1,10 +1,11 @@
-"""Reads what a git repository's commits changed, and which branches it has."""
+"""Reads what a git repository's commits changed, and which of its branches are merged."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from synaptide_adapters import git
+from synaptide_adapters.workspace import Workspace
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import digest
 
@@ -36,7 +37,7 @@ class History(NamedTuple):
 def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
     """The newest `limit` commits under `folder` that none of the `known` commits leads to. Merges are left out."""
     _git(folder, "rev-parse", "--git-dir")
-    head = _ask(folder, "rev-parse", "--quiet", "--verify", "HEAD").strip()
+    head = (git.ask(folder, "rev-parse", "--quiet", "--verify", "HEAD") or "").strip()
     if not head:
         return History("", [], {}, [])
     present = set(_git(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
@@ -81,38 +82,16 @@ def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
         yield header, changes
 
 
-def side_branch(folder: Path) -> str | None:
-    """The checked-out branch, unless it is the repository's main one, HEAD is detached, or this is no repository."""
-    branch = _ask(folder, "symbolic-ref", "--quiet", "--short", "HEAD").strip()
-    main = main_branch(folder)
-    return branch if branch and main and branch != main else None
-
-
-def merged_branches(folder: Path, names: Sequence[str]) -> list[str]:
+def merged_branches(workspace: Workspace, names: Sequence[str]) -> list[str]:
     """Those of these branches whose work is over: merged into the main branch, or deleted, as after a squash."""
-    if not (main := main_branch(folder)):
+    if not (main := workspace.main_branch()):
         return []
-    unmerged = _branches(folder, f"--no-merged=refs/heads/{main}")
+    top = Path(workspace.top)
+    unmerged = _git(top, "for-each-ref", "--format=%(refname:lstrip=2)", f"--no-merged=refs/heads/{main}", "refs/heads")
     # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
-    worktrees = _git(folder, "worktree", "list", "--porcelain").splitlines()
-    return [name for name in names if name not in unmerged and f"branch refs/heads/{name}" not in worktrees]
-
-
-def main_branch(folder: Path) -> str | None:
-    remote = _ask(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD").strip()
-    branches = _branches(folder)
-    return next(
-        (name for name in (remote.removeprefix("origin/"), "main", "master", "trunk") if name in branches), None
-    )
-
-
-def _branches(folder: Path, *conditions: str) -> list[str]:
-    listing = _ask(folder, "for-each-ref", "--format=%(refname:lstrip=2)", *conditions, "refs/heads")
-    return listing.splitlines()
-
-
-def _ask(folder: Path, *arguments: str) -> str:
-    return git.ask(folder, *arguments) or ""
+    worktrees = _git(top, "worktree", "list", "--porcelain").splitlines()
+    going_on = unmerged.splitlines()
+    return [name for name in names if name not in going_on and f"branch refs/heads/{name}" not in worktrees]
 
 
 def _git(folder: Path, *arguments: str) -> str:

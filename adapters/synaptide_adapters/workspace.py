@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 WIRING = "wiring"
 CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
+_USUAL_MAIN_BRANCHES = ("main", "master", "trunk")
 
 
 class Workspace:
@@ -35,8 +36,37 @@ class Workspace:
                 return None
 
     def branch(self) -> str | None:
-        head = _text(os.path.join(self.git_dir, "HEAD"))
-        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: refs/heads/") else None
+        return self._named_by(self.git_dir, "HEAD", "refs/heads/")
+
+    def main_branch(self) -> str | None:
+        """The remote's default branch, else the first of the usual names, if it is here."""
+        remote = self._named_by(self.common_dir, "refs/remotes/origin/HEAD", "refs/remotes/origin/")
+        return next((name for name in (remote, *_USUAL_MAIN_BRANCHES) if name and self._has_branch(name)), None)
+
+    def _named_by(self, folder: str, symbolic_ref: str, prefix: str) -> str | None:
+        if self._has_reftable():
+            target = self._ask_git("symbolic-ref", "--quiet", symbolic_ref)
+        else:
+            target = _text(os.path.join(folder, symbolic_ref)).removeprefix("ref: ")
+        return target.removeprefix(prefix) if target.startswith(prefix) else None
+
+    def _has_branch(self, name: str) -> bool:
+        ref = f"refs/heads/{name}"
+        if self._has_reftable():
+            return bool(self._ask_git("show-ref", "--verify", ref))
+        is_loose = os.path.isfile(os.path.join(self.common_dir, ref))
+        return is_loose or f" {ref}\n" in _text(os.path.join(self.common_dir, "packed-refs")) + "\n"
+
+    def _has_reftable(self) -> bool:
+        """Such a repository keeps its refs in a binary format, and only a placeholder in HEAD."""
+        return os.path.isdir(os.path.join(self.common_dir, "reftable"))
+
+    def _ask_git(self, *arguments: str) -> str:
+        from pathlib import Path
+
+        from synaptide_adapters import git
+
+        return (git.ask(Path(self.top), *arguments) or "").strip()
 
     def relative(self, path: str) -> str | None:
         """The path from the top, with slashes; None if it lies outside, or in the git folder."""
@@ -67,10 +97,9 @@ class Workspace:
         os.replace(partial, path)
 
     def namespace(self) -> str:
-        branch = self.branch()
-        main = self.read(WIRING).get("main_branch")
-        is_main = branch == main if main else branch in ("main", "master", "trunk")
-        return f"branch:{branch}" if branch and not is_main else "personal"
+        """Where use is learned. With no main branch nothing could be merged, so all of it is personal."""
+        branch, main = self.branch(), self.main_branch()
+        return f"branch:{branch}" if branch and main and branch != main else "personal"
 
     def episode(self, source: str) -> str:
         """The name of the working memory that every agent on this branch shares."""

@@ -1,7 +1,12 @@
+import subprocess
+
 import pytest
 
 from learning.repository import Repository
-from synaptide_adapters.git_history import merged_branches, read_history, side_branch
+from synaptide.cli.learners import active_namespace
+from synaptide.cli.session import Session
+from synaptide_adapters.git_history import merged_branches, read_history
+from synaptide_adapters.workspace import Workspace
 from synaptide_schema.errors import Invalid
 
 
@@ -38,17 +43,39 @@ def test_known_commits_are_left_out_and_a_lost_one_does_no_harm(repository):
 def test_a_folder_outside_git_is_refused(tmp_path):
     with pytest.raises(Invalid, match="git cannot read"):
         read_history(tmp_path, limit=10)
-    assert side_branch(tmp_path) is None
 
 
 def test_a_branch_is_over_once_merged_or_deleted(repository):
+    workspace = Workspace.around(repository.folder)
     repository.commit("First", "a.py")
-    assert side_branch(repository.folder) is None
     repository.git("switch", "--create", "fix/login")
-    assert side_branch(repository.folder) == "fix/login"
-    assert merged_branches(repository.folder, ["fix/login", "squashed"]) == ["squashed"]
+    assert merged_branches(workspace, ["fix/login", "squashed"]) == ["squashed"]
     repository.commit("Fix", "a.py")
     repository.git("switch", "main")
-    assert merged_branches(repository.folder, ["fix/login"]) == []
+    assert merged_branches(workspace, ["fix/login"]) == []
     repository.git("merge", "fix/login")
-    assert merged_branches(repository.folder, ["fix/login"]) == ["fix/login"]
+    assert merged_branches(workspace, ["fix/login"]) == ["fix/login"]
+
+
+@pytest.mark.parametrize("refs", ["loose", "packed", "reftable"])
+def test_commands_and_hooks_learn_into_one_namespace_whichever_branch_is_main(repository, monkeypatch, refs):
+    monkeypatch.chdir(repository.folder)
+    repository.commit("First", "a.py")
+    if refs == "reftable" and subprocess.run(["git", "refs", "migrate", "--ref-format=reftable"]).returncode:
+        pytest.skip("this git is older than 2.46")
+    workspace = Workspace.around(".")
+
+    def namespace_after(*command):
+        repository.git(*command)
+        if refs == "packed":
+            repository.git("pack-refs", "--all")
+        assert active_namespace(Session()) == workspace.namespace()
+        return workspace.namespace()
+
+    assert namespace_after("switch", "--create", "fix/login") == "branch:fix/login"
+    assert namespace_after("switch", "--create", "master") == "branch:master"
+    assert namespace_after("branch", "--move", "main", "develop") == "personal"
+    repository.git("update-ref", "refs/remotes/origin/develop", "HEAD")
+    assert namespace_after("remote", "set-head", "origin", "develop") == "branch:master"
+    assert namespace_after("switch", "develop") == "personal"
+    assert namespace_after("switch", "--detach") == "personal"

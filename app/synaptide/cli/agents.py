@@ -11,7 +11,6 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.refreshing import bring_up_to_date
 from synaptide.cli.session import DataOption, Session, SourceOption, TokenOption, UrlOption, with_session
-from synaptide_adapters import git_history
 from synaptide_adapters.workspace import WIRING, Workspace
 from synaptide_schema.errors import Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import check_source
@@ -75,8 +74,7 @@ def _write_wiring(session: Session, workspace: Workspace, source: str) -> None:
     connection = session.connection
     connection.get("sources")  # A wrong URL or token is refused before anything is written.
     brain = {"data": str(session.folder.path)} if session.folder else {"url": connection.url}
-    main_branch = git_history.main_branch(Path(workspace.top)) or workspace.branch()
-    workspace.write(WIRING, source=source, main_branch=main_branch, token=connection.token, **brain)
+    workspace.write(WIRING, source=source, token=connection.token, **brain)
 
 
 def _apply(workspace: Workspace, parts: "Iterable[Part]", wanted: bool, report: dict[str, list[str]]) -> None:

@@ -16,19 +16,16 @@ NamespaceOption = Annotated[
 
 
 def active_namespace(session: Session, chosen: str | None = None) -> str:
-    if chosen:
-        return chosen
-    branch = session.repository and session.repository.git_dir and git_history.side_branch(session.repository.top)
-    return f"branch:{branch}" if branch else "personal"
+    return chosen or (session.workspace.namespace() if session.workspace else "personal")
 
 
 def promote_merged(session: Session, source: str | None, user: str | None) -> list[str]:
     """Promotes the namespaces of this repository's branches whose work is over, and gives those branches."""
-    if not session.repository or not session.repository.git_dir:
+    if not session.workspace:
         return []
     held = (info["namespace"] for info in session.connection.get("namespaces", source=source, user=user)["namespaces"])
     branches = [namespace.removeprefix("branch:") for namespace in held if namespace.startswith("branch:")]
-    merged = git_history.merged_branches(session.repository.top, branches) if branches else []
+    merged = git_history.merged_branches(session.workspace, branches) if branches else []
     for branch in merged:
         session.connection.post("namespaces/promote", namespace=f"branch:{branch}", source=source, user=user)
     return merged
