@@ -84,3 +84,11 @@ def test_with_the_service_down_a_hook_goes_on_and_the_prime_comes_later(project)
     assert "changed `src/cart.py`" in project.hook("UserPromptSubmit", prompt="hello")
     assert project.hook("PostToolUse", tool_name="Edit", tool_input="not an object") == ""
     assert "AttributeError" in project.json("status")["last_error"]["message"]
+
+
+def test_a_hook_that_cannot_start_the_service_still_advises_and_notes_why(project):
+    project.run("init", "--agent", "claude")
+    project.run("stop")
+    (project.data / "format.json").write_text('{"applied": [{"version": 99}]}')
+    assert "Ask first" in project.hook("SessionStart")
+    assert "newer Synaptide" in project.json("status")["last_error"]["message"]

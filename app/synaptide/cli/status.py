@@ -2,7 +2,7 @@
 
 import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -22,21 +22,17 @@ commands = typer.Typer()
 
 @commands.command(rich_help_panel="Agents")
 @with_session
-def status(session: Session, start: Annotated[bool, typer.Option("--start", hidden=True)] = False) -> None:
+def status(session: Session) -> None:
     """Show this repository's freshness, and the last sync, brief and error of its hooks."""
     workspace = session.workspace
     report: dict[str, Any] = {"service": None, "studies": [], "hooks": check_hooks(session)["detail"]}
     try:
         report["service"] = session.connection.url
-        if start:  # A hook asked for the service, and wants only to hear of a failure.
-            return
         report["studies"] = studies(session, session.source())
     except NotFound as error:
         report["studies"] = [freshness.unknown(session.source() or "", str(error))]
     except SynaptideError as error:
         report["problem"] = str(error)
-        if start and workspace:
-            workspace.write(LAST_ERROR, doing="starting the service", message=str(error))
     for name in (LAST_SYNC, LAST_BRIEF, LAST_ERROR):
         noted = workspace.read(name) if workspace else {}
         report[name.replace("-", "_")] = noted | {"at": iso(round(noted["at"]))} if "at" in noted else None

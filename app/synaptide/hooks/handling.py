@@ -31,7 +31,9 @@ def main(arguments: list[str]) -> None:
         if not workspace or not (wiring := workspace.read(WIRING)):
             return
         if "--git" in arguments:
-            _in_the_background(workspace, "refresh")
+            from synaptide.local_service import spawn
+
+            spawn(["refresh"], workspace.top)
         elif text := _Hook(workspace, wiring, event).handle():
             output = {"hookEventName": event["hook_event_name"], "additionalContext": text[:_CONTEXT_CHARS]}
             print(json.dumps({"hookSpecificOutput": output}))
@@ -46,12 +48,6 @@ def _note_error(workspace: Workspace, message: str) -> None:
             workspace.write(LAST_ERROR, doing="hook", message=message[:500])
     except OSError:
         pass
-
-
-def _in_the_background(workspace: Workspace, *arguments: str) -> None:
-    from synaptide.local_service import spawn
-
-    spawn(arguments, workspace.top)
 
 
 class _Hook:
@@ -72,10 +68,22 @@ class _Hook:
             if self._wiring.get("url"):
                 _note_error(self._workspace, f"The service at {self._wiring['url']} does not answer.")
             elif name != "PostToolUse":  # It is ready by the next prompt, which brings the prime along.
-                _in_the_background(self._workspace, "status", "--start")
+                self._start_service()
         except (OSError, RuntimeError) as error:
             _note_error(self._workspace, f"{name}: {error}")
         return ADVICE if name == "SessionStart" else ""
+
+    def _start_service(self) -> None:
+        from pathlib import Path
+
+        from synaptide import local_service
+        from synaptide_adapters.data_folder import DataFolder
+        from synaptide_schema.errors import SynaptideError
+
+        try:
+            local_service.start(DataFolder(Path(self._wiring["data"])))
+        except SynaptideError as error:
+            _note_error(self._workspace, str(error))
 
     def _post(self, route: str, seconds: float = _WAIT_SECONDS, **fields: object) -> "dict[str, Any]":
         source = self._wiring["source"]
