@@ -63,6 +63,8 @@ def test_a_repository_from_extraction_to_forgetting(run, tmp_path):
     assert fact not in run("search", "retry", cwd=repo).stdout and fact in run("restore").stdout
     run("restore", fact)
     assert fact in run("search", "retry", cwd=repo).stdout
+    asked = run("ask", "never retry a charge", cwd=repo)
+    assert fact in asked.stdout and "To rate" not in asked.stdout and "synaptide feedback" in asked.stderr
     assert "Nothing is named" in run("show", "nothing", succeeds=False).stderr
     second = run("serve", "--port", "0", succeeds=False)
     assert "Another Synaptide service" in second.stderr

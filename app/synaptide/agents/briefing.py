@@ -6,10 +6,10 @@ from synaptide.agents.working_memory import carried
 from synaptide.brain import Brain
 from synaptide.retrieval import briefs
 from synaptide.retrieval.brief_text import Note
+from synaptide_schema.advice import RATING
 from synaptide_schema.api.finding import Brief, Context
 
-_RATING = '\nTo rate a hit: feedback(context="{id}", ref=its id, useful=true or false).\n'
-_RATING_CHARS = len(_RATING) + 32
+_RATING_CHARS = len(RATING) + 32
 _SMALLEST_RATED = 600
 """In a smaller budget, the room goes to the hits."""
 _SHARE_OF_STATE = 0.4
@@ -24,7 +24,7 @@ def brief(brain: Brain, request: Context, told: Collection[str] = ()) -> tuple[B
     asked = request.model_copy(update={"budget": request.budget - _RATING_CHARS}) if is_rated else request
     reply = briefs.context(brain, asked, list(notes.values()), without={*told, *notes})
     if is_rated and reply["hits"]:
-        reply["text"] += _RATING.format(id=reply["id"])
+        reply["text"] += RATING.format(id=reply["id"])
     return reply, list(notes)
 
 

@@ -5,6 +5,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+from synaptide_schema.advice import RATING
 
 if TYPE_CHECKING:
     from synaptide_schema.api.finding import Brief, Confirmed, Found, Hit
@@ -55,7 +56,8 @@ def ask(
 
 
 def _show_brief(reply: "Brief") -> None:
-    output.say(reply["text"].rstrip())
+    # The brief ends with how to rate it through MCP. Here it is a command that does.
+    output.say(reply["text"].removesuffix(RATING.format(id=reply["id"])).rstrip())
     if reply["hits"]:
         output.note(f"To rate a hit: synaptide feedback {reply['id']} ID [--useless]")
     if reply["notice"]:
