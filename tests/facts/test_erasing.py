@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 
 import pytest
 
@@ -9,10 +10,11 @@ from service import changed, edge, node
 from synaptide.facts.forgetting import forget, restore
 from synaptide.facts.remembering import remember
 from synaptide.operations import backups
+from synaptide.operations.doctor import examine
 from synaptide.sync.sources import sync_upload
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.forgetting import Forget, Restore
-from synaptide_schema.api.operations import LoadOptions, RestoreOptions
+from synaptide_schema.api.operations import Examine, LoadOptions, RestoreOptions
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.callers import Caller
 from synaptide_schema.errors import NotAllowed, NotFound
@@ -116,16 +118,33 @@ def test_a_docstring_leaves_its_symbols_lines_too(brain, learn):
 
 
 @pytest.mark.parametrize("file", ["pay.py", "till.py"])
-def test_a_docstring_that_is_erased_after_its_symbol_stays_out(brain, learn, file):
+def test_a_symbols_docstring_is_erased_and_restored_with_it(brain, learn, file):
+    learn(symbols("pay.py", 1, 5, docstring=2), PYTHON)
+    erase(brain, "s:pay_charge")
+    assert SECRET not in everything(brain)
+    moved = symbols(file, 2, 6, docstring=3)
+    assert learn(moved, f"\n{PYTHON}")["nodes"]["skipped"] == 2
+    assert SECRET not in everything(brain) and "undo(card)" in everything(brain)
+    erase(brain, f"s:{file[:-3]}_refund")
+    restore(brain, Restore(ref=f"s:{file[:-3]}_charge"))
+    counts = learn(moved)["nodes"]
+    assert (counts["created"], counts["skipped"]) == (2, 1)
+
+
+@pytest.mark.parametrize("file", ["pay.py", "till.py"])
+def test_a_docstring_that_is_written_and_erased_after_its_symbol_stays_out(brain, learn, file):
+    learn(symbols("pay.py", 1, 5))
+    erase(brain, "s:pay_charge")
     learn(symbols("pay.py", 1, 5, docstring=2))
-    erase(brain, "s:pay_charge", "s:pay_rationale_2")
+    erase(brain, "s:pay_rationale_2")
     assert learn(symbols(file, 1, 5, docstring=2))["nodes"]["skipped"] == 2
     assert SECRET not in everything(brain)
 
 
-def test_the_docstring_of_an_erased_symbol_stays_itself(brain, learn):
-    learn(symbols("pay.py", 1, 5, docstring=2))
+def test_a_later_docstring_of_an_erased_symbol_stays_itself(brain, learn):
+    learn(symbols("pay.py", 1, 5))
     erase(brain, "s:pay_charge")
+    learn(symbols("pay.py", 1, 5, docstring=2))
     assert changed(learn(symbols("pay.py", 1, 5, docstring=2))) == {}
     assert changed(learn(symbols("pay.py", 1, 5, docstring=3))) == {"nodes.renamed": 1}
 
@@ -191,3 +210,20 @@ def test_a_docstring_of_two_symbols_is_known_by_the_one_that_is_left(brain, lear
     assert changed(learn(graph)) == {}
     erase(brain, "s:pay_rationale_2")
     assert changed(learn(graph)) == {} and SECRET not in everything(brain)
+
+
+def test_what_a_source_has_dropped_leaves_the_disk_with_the_backups_and_a_compaction(brain, learn):
+    def files_that_hold_it():
+        files = {path: path.read_bytes() for path in brain.folder.path.rglob("*") if path.is_file()}
+        unpacked = {path: gzip.decompress(raw) if path.suffix == ".gz" else raw for path, raw in files.items()}
+        return [path for path, content in unpacked.items() if SECRET.encode() in content]
+
+    learn({"nodes": [node("a"), node("b", SECRET)]})
+    backups.keep_daily(brain)
+    learn({"nodes": [node("a")]})
+    with pytest.raises(NotFound, match="backups"):
+        erase(brain, "s:b")
+    assert files_that_hold_it()
+    shutil.rmtree(brain.backups.folder)
+    examine(brain, Examine(fix=True))
+    assert files_that_hold_it() == []

@@ -22,6 +22,8 @@ from synaptide_schema.ids import digest, source_of, stand_in
 from synaptide_schema.rows import CONCEPT, Edge, Entry, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.times import iso, now
 
+_IF_DROPPED = " If a sync has dropped it, delete the data folder's `backups` and run `synaptide doctor --fix`."
+
 
 def forget(brain: Brain, request: Forget) -> Forgotten:
     if request.permanent:
@@ -42,13 +44,17 @@ def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> 
     if named is None and permanent and _is_awaited(view, ref):
         named = Tombstone(ref, now())  # Its source dropped it, but what hung on it is still kept.
     if named is None:
-        raise NotFound(f"Nothing is named {ref[:200]!r}, so nothing was forgotten. Search finds ids.")
+        advice = "Search finds ids." + _IF_DROPPED * permanent
+        raise NotFound(f"Nothing is named {ref[:200]!r}, so nothing was forgotten. {advice}")
     if isinstance(named, Erasure):
         return stand_in(named.mark)
     if isinstance(named, Tombstone) and named.relation:
         return _forget_edge(draft, named.ends[0], named.relation, named.ends[1], permanent)
     if permanent:
-        erase(draft, named.id, named.item if isinstance(named, Tombstone) else named, now())
+        item, at = named.item if isinstance(named, Tombstone) else named, now()
+        for docstring in outline_of(view, item.source).docstrings_of(item.id) if isinstance(item, Node) else ():
+            erase(draft, docstring.id, docstring, at)
+        erase(draft, named.id, item, at)
     elif not isinstance(named, Tombstone):
         hide(draft, named, now())
     return named.id
@@ -150,7 +156,9 @@ def restore(brain: Brain, request: Restore) -> Restored:
 def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
     if isinstance(named, Erasure):
         draft.view.caller.require("admin", "Undoing a permanent forgetting")
-        draft.drop(named)
+        for erasure in draft.view.record.erasures.values():  # A symbol and its docstring were erased as one.
+            if (erasure.source, erasure.at) == (named.source, named.at):
+                draft.drop(erasure)
         return Restored(id=ref, present=False)
     if not isinstance(named, Tombstone):
         raise NotFound(f"{ref[:200]!r} is not among the forgotten. GET /v1/forgotten lists them.")

@@ -50,6 +50,11 @@ class Outline:
                 documented.setdefault(start, []).append(end)
         return documented
 
+    def docstrings_of(self, id: str) -> list[Node]:
+        """Those that document this symbol and no other."""
+        own = (docstring for docstring, symbols in self.documented.items() if symbols == [id])
+        return [self.nodes[docstring] for docstring in own if is_docstring(docstring) and docstring in self.nodes]
+
     @cached_property
     def files(self) -> dict[str, list[Node]]:
         files: dict[str, list[Node]] = {}
