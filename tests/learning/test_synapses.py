@@ -4,12 +4,15 @@ import pytest
 from pydantic import ValidationError
 
 from learning.using import activated, files, observe, record_of, stay_active, synapses, sync
+from synaptide.agents.following import on_touch
 from synaptide.facts.forgetting import forget, restore
 from synaptide.learning import observing, wiring
+from synaptide.learning.history import learn_history
 from synaptide.learning.successors import successors
 from synaptide.learning.tending import consolidate
+from synaptide_schema.api.agents import Touch
 from synaptide_schema.api.forgetting import Forget, Restore
-from synaptide_schema.api.learning import Consolidate, Next, Observe
+from synaptide_schema.api.learning import Consolidate, LearnHistory, Next, Observe
 from synaptide_schema.errors import TooLarge
 
 START = "2020-01-01"
@@ -173,3 +176,19 @@ def test_one_switch_stops_all_learning_and_keeps_what_was_learned(brain, switche
     assert observe(switched(enabled=False), "s:a", "new.py")["events"] == 0
     assert record_of(brain).revision == revision
     assert list(activated(switched(enabled=False), "s:a")) == ["s:b"]
+
+
+@pytest.mark.parametrize("others", [["t"], ["t", "u"]])
+@pytest.mark.parametrize("way", ["commit", "hook"])
+def test_a_repositorys_file_is_not_taken_for_anothers_of_the_same_path(brain, way, others):
+    for source in others:
+        sync(brain, files("x", "y"), source)
+    forget(brain, Forget(ref="t:y"))
+    forget(brain, Forget(ref="s:b"))
+    paths = ["src/a.py", "src/b.py", "src/x.py", "src/y.py"]
+    if way == "commit":
+        learn_history(brain, "s", LearnHistory(commits=[{"key": "1", "refs": paths, "at": START}]))
+    else:
+        for path in paths:
+            on_touch(brain, Touch(source="s", session="one", episode="e", ref=path, edited=True))
+    assert synapses(brain, "s:a").keys() == {"file:s/src/x.py", "file:s/src/y.py"}

@@ -1,9 +1,11 @@
 """Follows a conversation through its hooks: a brief for each prompt, and learning from each file that it uses."""
 
+from functools import partial
+
 from synaptide.agents.briefing import brief
 from synaptide.agents.drift import has_drifted
 from synaptide.brain import Brain
-from synaptide.learning.observing import masked, observe
+from synaptide.learning.observing import masked, observe, used_file
 from synaptide.retrieval.terms import terms
 from synaptide_schema.api.agents import Prompt, Told, Touch
 from synaptide_schema.api.finding import Context
@@ -54,4 +56,4 @@ def on_touch(brain: Brain, request: Touch) -> Observed:
         event([request.ref], request.edited, cue=conversation.cue, episode=f"{request.session}#{conversation.topic}")
     ]
     events += [event([request.ref, other], request.edited and touched[other]) for other in companions]
-    return observe(brain, Observe(events=events, source=request.source, user=request.user))
+    return observe(brain, Observe(events=events, user=request.user), partial(used_file, source=request.source))

@@ -1,11 +1,13 @@
 """Learning from a repository's commits, each of them once."""
 
+from functools import partial
+
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node
 from synaptide.learning.memory import HISTORY, Memory
 from synaptide.learning.namespaces import Owner
-from synaptide.learning.observing import plan_observe, prepared, used_item
+from synaptide.learning.observing import plan_observe, prepared, used_file
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, LearnHistory
 from synaptide_schema.codec import to_json
@@ -28,7 +30,7 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
     brain.caller.require_source(check_source(source))
     if not brain.settings.learning.enabled:
         raise Conflict("Learning is switched off. Set `enabled = true` under [learning] to learn from a history.")
-    owner = Owner.of(brain.caller, request.user)
+    owner, find = Owner.of(brain.caller, request.user), partial(used_file, source=source)
     events = prepared(brain, [Event.model_construct(refs=c.refs, at=c.at, cue=c.cue) for c in request.commits])
     by_key = dict(zip((commit.key for commit in request.commits), events, strict=True))
 
@@ -36,7 +38,7 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
         known = draft.view.index(Memory).data(HISTORY, _name(owner, source))
         keys, heads = dict.fromkeys(known.get("keys", [])), dict.fromkeys(known.get("heads", []))
         new = {key: event for key, event in by_key.items() if key not in keys}
-        observed = plan_observe(draft, list(new.values()), source, owner, brain.settings.learning.switches)
+        observed = plan_observe(draft, list(new.values()), find, owner, brain.settings.learning.switches)
         if request.head:
             heads[request.head] = None
         data = {"keys": [*keys, *new][-_KEYS_KEPT:], "heads": [*heads][-_HEADS_KEPT:]}
@@ -54,7 +56,7 @@ def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
     new_ids = {}
     for old_path, new_path in request.renames.items():
         old = draft.view.item(file_node(old_path, source).id)
-        if old and (new := used_item(draft.view, new_path, source)) and new.id != old.id:
+        if old and (new := used_file(draft.view, new_path, source)) and new.id != old.id:
             if new.source == FILES:
                 draft.put(new)
             draft.drop(old)

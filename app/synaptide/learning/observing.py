@@ -1,13 +1,14 @@
 """Learning from events: things that were used together, and what followed what."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node, look_up
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide.learning.drafting import Workings
 from synaptide.learning.ledger import Ledger, Use
 from synaptide.learning.mechanisms import Mechanism, Switches
@@ -17,9 +18,9 @@ from synaptide.retrieval.terms import terms
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_schema import limits
 from synaptide_schema.api.learning import Event, Observe, Observed
-from synaptide_schema.errors import TooLarge
-from synaptide_schema.ids import FILES, digest
-from synaptide_schema.rows import Fact, Item, Node
+from synaptide_schema.errors import Ambiguous, TooLarge
+from synaptide_schema.ids import FILES, digest, source_of
+from synaptide_schema.rows import Erasure, Fact, Item, Node, Tombstone
 from synaptide_schema.times import now
 
 CUE_CHARS = 2_000
@@ -27,14 +28,17 @@ CUE_TERMS = 64
 _EPISODE_HASH_CHARS = 12
 _MASKING_MARGIN = 4_000
 
+Finder = Callable[[View, str], Item | None]
+"""Gives the item that a ref of an event stands for."""
 
-def observe(brain: Brain, request: Observe) -> Observed:
+
+def observe(brain: Brain, request: Observe, finder: Finder | None = None) -> Observed:
     brain.caller.require("write", "observe")
     if not brain.settings.learning.enabled:
         return Observed(events=0, sweeping=0, created=[])
     events, owner = prepared(brain, request.events), Owner.of(brain.caller, request.user)
-    switches = brain.settings.learning.switches
-    return brain.write_soon("observe", lambda draft: plan_observe(draft, events, request.source, owner, switches))
+    switches, find = brain.settings.learning.switches, finder or partial(used_item, source=request.source)
+    return brain.write_soon("observe", lambda draft: plan_observe(draft, events, find, owner, switches))
 
 
 def prepared(brain: Brain, events: Sequence[Event]) -> list[Event]:
@@ -62,13 +66,11 @@ def cue_terms(cue: str) -> tuple[str, ...]:
     return tuple(sorted(list(dict.fromkeys(terms(cue)))[:CUE_TERMS]))
 
 
-def plan_observe(
-    draft: Draft, events: Sequence[Event], source: str | None, owner: Owner, switches: Switches
-) -> Observed:
+def plan_observe(draft: Draft, events: Sequence[Event], find: Finder, owner: Owner, switches: Switches) -> Observed:
     progress = draft.view.index(Memory).progress
     telling = [event for event in events if len(set(event.refs)) <= limits.WIRED_REFS]
     refs = dict.fromkeys(ref for event in telling for ref in event.refs)
-    items = {ref: item for ref in refs if (item := used_item(draft.view, ref, source))}
+    items = {ref: item for ref in refs if (item := find(draft.view, ref))}
     created = sorted({item.id for item in items.values() if not draft.item(item.id)})
     for item in items.values():
         if item.source == FILES:
@@ -93,6 +95,22 @@ def used_item(view: View, ref: str, source: str | None) -> Item | None:
     view.caller.require_source(source)
     path = as_path(view, ref, source)
     return file_node(path, source) if path.strip() else None
+
+
+def used_file(view: View, path: str, source: str) -> Item | None:
+    """The same for a path that is known to lie in this source's repository. Another's file of that path is not it."""
+    view.caller.require_source(source)
+    own = file_node(as_path(view, path, source), source)
+    try:
+        found = look_up(view, path, source)
+    except Ambiguous:  # Among other sources, since this one is asked first.
+        return own
+    if isinstance(found, Node):
+        is_of_no_project = scope_of(found) == FILES and view.item(found.id)
+        return found if scope_of(found) == source or is_of_no_project else own
+    if isinstance(found, Tombstone):
+        return None if (scope_of(found.item) if found.item else source_of(found.id)) in (source, FILES) else own
+    return None if isinstance(found, Erasure) and found.source in (source, FILES) else own
 
 
 def learn(draft: Draft, uses: Sequence[Use], switches: Switches) -> None:
