@@ -137,7 +137,7 @@ def test_a_broken_bundle_is_refused_whole(brain, text, cause):
 def test_markdown_replaces_only_its_own_file(brain, tmp_path):
     observe(brain, "s:a", "evil`\n# Heading", times=2)
     text = as_markdown(synapses(brain, "s:a").values())
-    assert text.endswith("\n- `evil # Heading` and `src/a.py` (2 times)\n")
+    assert text.endswith("\n- `` evil` # Heading `` and `src/a.py` (2 times)\n")
     assert write_markdown(tmp_path / "memory", text) == write_markdown(tmp_path / "memory", text)
     (notes := tmp_path / "notes.md").write_text("Mine.")
     for path in (notes, tmp_path / "MEMORY.md"):

@@ -10,6 +10,7 @@ from typing import Any
 
 import orjson
 
+from synaptide_adapters.sources.files import read_bytes
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, TooLarge
 from synaptide_schema.ids import digest
@@ -32,9 +33,7 @@ class GraphJson:
         return path.is_file()
 
     def read(self, path: Path, source: str) -> Snapshot:
-        if path.stat().st_size > limits.SNAPSHOT_BYTES:
-            raise TooLarge(f"{path} is over {limits.SNAPSHOT_BYTES // 2**20} MiB. Split it into several sources.")
-        return parse(path.read_bytes(), source)
+        return parse(read_bytes(path), source)
 
 
 class _BadField(Exception):

@@ -11,13 +11,14 @@ from synaptide.agents.working_memory import FINDING, role_of
 from synaptide.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.view import View
+from synaptide.facts.forgetting import is_forgotten
 from synaptide.retrieval.index import SearchIndex
 from synaptide_adapters import summarizer
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_schema.api.knowledge import Concept, Concepts
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.ids import FACTS, digest, make_id
-from synaptide_schema.rows import CONCEPT, Erasure, Fact, Link, Tombstone
+from synaptide_schema.rows import CONCEPT, Fact, Link
 from synaptide_schema.times import now
 
 _FINDING_KINDS = ("bugfix", "research", "note")
@@ -95,8 +96,8 @@ def _concept(brain: Brain, cluster: Cluster, known: dict[str, Fact], warnings: l
 
 def _replace_concepts(draft: Draft, rows: list[tuple[Fact, list[str], list[str]]]) -> None:
     def may_stand(fact: Fact, members: list[str]) -> bool:
-        is_forgotten = draft.get(Tombstone, fact.id) or draft.get(Erasure, digest(fact.id))
-        return not is_forgotten and all(map(draft.item, members))  # One may have gone while a summary was written.
+        # A member may have gone while a summary was written.
+        return not is_forgotten(draft, fact.id) and all(map(draft.item, members))
 
     kept = {fact.id: (fact, members, related) for fact, members, related in rows if may_stand(fact, members)}
     for fact in [fact for fact in draft.view.record.facts.values() if fact.kind == CONCEPT]:

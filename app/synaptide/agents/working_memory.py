@@ -9,6 +9,7 @@ from synaptide.agents.drift import has_drifted
 from synaptide.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.view import View
+from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.remembering import next_sequence
 from synaptide.retrieval.brief_text import Note
 from synaptide.retrieval.pieces import pieces
@@ -18,7 +19,7 @@ from synaptide_schema.api.finding import Profile
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import FACTS, digest, make_id
-from synaptide_schema.rows import NO_PROPS, Entry, Erasure, Fact, Tombstone
+from synaptide_schema.rows import NO_PROPS, Entry, Fact
 from synaptide_schema.times import DAY, now
 
 SHELF = "working"
@@ -97,7 +98,7 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
         # A piece of a result is stored once for the project, whichever episodes meet it.
         key = f"{role}-{digest(request.project or '', '' if role == RESULT else episode.label, text)[:16]}"
         id = make_id(FACTS, key)
-        if draft.get(Tombstone, id) or draft.get(Erasure, digest(id)):
+        if is_forgotten(draft, id):
             continue
         known = draft.get(Fact, id)
         if not known or role == RESULT or (known.valid_until or clock + 1) <= clock:

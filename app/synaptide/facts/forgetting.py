@@ -66,6 +66,10 @@ def _is_awaited(view: View, id: str) -> bool:
     return not is_kept and bool(view.at(Parked, id)) and view.caller.reaches(source_of(id))
 
 
+def is_forgotten(draft: Draft, id: str) -> bool:
+    return bool(draft.get(Tombstone, id) or draft.get(Erasure, digest(id)))
+
+
 def hide(draft: Draft, item: Item, at: float) -> None:
     draft.drop(item)
     draft.put(Tombstone(item.id, at, item))

@@ -11,7 +11,7 @@ from synaptide.core.view import View, scope_of
 from synaptide.retrieval.symbol_lines import is_changed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import source_of
+from synaptide_schema.ids import FILES, source_of
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession
 from synaptide_schema.times import iso, iso_or_none, now
 
@@ -95,7 +95,7 @@ def facts_about(view: View, item: Item) -> set[Fact]:
     targets: Iterable[Item] = [item]
     if isinstance(item, Node) and item.is_file:
         scope = scope_of(item)
-        targets = [item, *(node for node in view.in_file(item.file) if scope in (scope_of(node), "file"))]
+        targets = [item, *(node for node in view.in_file(item.file) if scope in (scope_of(node), FILES))]
     links = (link for target in targets for link in view.at(Link, target.id) if link.end == target.id)
     return {view.record.facts[link.start] for link in links}
 

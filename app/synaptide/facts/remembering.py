@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import resolve
+from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.validity import settle_validity
 from synaptide.retrieval.search import best_match, similar_facts
 from synaptide.retrieval.source_text import drop_marks
@@ -13,7 +14,7 @@ from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remember
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import FACTS, FILES, digest, make_id
-from synaptide_schema.rows import Erasure, Fact, Item, Link, Supersession, Tombstone
+from synaptide_schema.rows import Fact, Item, Link, Supersession
 from synaptide_schema.times import now
 
 _KEY_CHARS = 16
@@ -73,7 +74,7 @@ def _store(draft: Draft, request: Remember, number: int, touched: list[Fact]) ->
     content = _content_digest(request)
     key = request.key or content[:_KEY_CHARS]
     id = make_id(FACTS, key)
-    if draft.get(Tombstone, id) or draft.get(Erasure, digest(id)):
+    if is_forgotten(draft, id):
         raise Conflict(f"{id} is forgotten. Restore it first, or use another key.")
     known = draft.get(Fact, id)
     if known and known.digest == content and (known.text == request.text or not request.replace):

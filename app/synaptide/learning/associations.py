@@ -5,6 +5,7 @@ from pathlib import Path
 
 from synaptide_schema.api.learning import End, SynapseInfo
 from synaptide_schema.errors import Conflict, Invalid
+from synaptide_schema.markdown import code_span
 
 FILE_NAME = "synaptide-associations.md"
 MARK = "<!-- Written by Synaptide, which replaces this file. Delete this line to keep it as your own. -->"
@@ -35,7 +36,5 @@ def write_markdown(place: Path, text: str) -> Path:
 
 
 def _name(end: End) -> str:
-    """As code on one line, so that no name can pose as the file's own structure."""
     is_symbol = end["file"] and not end["file"].endswith(end["label"])
-    name = f"{end['label']} in {end['file']}" if is_symbol else end["file"] or end["label"]
-    return f"`{' '.join(name.replace('`', ' ').split())}`"
+    return code_span(f"{end['label']} in {end['file']}" if is_symbol else end["file"] or end["label"])

@@ -8,6 +8,7 @@ from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node, look_up
 from synaptide.core.view import scope_of
+from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.remembering import plan_remember
 from synaptide.facts.validity import settle_validity
 from synaptide.learning.drafting import Workings
@@ -21,7 +22,7 @@ from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.learning import ImportBundle, Imported
 from synaptide_schema.bundle import Bundle, FactLine, PairLine, read_bundle
 from synaptide_schema.errors import Ambiguous, Invalid
-from synaptide_schema.ids import FACTS, FILES, check_source, digest, looks_like_a_path, make_id, source_of
+from synaptide_schema.ids import FACTS, FILES, check_source, looks_like_a_path, make_id, source_of
 from synaptide_schema.rows import Erasure, Fact, Link, Node, Supersession, Tombstone
 from synaptide_schema.snapshot import some_of
 from synaptide_schema.times import iso, iso_or_none, now
@@ -99,7 +100,7 @@ class _Importer:
     def _is_news(self, line: FactLine, request: Remember) -> bool:
         """A fact that was forgotten here stays so. Of two versions the later wins, and at a tie the reviewed one."""
         id = make_id(FACTS, line.key)
-        if self._draft.get(Tombstone, id) or self._draft.get(Erasure, digest(id)):
+        if is_forgotten(self._draft, id):
             return False
         if (known := self._draft.get(Fact, id)) is None:
             return True
