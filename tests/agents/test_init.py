@@ -80,3 +80,9 @@ def test_init_for_a_team_keeps_the_token_out_of_the_tree_and_goes_on_past_a_bad_
     ] == ["wiring.json"]
     project.run("init", "--remove")
     assert not (project.top / ".mcp.json").exists() and not (project.top / ".git/synaptide").exists()
+
+
+def test_with_learning_switched_off_init_and_refresh_report_no_fault(project, monkeypatch):
+    monkeypatch.setenv("SYNAPTIDE_LEARNING__ENABLED", "false")
+    assert project.json("init", "--agent", "claude")["problems"] == []
+    assert project.run("refresh").returncode == 0 and project.json("status")["last_error"] is None

@@ -13,7 +13,7 @@ from synaptide.cli.team import BUNDLE, take_bundle
 from synaptide_adapters import graphify
 from synaptide_adapters.repository import GRAPH_FILE
 from synaptide_adapters.workspace import LAST_ERROR
-from synaptide_schema.errors import NotFound, SynaptideError, Unavailable
+from synaptide_schema.errors import Conflict, NotFound, SynaptideError, Unavailable
 
 commands = typer.Typer()
 
@@ -62,7 +62,11 @@ def bring_up_to_date(session: Session) -> tuple[list[str], list[str]]:
         return f"Synced the graph of {synced['source']} (nodes: {counts or 'none'})."
 
     def history() -> str:
-        return f"Learned the history (new commits: {learn_history(session, top, None, session.user)['learned']:,})."
+        try:
+            counts = learn_history(session, top, None, session.user)
+        except Conflict as error:  # Learning is switched off, which is the user's choice and no fault.
+            return f"Left the history out. {error}"
+        return f"Learned the history (new commits: {counts['learned']:,})."
 
     def bundle() -> str:
         return f"Imported {BUNDLE} (new facts: {take_bundle(session)['facts']:,})."
