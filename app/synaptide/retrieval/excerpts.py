@@ -1,7 +1,8 @@
 """The part of a long text that has most to do with the query."""
 
+import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from synaptide.retrieval.terms import terms
 
@@ -10,13 +11,14 @@ LINE_CHARS = 200
 STRETCHES = 4
 """An excerpt is this many stretches long, and starts at the start of one."""
 ELLIPSIS = "…"
+OPENING_CHARS = 4
 
 
 def best_lines(text: str, weights: Mapping[str, float]) -> tuple[int, str]:
     """How many lines come before the best ones, and those."""
-    lines = [shortened(line, LINE_CHARS) for line in text.split("\n")]
-    start = _best_start(lines, SNIPPET_LINES, weights)
-    return start, "\n".join(lines[start : start + SNIPPET_LINES]).rstrip()
+    lines = text.split("\n")
+    start = _best_start([line[:LINE_CHARS] for line in lines], SNIPPET_LINES, weights)
+    return start, "\n".join(shortened(line, LINE_CHARS) for line in lines[start : start + SNIPPET_LINES]).rstrip()
 
 
 def best_passage(text: str, chars: int, weights: Mapping[str, float]) -> str:
@@ -37,9 +39,19 @@ def _best_start(parts: Sequence[str], length: int, weights: Mapping[str, float])
     """The start of the earliest run of parts that holds the most of the query, moved so that its match comes early."""
     if len(parts) <= length:
         return 0
-    held = [weights.keys() & terms(part) for part in parts]
+    held: list[set[str]] = [set()] * len(parts)
+    for place in _may_match(parts, weights):
+        held[place] = weights.keys() & terms(parts[place])
 
     def worth(start: int) -> float:
-        return sum(weights[term] for term in sorted(set().union(*held[start : start + length])))
+        return math.fsum(map(weights.__getitem__, set().union(*held[start : start + length])))
 
     return max([0, *(max(place - 1, 0) for place, found in enumerate(held) if found)], key=worth)
+
+
+def _may_match(parts: Sequence[str], asked: Iterable[str]) -> set[int]:
+    """Finding a part's terms is slow. A stem is spelled as its word starts, but for a last i or e: copy, copi."""
+    openings = {term.rstrip("ie")[:OPENING_CHARS] for term in asked}
+    lowered = [part.lower().replace("_", "") for part in parts]
+    foreign = {place for place, part in enumerate(parts) if not part.isascii()}
+    return foreign | {place for opening in openings for place, part in enumerate(lowered) if opening in part}

@@ -7,7 +7,7 @@ from pathlib import Path
 from synaptide.core.view import Commit, View
 from synaptide.retrieval.catalogue import Catalogue
 from synaptide.retrieval.file_profiles import FileProfiles
-from synaptide.retrieval.lexicon import Lexicon, Wording
+from synaptide.retrieval.lexicon import Lexicon, Wordings
 from synaptide.retrieval.meanings import Meanings
 from synaptide.retrieval.symbol_lines import lines_in, lines_of
 from synaptide.settings import NO_MODEL, Settings
@@ -38,18 +38,20 @@ class SearchIndex:
         leaving = old.nodes.keys() | old.facts.keys()
         old_lines, new_lines = lines_in(old), lines_in(new)
         items: dict[int, Item | None] = {}
-        wordings: list[tuple[int, Wording | None, Wording | None]] = []
-        for id in {*arriving, *leaving, *old_lines, *new_lines}:
+        old_words, new_words = Wordings(), Wordings()
+        for id in sorted({*arriving, *leaving, *old_lines, *new_lines}, key=view.slots.__getitem__):
             before = view.item(id)
             after = arriving.get(id) or (None if id in leaving else before)
             text_before = lines.text if before and (lines := lines_of(view, id)) else ""
             text_after = new_lines[id].text if id in new_lines else "" if id in old_lines else text_before
             items[slot := view.slots[id]] = after
-            if not (before and after and text_before == text_after and _same_words(before, after)):
-                wordings.append(
-                    (slot, before and Wording.of(before, text_before), after and Wording.of(after, text_after))
-                )
-        items = dict(sorted(items.items()))
+            if before and after and text_before == text_after and _same_words(before, after):
+                continue
+            if before:
+                old_words.add(slot, before, text_before)
+            if after:
+                new_words.add(slot, after, text_after)
+        commit_words = self.lexicon.prepare(old_words, new_words)
 
         def commit() -> None:
             for slot, item in items.items():
@@ -58,11 +60,7 @@ class SearchIndex:
                 if item:
                     self._items[slot] = item
                     self.catalogue.add(slot, item)
-            for slot, was, now in wordings:
-                if was:
-                    self.lexicon.remove(slot, was)
-                if now:
-                    self.lexicon.add(slot, now)
+            commit_words()
             if old.nodes or new.nodes or old.edges or new.edges:
                 self.files.clear()
             if items:

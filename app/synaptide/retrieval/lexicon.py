@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from synaptide.retrieval.postings import Postings
+from synaptide.core.view import Commit
+from synaptide.retrieval.postings import Postings, Texts
 from synaptide.retrieval.terms import STOP_WORDS, WORD, analyse, plain_words, terms
 from synaptide_schema.rows import Fact, Item
 
@@ -54,13 +54,17 @@ def spellings(item: Item) -> dict[str, str]:
     return {word.terms[0]: word.plain for word in words if len(word.terms) == 1 and word.plain.isalpha()}
 
 
-class Wording(NamedTuple):
-    counts: dict[str, float]
-    name: str
+class Wordings:
+    """The words and names of the items that a changeset brings, or of those that it takes away."""
 
-    @classmethod
-    def of(cls, item: Item, source_text: str) -> "Wording":
-        return cls(term_counts(item, source_text), name_of(item))
+    def __init__(self) -> None:
+        self.texts = Texts()
+        self.names: list[tuple[int, str]] = []
+
+    def add(self, slot: int, item: Item, source_text: str) -> None:
+        self.texts.add(slot, term_counts(item, source_text))
+        if name := name_of(item):
+            self.names.append((slot, name))
 
 
 class Lexicon:
@@ -68,17 +72,19 @@ class Lexicon:
         self.postings = Postings()
         self._bearers: dict[str, set[int]] = {}
 
-    def add(self, slot: int, wording: Wording) -> None:
-        self.postings.add(slot, wording.counts)
-        if name := wording.name:
-            self._bearers.setdefault(name, set()).add(slot)
+    def prepare(self, leaving: Wordings, arriving: Wordings) -> Commit:
+        commit_postings = self.postings.prepare(leaving.texts, arriving.texts)
 
-    def remove(self, slot: int, wording: Wording) -> None:
-        self.postings.remove(slot, wording.counts)
-        if name := wording.name:
-            self._bearers[name].remove(slot)
-            if not self._bearers[name]:
-                del self._bearers[name]
+        def commit() -> None:
+            commit_postings()
+            for slot, name in leaving.names:
+                self._bearers[name].remove(slot)
+                if not self._bearers[name]:
+                    del self._bearers[name]
+            for slot, name in arriving.names:
+                self._bearers.setdefault(name, set()).add(slot)
+
+        return commit
 
     def bearers(self, name: str) -> set[int]:
         return self._bearers.get(name, set())

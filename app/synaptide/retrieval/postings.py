@@ -1,16 +1,22 @@
 """The inverted index. Stages need each term's matches apart, which a search library would hand over only summed."""
 
 import math
-from collections.abc import Collection, Mapping
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
+from synaptide.core.view import Commit
 from synaptide.retrieval.arrays import Floats, Slots, with_room
 
 SATURATION = 1.2
 """BM25's k1."""
 LENGTH_PENALTY = 0.3
 """BM25's b. It is low because a longer memory mostly says more, not the same thing in more words."""
+POSTING = np.dtype([("slot", np.int32), ("count", np.float32)])
 
 
 def saturated(counts: Floats, relative_lengths: Floats, penalty: float = LENGTH_PENALTY) -> Floats:
@@ -22,47 +28,76 @@ def inverse_frequency(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
 
 
+class Texts:
+    """The term counts of many texts, packed as they come."""
+
+    def __init__(self) -> None:
+        self.slots: list[int] = []
+        self.lengths: list[float] = []
+        self.terms: dict[str, int] = defaultdict(count().__next__)
+        self._sizes: list[int] = []
+        self._numbers, self._counts = array("i"), array("f")
+
+    def add(self, slot: int, counts: Mapping[str, float]) -> None:
+        self.slots.append(slot)
+        self.lengths.append(sum(counts.values()))
+        self._sizes.append(len(counts))
+        self._numbers.extend(map(self.terms.__getitem__, counts))
+        self._counts.extend(counts.values())
+
+    def by_term(self) -> Iterator[tuple[str, bytes]]:
+        postings = np.empty(len(self._numbers), POSTING)
+        postings["slot"], postings["count"] = np.repeat(self.slots, self._sizes), self._counts
+        packed = postings[np.argsort(self._numbers, kind="stable")].tobytes()
+        ends = (np.cumsum(np.bincount(self._numbers)) * POSTING.itemsize).tolist()
+        return zip(self.terms, (packed[start:end] for start, end in zip([0, *ends], ends, strict=False)), strict=True)
+
+
 class Postings:
     def __init__(self) -> None:
-        self._counts: dict[str, dict[int, float]] = {}
-        self._arrays: dict[str, tuple[Slots, Floats]] = {}
+        self._packed: dict[str, bytes] = {}
+        """Most terms have one or two holders, and an array's header alone is larger than those."""
         self._total_length = 0.0
         self.lengths: Floats = np.zeros(0, np.float32)
         self.texts = 0
 
-    def add(self, slot: int, counts: Mapping[str, float]) -> None:
-        for term, count in counts.items():
-            holders = self._counts.get(term)
-            if holders is None:
-                self._counts[term] = {slot: count}
-            else:
-                holders[slot] = count
-        self._drop_arrays(counts)
-        self.lengths = with_room(self.lengths, slot + 1)
-        self.lengths[slot] = length = sum(counts.values())
-        self._total_length += length
-        self.texts += 1
+    def prepare(self, leaving: Texts, arriving: Texts) -> Commit:
+        stays = np.ones(len(self.lengths), np.bool_)
+        stays[leaving.slots] = False
+        changed = {term: (held := self._postings(term))[stays[held["slot"]]].tobytes() for term in leaving.terms}
+        for term, added in arriving.by_term():
+            changed[term] = (changed if term in changed else self._packed).get(term, b"") + added
 
-    def remove(self, slot: int, counts: Mapping[str, float]) -> None:
-        for term in counts:
-            holders = self._counts[term]
-            del holders[slot]
-            if not holders:
-                del self._counts[term]
-        self._drop_arrays(counts)
-        self._total_length -= sum(counts.values())
-        self.texts -= 1
+        def commit() -> None:
+            self._packed.update(changed)
+            for term in leaving.terms:
+                if not changed[term]:
+                    del self._packed[term]
+            self.lengths = with_room(self.lengths, max(arriving.slots, default=-1) + 1)
+            self.lengths[arriving.slots] = arriving.lengths
+            self._total_length += sum(arriving.lengths) - sum(leaving.lengths)
+            self.texts += len(arriving.slots) - len(leaving.slots)
 
-    def _drop_arrays(self, terms: Collection[str]) -> None:
-        if self._arrays:
-            for term in terms:
-                self._arrays.pop(term, None)
+        return commit
 
-    def holders(self, term: str) -> Collection[int]:
-        return self._counts.get(term, ())
+    def _postings(self, term: str) -> NDArray[np.void]:
+        return np.frombuffer(self._packed.get(term, b""), POSTING)
+
+    def frequency(self, term: str) -> int:
+        """How many texts hold the term."""
+        return len(self._packed.get(term, b"")) // POSTING.itemsize
+
+    def holders(self, terms: Collection[str]) -> Slots:
+        """The slots that hold all of these terms."""
+        rarest, *others = (self._postings(term)["slot"] for term in sorted(terms, key=self.frequency))
+        for other in others:
+            marked = np.zeros(len(self.lengths), np.bool_)
+            marked[other] = True
+            rarest = rarest[marked[rarest]]
+        return rarest.astype(np.intp)
 
     def weight(self, term: str) -> float:
-        return inverse_frequency(len(self.holders(term)), self.texts)
+        return inverse_frequency(self.frequency(term), self.texts)
 
     def rarity(self, terms: Collection[str]) -> float:
         """How far these terms together go toward singling out one text, from 0 to 1."""
@@ -70,10 +105,8 @@ class Postings:
 
     def matches(self, term: str) -> tuple[Slots, Floats]:
         """The slots that hold the term, and how strongly each does."""
-        holders = self._counts.get(term)
-        if not holders:
+        if term not in self._packed:
             return np.zeros(0, np.intp), np.zeros(0, np.float32)
-        if term not in self._arrays:
-            self._arrays[term] = np.fromiter(holders, np.intp), np.fromiter(holders.values(), np.float32)
-        slots, counts = self._arrays[term]
-        return slots, saturated(counts, self.lengths[slots] * np.float32(self.texts / self._total_length))
+        held = self._postings(term)
+        slots = held["slot"].astype(np.intp)
+        return slots, saturated(held["count"], self.lengths[slots] * np.float32(self.texts / self._total_length))

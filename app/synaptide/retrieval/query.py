@@ -53,7 +53,7 @@ def read_query(text: str, now: float, postings: Postings, authors: Iterable[str]
         for term in word.terms
     }
     if len(weights) > MOST_TERMS:
-        best = sorted(weights, key=lambda term: (not postings.holders(term), -weights[term]))[:MOST_TERMS]
+        best = sorted(weights, key=lambda term: (not postings.frequency(term), -weights[term]))[:MOST_TERMS]
         weights = {term: weights[term] for term in best}
     total = sum(weights.values())
     weights = {term: weight / total for term, weight in weights.items()}

@@ -44,17 +44,14 @@ class Word(NamedTuple):
     is_compound: bool
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def analyse(word: str) -> Word:
+    spaced, grams = [word], []
     if not word.isascii():
         word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
-    parts: list[str] = []
-    grams: list[str] = []
-    for position, run in enumerate(_UNSPACED_RUN.split(word)):
-        if position % 2:
-            grams += [*run, *map(str.__add__, run, run[1:])]
-        else:
-            parts += [_lower(part) for part in _SEAM.split(run[:LONGEST_WORD]) if part]
+        runs = _UNSPACED_RUN.split(word)
+        spaced, grams = runs[::2], [gram for run in runs[1::2] for gram in (*run, *map(str.__add__, run, run[1:]))]
+    parts = [_lower(part) for run in spaced for part in _seams(run[:LONGEST_WORD]) if part]
     spellings = [part for part in parts if part not in STOP_WORDS]
     if len(parts) > 1:
         spellings.append("".join(parts))
@@ -65,8 +62,13 @@ def analyse(word: str) -> Word:
     return Word(_lower(word).replace("_", ""), (*stems, *grams), len(parts) > 1)
 
 
+def _seams(word: str) -> list[str]:
+    """Most words are lower-case letters and underscores, which need no pattern."""
+    return word.split("_") if word.islower() and word.replace("_", "").isalpha() else _SEAM.split(word)
+
+
 def _lower(text: str) -> str:
-    return text.casefold().translate(_PLAIN_LETTERS)
+    return text.lower() if text.isascii() else text.casefold().translate(_PLAIN_LETTERS)
 
 
 def terms(text: str) -> list[str]:
@@ -79,4 +81,4 @@ def plain_words(text: str) -> list[str]:
 
 def spelled_out(text: str) -> str:
     """Identifiers as separate words, which is how a model of prose knows them."""
-    return " ".join(part for word in WORD.findall(text) for part in _SEAM.split(word) if part)
+    return " ".join(part for word in WORD.findall(text) for part in _seams(word) if part)

@@ -59,11 +59,10 @@ def _ties(ranking: Ranking, seed: Item) -> Floats:
         parts = set(terms(name))
         if parts <= asked:
             continue
-        rarest, *others = sorted(map(postings.holders, parts), key=len)
-        if len(rarest) > MOST_HOLDERS:
+        if min(map(postings.frequency, parts)) > MOST_HOLDERS:
             continue
         mentioned |= parts - asked
-        holders = [slot for slot in rarest if all(slot in other for other in others)]
+        holders = postings.holders(parts)
         if len(holders) > 1:
             rarity = 1 - math.log(len(holders) - 1) / math.log(postings.texts)
             shared[holders] = np.maximum(shared[holders], rarity)
