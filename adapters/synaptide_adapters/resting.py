@@ -1,8 +1,16 @@
-"""Lets go of something large once it has not been used for a while."""
+"""Lets go of memory that has not been used for a while."""
 
+import ctypes
+import platform
 import threading
 import time
 from collections.abc import Callable
+
+
+def return_free_memory() -> None:
+    """glibc keeps what a sync or a model has freed, tens of megabytes, until it is told to hand it back."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 class IdleTimer:

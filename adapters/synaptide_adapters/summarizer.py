@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import httpx
-
 from synaptide_schema.errors import Unavailable
 
 _SECONDS = 120
@@ -12,6 +10,8 @@ _INSTRUCTION = "These notes of programmers all make the same point. State that p
 
 
 def summarize(url: str, model: str, key: str | None, notes: Sequence[str]) -> str:
+    import httpx  # Slow to import, and most services have no summarizer.
+
     listed = "\n".join(f"- {note}" for note in notes)
     asked = {
         "model": model,

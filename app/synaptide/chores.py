@@ -11,6 +11,7 @@ from synaptide.agents import concepts, working_memory
 from synaptide.brain import Brain
 from synaptide.learning import query_log, tending
 from synaptide.operations import backups
+from synaptide_adapters.resting import return_free_memory
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ CHORES = [
     Chore("back-up", 60, backups.keep_daily),
     Chore("embed-cues", 0.1, tending.embed_cues),
     Chore("consolidate", 60, tending.consolidate_if_due, idle_seconds=tending.IDLE_SECONDS),
+    Chore("return-memory", 5, lambda _: return_free_memory(), idle_seconds=1),
 ]
 
 

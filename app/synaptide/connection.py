@@ -1,22 +1,31 @@
-"""HTTP to a service, with its refusals raised as our own errors."""
+"""HTTP to a service, with its refusals raised as our own errors.
+
+httpx is imported on first use: the service is started through the command line, and would carry it for nothing.
+"""
+
+from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-import httpx
 import orjson
 
 from synaptide import local_service
 from synaptide_adapters.data_folder import DataFolder
 from synaptide_schema.errors import Invalid, SynaptideError, Unavailable, error_for
 
+if TYPE_CHECKING:
+    import httpx
+
 _CONNECT_SECONDS = 10
 
 
 class Connection:
     def __init__(self, url: str | None, data: str | Path | None, token: str | None, timeout: float | None) -> None:
+        import httpx
+
         url = url or (None if data else os.environ.get("SYNAPTIDE_URL"))
         self.folder = None if url else DataFolder(Path(data)) if data else DataFolder.default()
         """The data folder, when the service is the user's own."""
@@ -53,6 +62,8 @@ class Connection:
         return self.send("POST", route, content=body, headers={"content-type": "application/json"}).json()
 
     def send(self, method: str, route: str, stream: bool = False, **options: Any) -> httpx.Response:
+        import httpx
+
         try:
             try:
                 reply = self._send(method, route, stream, options)

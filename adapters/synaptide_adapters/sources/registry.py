@@ -8,10 +8,6 @@ from pathlib import Path
 from synaptide_adapters.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_adapters.sources.base import SourceAdapter
 from synaptide_adapters.sources.graph_json import GraphJson
-from synaptide_adapters.sources.graphml import GraphMl
-from synaptide_adapters.sources.markdown import Markdown
-from synaptide_adapters.sources.mcp_memory import McpMemory
-from synaptide_adapters.sources.tools import Tools
 from synaptide_schema.errors import Invalid, NotFound
 
 ENTRY_POINTS = "synaptide.sources"
@@ -22,6 +18,12 @@ log = logging.getLogger(__name__)
 @cache
 def adapters() -> list[SourceAdapter]:
     """In the order in which they are asked. graph-json is last, since it takes any file."""
+    # Their parsers are slow to import, and a service that is only sent graphs never needs them.
+    from synaptide_adapters.sources.graphml import GraphMl
+    from synaptide_adapters.sources.markdown import Markdown
+    from synaptide_adapters.sources.mcp_memory import McpMemory
+    from synaptide_adapters.sources.tools import Tools
+
     return [*_installed(), Markdown(), GraphMl(), McpMemory(), Tools(), GraphJson()]
 
 

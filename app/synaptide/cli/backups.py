@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, cast
 
-import httpx
 import typer
 
 from synaptide.cli import output
@@ -15,6 +14,8 @@ from synaptide_adapters import durable
 from synaptide_schema.errors import Damaged, Invalid, Unavailable
 
 if TYPE_CHECKING:
+    import httpx
+
     from synaptide_schema.api.operations import Loaded
 
 commands = typer.Typer()
@@ -34,6 +35,8 @@ def create(
     sign: Annotated[Path | None, typer.Option(metavar="PRIVATE_KEY", help="Sign it with this key.")] = None,
 ) -> None:
     """Write the whole brain to one file, while the service runs."""
+    import httpx
+
     from synaptide_adapters import backup_file, signing
 
     reply = session.connection.send("GET", "backup", stream=True)
@@ -51,7 +54,7 @@ def create(
     session.show(done, lambda _: output.say(f"Wrote {seal.rows:,} rows to {file}."))
 
 
-def _copied(reply: httpx.Response, file: IO[bytes]) -> Iterator[bytes]:
+def _copied(reply: "httpx.Response", file: IO[bytes]) -> Iterator[bytes]:
     """The reply's lines, written to the file as they pass."""
     rest = b""
     for chunk in reply.iter_bytes():

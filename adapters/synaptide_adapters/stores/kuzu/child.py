@@ -47,7 +47,8 @@ class Child:
         """Raises RuntimeError when the engine fails, after which this child must be ended."""
         assert self._process.stdin and self._process.stdout
         try:
-            pickle.dump((name, arguments), self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            # In one piece: after each write this thread must win the interpreter back from the one that is indexing.
+            self._process.stdin.write(pickle.dumps((name, arguments), pickle.HIGHEST_PROTOCOL))
             self._process.stdin.flush()
             result, error = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
