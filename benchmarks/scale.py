@@ -26,6 +26,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from service import Service
 from synaptide.retrieval.index import CACHE_FILE
 
+ROUNDS = 5
+
 
 def seconds(work, *arguments, **options):
     began = time.perf_counter()
@@ -58,24 +60,45 @@ def multiplied(graph, times):
     return {"nodes": nodes, "links": links}
 
 
-def measure(graph, folder, cache):
-    body, chance = json.dumps(graph).encode(), random.Random(1)
+def synced(body, folder, cache):
+    """A new service that holds the graph, and how long the sync took."""
     service = Service(folder).start()
+    time.sleep(5)  # The model loads meanwhile, and an empty brain would clear a cache that was there before.
+    if cache.exists():
+        shutil.copy(cache, service.data / CACHE_FILE)
+    return service, seconds(lambda: service.http.put("/v1/sources/g", content=body, timeout=None).raise_for_status())
+
+
+def start_seconds(service):
+    service.process.terminate()
+    service.process.wait()
+    return seconds(lambda: service.start().search("parse a date"))
+
+
+def against_a_copy(body, folder, cache):
+    """Each round has a COPY of its own, since the machine's speed drifts."""
+    rounds = []
+    for number in range(ROUNDS):
+        with ProcessPoolExecutor(1) as pool:
+            copy = pool.submit(bare_copy, body).result()
+        service, sync = synced(body, folder / str(number), cache)
+        try:
+            rounds.append((copy, sync / copy, start_seconds(service) / copy))
+        finally:
+            service.kill()
+    for name, values in zip(
+        ("A bare COPY, s", "First sync / COPY", "Start / COPY"), zip(*rounds, strict=True), strict=True
+    ):
+        print(f"{name}: {median(values):.2f} ({min(values):.2f} to {max(values):.2f})", flush=True)
+
+
+def measure(graph, folder, cache):
+    chance = random.Random(1)
+    service, sync = synced(json.dumps(graph).encode(), folder, cache)
     try:
-        time.sleep(5)  # The model loads meanwhile, and an empty brain would clear a cache that was there before.
-        if cache.exists():
-            shutil.copy(cache, service.data / CACHE_FILE)
-        figures = {
-            "first sync, s": seconds(
-                lambda: service.http.put("/v1/sources/g", content=body, timeout=None).raise_for_status()
-            )
-        }
         service.settle()
-        figures["unchanged sync, s"] = seconds(service.http.put, "/v1/sources/g", content=body, timeout=None)
         shutil.copy(service.data / CACHE_FILE, cache)
-        service.process.terminate()
-        service.process.wait()
-        figures["start to first answer, s"] = seconds(lambda: service.start().search("parse a date"))
+        figures = {"first sync, s": sync, "start to first answer, s": start_seconds(service)}
         service.settle()
         docstrings = [node["label"] for node in graph["nodes"] if node.get("file_type") == "rationale"]
         seeds = [f"g:{node['id']}" for node in chance.sample(graph["nodes"], 200)]
@@ -98,14 +121,10 @@ def main():
     parser.add_argument("--cache", type=Path, help="a file that keeps the vectors between runs")
     asked = parser.parse_args()
     body = gzip.decompress(asked.graph.read_bytes())
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        copy = median(pool.map(bare_copy, [body] * 3))
     with tempfile.TemporaryDirectory() as scratch:
         cache = asked.cache or Path(scratch) / CACHE_FILE
         once = measure(json.loads(body), Path(scratch) / "once", cache)
-        print(f"A bare COPY takes {copy:.2f} s.")
-        for name in ("first sync, s", "start to first answer, s"):
-            print(f"{name}: {once[name]:.2f}, {once[name] / copy:.2f} times the COPY", flush=True)
+        against_a_copy(body, Path(scratch), cache)
         many = measure(multiplied(json.loads(body), asked.times), Path(scratch) / "many", cache)
     for name in once:
         print(f"| {name} | {once[name]:.1f} | {many[name]:.1f} | {many[name] / once[name]:.1f}× |")

@@ -1,0 +1,124 @@
+"""How each tool of the comparison is installed, indexes a tree, and is asked a question."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+from huggingface_hub import hf_hub_download
+
+import synaptide
+from synaptide_adapters.encoders.download import REPOSITORY as MODEL
+
+CODE = {".py", ".js", ".ts", ".tsx", ".go", ".rs", ".java", ".c", ".h", ".cpp", ".cs", ".rb", ".php"}
+FILES = 5
+Ask = Callable[[str], tuple[str, dict[str, Any]]]
+
+
+class Contestant(NamedTuple):
+    server: list[str]
+    ways: dict[str, Ask]
+    """The tool calls that can answer a question, by a name for the table."""
+    environment: dict[str, str]
+    stop: Callable[[], object] = lambda: None
+    """Ends whatever outlives the MCP server."""
+    other_processes: Callable[[], list[psutil.Process]] = list
+
+
+def run(*command: object, cwd: Path | None = None, environment: dict[str, str] | None = None) -> None:
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=os.environ | (environment or {}), capture_output=True)
+    if done.returncode:
+        raise RuntimeError(f"{command[0]} failed: {(done.stdout + done.stderr).decode(errors='replace')[-600:]}")
+
+
+def synaptide_on(programs: Path, tree: Path, home: Path) -> Contestant:
+    data = home / "brain"
+    environment = {"SYNAPTIDE_DATA": str(data)}
+    run(programs / "synaptide", "learn", "--extract", cwd=tree, environment=environment)
+    with synaptide.Client(data=data) as client:
+        while client.stats()["pending_embeddings"]:
+            time.sleep(0.5)
+
+    def service() -> list[psutil.Process]:
+        return [psutil.Process(json.loads((data / "service.json").read_text())["pid"])]
+
+    ways: dict[str, Ask] = {
+        "search": lambda question: ("search", {"query": question, "group_by": "file", "limit": FILES}),
+        "context": lambda question: ("context", {"query": question}),
+    }
+    return Contestant(
+        [str(programs / "synaptide"), "mcp"],
+        ways,
+        environment,
+        lambda: run(programs / "synaptide", "stop", environment=environment),
+        service,
+    )
+
+
+def neuralmind_on(programs: Path, tree: Path, home: Path) -> Contestant:
+    """As its quick start says, with learning off as its tool descriptions advise for benchmarks."""
+    (model := home / "model").mkdir()
+    for name in ("onnx/model.onnx", "tokenizer.json"):  # The model that it would download, from the hub's cache.
+        shutil.copy(hf_hub_download(MODEL, name), model / Path(name).name)
+    environment = {"HOME": str(home), "NEURALMIND_ONNX_MODEL_DIR": str(model)}
+    # By default it answers 60 calls a minute, and the rest with an error that looks like an answer.
+    (tree / "neuralmind-backend.yaml").write_text("security:\n  rate_limit:\n    max_calls: 100000\n")
+    run(programs / "neuralmind", "build", ".", cwd=tree, environment=environment)
+    common = {"project_path": str(tree), "learn": False}
+    ways: dict[str, Ask] = {
+        "search": lambda question: ("neuralmind_search", {"query": question, "n": 30, **common}),
+        "query": lambda question: ("neuralmind_query", {"question": question, **common}),
+    }
+    return Contestant([str(programs / "neuralmind-mcp")], ways, environment)
+
+
+def graphify_on(programs: Path, tree: Path, home: Path) -> Contestant:
+    environment = {"HOME": str(home)}
+    run(programs / "graphify", "extract", ".", "--code-only", cwd=tree, environment=environment)
+    ways: dict[str, Ask] = {"query_graph": lambda question: ("query_graph", {"question": question})}
+    return Contestant([str(programs / "graphify-mcp"), "graphify-out/graph.json"], ways, environment)
+
+
+def basic_memory_on(programs: Path, tree: Path, home: Path) -> Contestant:
+    """It reads notes and not code, so each file becomes a note. BASIC_MEMORY_* variables pass through."""
+    for path in code_files(tree):
+        note = home / "notes" / f"{path}.md"
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(f"---\ntitle: {path}\n---\n\n````\n{(tree / path).read_text(errors='replace')}\n````\n")
+    environment = {"HOME": str(home), "BASIC_MEMORY_HOME": str(home / "notes"), "BASIC_MEMORY_NO_PROMOS": "1"}
+    environment |= {"BASIC_MEMORY_AUTO_UPDATE": "false", "FASTMCP_CHECK_FOR_UPDATES": "off"}
+    run(programs / "basic-memory", "reindex", environment=environment)
+    ways: dict[str, Ask] = {"search_notes": lambda question: ("search_notes", {"query": question})}
+    return Contestant([str(programs / "basic-memory"), "mcp"], ways, environment)
+
+
+# NeuralMind does not run on tokenizers 1.
+CONTESTANTS = {
+    "synaptide": (None, synaptide_on),
+    "neuralmind": ("neuralmind==4.22.1 tokenizers<1", neuralmind_on),
+    "graphify": ("graphifyy[mcp]==0.9.113", graphify_on),
+    "basic-memory": ("basic-memory==0.24.1", basic_memory_on),
+}
+
+
+def installed(name: str, folder: Path, python: str) -> Path:
+    """The folder of the contestant's programs."""
+    if not (requirements := CONTESTANTS[name][0]):
+        return Path(sys.executable).parent
+    programs = folder / name / "bin"
+    if not (programs / name).exists():
+        run(python, "-m", "venv", folder / name)
+        run(programs / "python", "-m", "pip", "install", *requirements.split())
+    return programs
+
+
+def code_files(tree: Path) -> list[str]:
+    listed = subprocess.run(["git", "ls-files", "-z"], cwd=tree, capture_output=True, text=True).stdout.split("\0")
+    paths = [Path(path) for path in listed if path] or [path.relative_to(tree) for path in tree.rglob("*")]
+    return sorted(path.as_posix() for path in paths if path.suffix in CODE and (tree / path).is_file())
