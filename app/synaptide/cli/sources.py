@@ -64,13 +64,13 @@ def upload(
     repository = around if around and around.top == project else Repository(project, named_for)
     source = check_source(source or session.source_of(repository))
     adapter = registry.adapter_for(file, format)
-    client, warnings = session.client, []
+    client, snapshot = session.client, None
     with output.working(f"Learning {source}"):
         if isinstance(adapter, graph_json.GraphJson):
             body = file.read_bytes()
         else:
             snapshot = adapter.read(file, source)
-            body, warnings = graph_json_writer.dumps(snapshot), snapshot.all_warnings()
+            body = graph_json_writer.dumps(snapshot)
         commit, at = git.head(around.top) if around and around.git_dir else (None, None)
         # On a team's service a slow job must not undo a newer one. One's own checkout may well go back in time.
         reply = client.sync(
@@ -80,13 +80,14 @@ def upload(
         if project.is_dir() and not service_reads_it and not options.get("dry_run"):
             from synaptide.cli.source_text import send_source_text
 
-            send_source_text(client, source, project, adapter.read(file, source).nodes.values())
+            send_source_text(client, source, project, (snapshot or graph_json.parse(body, source)).nodes.values())
     if session.workspace and session.workspace.read(WIRING).get("source") == source and not options.get("dry_run"):
         nodes = reply["nodes"]
         session.workspace.write(
             LAST_SYNC, changed=nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]
         )
-    reply["warnings"][:0] = warnings
+    if snapshot:
+        reply["warnings"][:0] = snapshot.all_warnings()
     return reply
 
 
