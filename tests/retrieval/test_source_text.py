@@ -49,6 +49,7 @@ def test_a_symbol_is_found_by_its_body_and_shown_with_line_numbers(wordy, learn)
     learn(CODE)
     [hit] = wordy.search("nonce")["hits"]
     assert hit["id"] == "s:charge" and hit["snippet"] == {"line": 3, "text": "\n".join(CODE.split("\n")[2:4])}
+    assert "snippet" not in wordy.search("nonce", snippets=False)["hits"][0]
     assert "> 4:     return stripe.pay(" in wordy.brief("nonce")["text"]
     before = revision(wordy)
     learn("\ufeff" + CODE.replace("\n", "\r\n"))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from synaptide.retrieval.dates import periods
-from synaptide.retrieval.excerpts import best_passage
+from synaptide.retrieval.excerpts import best_lines, best_passage
 from synaptide.retrieval.pieces import pieces
 from synaptide.retrieval.terms import terms
 from synaptide_schema.times import iso, parse_time
@@ -86,3 +86,18 @@ def test_pieces_of_chinese_fit_the_window():
 @given(st.text(max_size=300), st.integers(1, 100))
 def test_an_excerpt_keeps_to_its_length(text, chars):
     assert len(best_passage(text + " needle", chars, {"needl": 1.0})) <= chars
+
+
+@pytest.mark.parametrize(
+    ("asked", "line"),
+    [
+        ("copies", "copy(x)"),
+        ("dying", "if dying:"),
+        ("header", "parseHTTPHeaders()"),
+        ("uber", "# Über"),
+        ("東京", "東京都"),
+    ],
+)
+def test_a_snippet_finds_the_line_however_it_spells_the_word(asked, line):
+    skipped, text = best_lines("\n".join(["pass"] * 30 + [line] + ["pass"] * 30), dict.fromkeys(terms(asked), 1.0))
+    assert text.split("\n")[30 - skipped] == line

@@ -18,7 +18,7 @@ TOKENS_A_RUN = 512
 
 def _session(filename: str) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    # Each run stays on its caller's thread, so that a query never queues behind the background's batch.
+    # A second thread makes a query a fifth faster on an idle machine, but twice as slow on a busy one.
     options.intra_op_num_threads = 1
     return onnxruntime.InferenceSession(fetch(filename), options, ["CPUExecutionProvider"])
 

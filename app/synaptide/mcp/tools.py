@@ -142,7 +142,7 @@ def request_for(tool: str, arguments: Fields, place: Place) -> Fields:
     learner = {"namespace": place.namespace, "user": place.user}
     defaults: dict[str, Fields] = {
         "context": scope | learner | {"episode": place.episode or source},
-        "search": scope | learner,
+        "search": scope | learner | {"snippets": False},
         "remember": {"project": source},
         "activate": {"source": source} | learner,
         "recall": {"limit": _ROWS},

@@ -8,7 +8,7 @@ from synaptide.learning.query_log import log_query
 from synaptide.learning.stages import cue_of, owner_of
 from synaptide.retrieval.brief_text import Note, compose
 from synaptide.retrieval.confidence import LIKELY, is_confident, relevance
-from synaptide.retrieval.hits import take_hits
+from synaptide.retrieval.hits import add_snippets, take_hits
 from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
@@ -51,7 +51,6 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without:
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
     hits = take_hits(ranking, min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS))
     fit = relevance(ranking)
-    shown = {hit["id"] for hit in hits if "snippet" in hit}
 
     def is_worth(hit: Hit) -> bool:
         if ranking.answered_by_hint and hit["why"]["points"].keys() & {"authors", "dates"}:
@@ -61,8 +60,12 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
         has_reason = hit is hits[0] or hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
         return bool(has_reason) and hit["score"] >= WORTH_TELLING * hits[0]["score"]
 
+    worth = list(filter(is_worth, hits))
+    add_snippets(ranking, worth)
+    shown = {hit["id"] for hit in worth if "snippet" in hit}
+
     def is_in_a_snippet(hit: Hit) -> bool:
         edges = ranking.view.at(Edge, hit["id"]) if hit["kind"] == DOCSTRING else ()
         return any(edge.relation == OWNER_RELATION and edge.end in shown for edge in edges)
 
-    return [hit for hit in hits if is_worth(hit) and not is_in_a_snippet(hit)]
+    return [hit for hit in worth if not is_in_a_snippet(hit)]

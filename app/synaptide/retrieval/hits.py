@@ -1,6 +1,6 @@
 """Takes the hits from a finished ranking, and says why each is one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from synaptide.core.view import View
 from synaptide.learning.stages import learned_share
@@ -80,10 +80,14 @@ def describe(ranking: Ranking, slot: int) -> Hit:
             hit["about"] = about
         if item.author:
             hit["author"] = item.author
-    elif item.line and (lines := lines_of(view, item.id)):
-        skipped, text = best_lines(lines.text, ranking.query.weights)
-        hit["snippet"] = Snippet(line=item.line + skipped, text=text)
     return hit
+
+
+def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
+    for hit in hits:
+        if hit["line"] and (lines := lines_of(ranking.view, hit["id"])):
+            skipped, text = best_lines(lines.text, ranking.query.weights)
+            hit["snippet"] = Snippet(line=hit["line"] + skipped, text=text)
 
 
 def places_of(view: View, fact: Fact) -> list[str]:

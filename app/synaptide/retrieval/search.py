@@ -7,7 +7,7 @@ from synaptide.core.view import View, scope_of
 from synaptide.learning.query_log import log_query
 from synaptide.retrieval.arrays import highest
 from synaptide.retrieval.confidence import is_confident
-from synaptide.retrieval.hits import take_hits
+from synaptide.retrieval.hits import add_snippets, take_hits
 from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.meanings import text_to_embed
 from synaptide.retrieval.pipeline import ENCODED_CHARS, allowed, rank
@@ -32,6 +32,8 @@ def search(brain: Brain, request: Search) -> Found:
     with brain.reading() as view:
         ranking = rank(view, brain.settings, request, by_file=request.group_by == "file")
         found = Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
+        if request.snippets:
+            add_snippets(ranking, found["hits"])
     log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])
     return found
 

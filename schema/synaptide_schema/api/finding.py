@@ -39,6 +39,8 @@ class Search(Finding):
 
     limit: Limit = 10
     group_by: Literal["file"] | None = None
+    snippets: bool = True
+    """False leaves them out, and saves the time to choose them."""
 
 
 class Context(Finding):
