@@ -62,7 +62,7 @@ def test_commands_and_hooks_learn_into_one_namespace_whichever_branch_is_main(re
     monkeypatch.chdir(repository.folder)
     repository.commit("First", "a.py")
     if refs == "reftable" and subprocess.run(["git", "refs", "migrate", "--ref-format=reftable"]).returncode:
-        pytest.skip("this git is older than 2.46")
+        pytest.skip("this git cannot migrate to a reftable")
     workspace = Workspace.around(".")
 
     def namespace_after(*command):
