@@ -14,20 +14,25 @@ _TIMES = ("at", "expires_at")
 _LISTS = ("links", "supersedes")
 
 
-def read_facts(text: str) -> list[dict[str, Any]]:
-    facts = []
+def read_facts(text: str) -> dict[int, dict[str, Any]]:
+    """By the numbers of their lines."""
+    if text.lstrip().startswith("["):
+        raise Invalid("This is a JSON array, not JSON Lines. Write one object to a line: `jq -c '.[]'` does that.")
+    facts = {}
     for number, line in enumerate(text.replace("\r", "\n" if "\n" not in text else "").split("\n"), 1):
         if line.strip():
             try:
-                facts.append(_fact(json.loads(line)))
+                facts[number] = _fact(json.loads(line))
             except ValidationError as error:
                 fault = error.errors()[0]
                 place = "".join(f"`{part}`: " for part in fault["loc"][:1])
                 raise Invalid(f"Line {number} is no fact. {place}{fault['msg']}.") from None
-            except (ValueError, RecursionError) as error:
+            except json.JSONDecodeError as error:
                 raise Invalid(
-                    f"Line {number} is no fact: {getattr(error, 'msg', error)}. Write one to a line."
+                    f"Line {number} is not JSON: {error.msg}, column {error.colno}. Write one object to a line."
                 ) from None
+            except (ValueError, RecursionError) as error:
+                raise Invalid(f"Line {number} is no fact: {error}.") from None
     return facts
 
 

@@ -119,7 +119,7 @@ def test_facts_import_from_json_lines_as_people_write_them(shared_service):
 
 @pytest.mark.parametrize("spelled", ["2026/03/05", "March 5, 2026", "2026.3.5", "Thu, 05 Mar 2026 00:00:00"])
 def test_a_date_is_read_however_it_is_spelled(spelled):
-    assert read_facts(json.dumps({"text": "x", "at": spelled}))[0]["at"] == "2026-03-05T00:00:00"
+    assert read_facts(json.dumps({"text": "x", "at": spelled}))[1]["at"] == "2026-03-05T00:00:00"
 
 
 @pytest.mark.parametrize(
@@ -128,9 +128,20 @@ def test_a_date_is_read_however_it_is_spelled(spelled):
         ('{"text": "x", "at": "03/05/2026"}', "ambiguous"),
         ('{"text": "x", "at": "March 5"}', "ambiguous"),
         ('{"txt": 1}', "`text`"),
-        ("{", "one to a line"),
+        ("{", "not JSON: .*, column 2"),
     ],
 )
 def test_a_bad_line_of_facts_is_named(line, cause):
     with pytest.raises(Invalid, match=f"Line 3 .*{cause}"):
         read_facts(f'{{"text": "fine"}}\n\n{line}')
+
+
+def test_a_json_array_is_called_by_its_name():
+    with pytest.raises(Invalid, match="a JSON array, not JSON Lines"):
+        read_facts('[\n  {"text": "x"}\n]')
+
+
+def test_a_fact_that_the_service_refuses_is_named_by_its_line(shared_service):
+    lines = '{"text": "Fine.", "key": "fine"}\n\n{"text": "Lost.", "links": "nowhere"}\n'
+    assert "Line 3: Nothing is named 'nowhere'" in shared_service.run("import-facts", "-", input=lines).stderr
+    assert shared_service.run("show", "remember:fine").returncode == 1

@@ -1,8 +1,9 @@
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,10 +12,11 @@ from synaptide.cli.learners import UserOption
 from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
 from synaptide_adapters import durable
 from synaptide_schema import limits
-from synaptide_schema.errors import Invalid, NotAllowed, NotFound
+from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError
 from synaptide_schema.ids import check_source, looks_like_a_path
 
 if TYPE_CHECKING:
+    from synaptide_schema.api.facts import Stored
     from synaptide_schema.api.learning import Imported
 
 commands = typer.Typer()
@@ -22,6 +24,7 @@ _PANEL = "Team"
 
 BUNDLE = Path(".synaptide/team.jsonl")
 _READABLE_BY_ALL = 0o644
+_PLACE_IN_A_BATCH = re.compile(r"^In facts\[(\d+)\]:")
 
 FileArgument = Annotated[Path | None, typer.Argument(help=f"A file, or -. Default: {BUNDLE} in this repository.")]
 
@@ -68,15 +71,22 @@ def import_facts(
     if file != Path("-") and not file.is_file():
         raise NotFound(f"There is no file at {file}.")
     source = session.source(project)
-    facts = [
-        {"project": source} | fact for fact in read_facts(text_or_input("-") if file == Path("-") else _read(file))
-    ]
+    facts = list(read_facts(text_or_input("-") if file == Path("-") else _read(file)).items())
     stored = []
     with output.working("Storing facts"):
         for start in range(0, len(facts), limits.BATCH_ITEMS):
-            stored += session.client.remember_batch(facts[start : start + limits.BATCH_ITEMS])["facts"]
+            stored += _store_lines(session, dict(facts[start : start + limits.BATCH_ITEMS]), source)
     new = sum(fact["created"] for fact in stored)
     session.show({"facts": stored}, lambda _: output.say(f"Stored {new:,} new facts of {len(stored):,}."))
+
+
+def _store_lines(session: Session, lines: dict[int, dict[str, Any]], project: str | None) -> "list[Stored]":
+    """The service names a refused fact by its place in the batch, and the user needs its line."""
+    try:
+        return session.client.remember_batch([{"project": project} | fact for fact in lines.values()])["facts"]
+    except SynaptideError as error:
+        said = _PLACE_IN_A_BATCH.sub(lambda place: f"Line {list(lines)[int(place[1])]}:", str(error))
+        raise type(error)(said) from None
 
 
 def take_bundle(session: Session, file: Path | None = None, source: str | None = None) -> "Imported":
