@@ -1,5 +1,6 @@
 """A brief: the few hits worth an agent's attention, as cited Markdown within a budget."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from synaptide.brain import Brain
@@ -7,8 +8,9 @@ from synaptide.learning import referee
 from synaptide.learning.query_log import log_query
 from synaptide.learning.stages import cue_of, owner_of
 from synaptide.retrieval.brief_text import Note, compose
+from synaptide.retrieval.catalogue import NONE
 from synaptide.retrieval.confidence import LIKELY, is_confident, relevance
-from synaptide.retrieval.hits import add_snippets, take_hits
+from synaptide.retrieval.hits import add_snippets, first_distinct
 from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
@@ -23,6 +25,8 @@ MODEL_WAIT_SECONDS = 5
 CHARS_A_HIT = 200
 FEWEST_HITS = 10
 MOST_HITS = 100
+CANDIDATES = 300
+FIRST_OF_A_FILE = 3
 WORTH_TELLING = 0.5
 """The share of the best hit's score that a hit must have."""
 
@@ -48,9 +52,23 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without:
     return Brief(id=id, text=text, hits=hits, confident=confident, notice=warning, referee=remark)
 
 
+def _across_files(ranking: Ranking) -> list[int]:
+    """The best slots, with a file's lesser symbols behind the other files' best: an agent reads the file anyway."""
+    slots, files, seen = ranking.best(CANDIDATES), ranking.index.catalogue.files.codes, Counter[int]()
+    is_close = ranking.scores[slots] >= WORTH_TELLING * ranking.scores[slots].max(initial=0)
+    first: list[int] = []
+    later: list[int] = []
+    for slot, file, close in zip(slots.tolist(), files[slots].tolist(), is_close.tolist(), strict=True):
+        seen[file] += 1
+        has_room = file == NONE or seen[file] <= FIRST_OF_A_FILE or slot in ranking.named
+        (first if close and has_room else later).append(slot)
+    return first + later
+
+
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
-    hits = take_hits(ranking, min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS))
     fit = relevance(ranking)
+    limit = min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS)
+    hits = first_distinct(ranking, _across_files(ranking), limit)
 
     def is_worth(hit: Hit) -> bool:
         if ranking.answered_by_hint and hit["why"]["points"].keys() & {"authors", "dates"}:

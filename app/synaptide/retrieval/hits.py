@@ -27,9 +27,13 @@ FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
 def take_hits(ranking: Ranking, limit: int) -> list[Hit]:
     if ranking.by_file:
         return [describe(ranking, slot) for slot in ranking.best_of_each_file(limit).tolist()]
+    return first_distinct(ranking, ranking.best(limit + SPARE).tolist(), limit)
+
+
+def first_distinct(ranking: Ranking, slots: Iterable[int], limit: int) -> list[Hit]:
     removes = ranking.is_on[DUPLICATES]
     hits: dict[object, Hit] = {}
-    for slot in ranking.best(limit + SPARE * removes).tolist():
+    for slot in slots:
         item = ranking.index.item(slot)
         gist = _gist(item) if removes else slot
         if gist in hits:
