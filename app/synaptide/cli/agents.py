@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
+from synaptide.cli.options import DataOption, SourceOption, TokenOption, UrlOption, with_session
 from synaptide.cli.refreshing import bring_up_to_date
-from synaptide.cli.session import DataOption, Session, SourceOption, TokenOption, UrlOption, with_session
+from synaptide.cli.session import Session
 from synaptide_adapters.workspace import WIRING, Workspace
 from synaptide_schema.errors import Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import check_source

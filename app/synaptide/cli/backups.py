@@ -9,7 +9,8 @@ from typing import IO, TYPE_CHECKING, Annotated, cast
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide_adapters import durable
 from synaptide_schema.errors import Damaged, Invalid, Unavailable
 

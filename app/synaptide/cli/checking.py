@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, SourceOption, with_session
+from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.session import Session
 from synaptide_adapters import git
 from synaptide_schema.errors import NotFound
 from synaptide_schema.markdown import code_span

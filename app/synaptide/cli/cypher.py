@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, text_or_input, with_session
+from synaptide.cli.options import text_or_input, with_session
+from synaptide.cli.session import Session
 from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:

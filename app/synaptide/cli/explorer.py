@@ -6,7 +6,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import UserOption
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide.connection import given
 from synaptide_schema.errors import Unauthenticated
 

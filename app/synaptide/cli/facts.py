@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.session import Session
 
 if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered

@@ -4,7 +4,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace
-from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.session import Session
 from synaptide_schema.advice import RATING
 
 if TYPE_CHECKING:

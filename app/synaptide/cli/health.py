@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide.cli.status import check_hooks
 from synaptide_schema.errors import Unavailable
 

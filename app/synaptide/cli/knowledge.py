@@ -3,7 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import Session, text_or_input, with_session
+from synaptide.cli.options import text_or_input, with_session
+from synaptide.cli.session import Session
 
 if TYPE_CHECKING:
     from synaptide_schema.api.knowledge import Concepts, FoundTools

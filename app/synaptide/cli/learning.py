@@ -5,7 +5,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace, promote_merged
-from synaptide.cli.session import Session, SourceOption, with_session
+from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.session import Session
 from synaptide.connection import given
 from synaptide_schema.errors import Invalid, NotFound
 

@@ -7,7 +7,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.history import learn_history
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide.cli.sources import upload
 from synaptide.cli.team import BUNDLE, take_bundle
 from synaptide_adapters import graphify

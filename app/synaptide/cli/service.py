@@ -5,7 +5,8 @@ import typer
 
 from synaptide import local_service
 from synaptide.cli import output
-from synaptide.cli.session import DataOption, Session, with_session
+from synaptide.cli.options import DataOption, with_session
+from synaptide.cli.session import Session
 from synaptide_adapters.data_folder import DataFolder
 from synaptide_schema.errors import Conflict, Damaged
 

@@ -1,14 +1,11 @@
 """What every client command has: a service, the repository that it is run in, and a way to print."""
 
 import functools
-import inspect
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
-
-import typer
+from typing import Any, TypeVar
 
 from synaptide import local_service
 from synaptide.cli import output
@@ -22,27 +19,10 @@ from synaptide_schema.ids import FACTS
 
 T = TypeVar("T")
 
-_PANEL = "Which brain, and how to print"
-DataOption = Annotated[
-    Path | None, typer.Option("--data", help="The brain's folder. Also SYNAPTIDE_DATA.", rich_help_panel=_PANEL)
-]
-UrlOption = Annotated[
-    str | None, typer.Option("--url", help="A service to talk to. Also SYNAPTIDE_URL.", rich_help_panel=_PANEL)
-]
-TokenOption = Annotated[
-    str | None, typer.Option("--token", help="The service's token. Also SYNAPTIDE_TOKEN.", rich_help_panel=_PANEL)
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=_PANEL)]
-SourceOption = Annotated[str | None, typer.Option("--source", help="Default: this repository's source.")]
-
 
 class Session:
     def __init__(
-        self,
-        url: UrlOption = None,
-        data: DataOption = None,
-        token: TokenOption = None,
-        as_json: JsonOption = False,
+        self, url: str | None = None, data: Path | None = None, token: str | None = None, as_json: bool = False
     ) -> None:
         self.workspace = Workspace.around(".")
         self.user = os.environ.get("SYNAPTIDE_USER") or None
@@ -121,24 +101,3 @@ def _download_model_in_view(folder: DataFolder) -> None:
                 download.fetch(filename)
         except Exception:  # The hub's errors share no base class.
             output.note("The model could not be downloaded, so search goes by words until it can.")
-
-
-def with_session(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns a function whose first parameter is a Session into a command that has the session's options."""
-    shared = inspect.signature(Session).parameters
-    _, *own = inspect.signature(command).parameters.values()
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        command(Session(**{name: arguments.pop(name) for name in shared}), **arguments)
-
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *shared.values())]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
-
-
-def text_or_input(words: list[str] | str) -> str:
-    """The words as typed, or standard input for `-`."""
-    text = words if isinstance(words, str) else " ".join(words)
-    return sys.stdin.buffer.read().decode("utf-8-sig").rstrip("\r\n") if text == "-" else text

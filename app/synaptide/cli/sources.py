@@ -6,7 +6,8 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.history import learn_history, show_history
 from synaptide.cli.learners import UserOption
-from synaptide.cli.session import Session, SourceOption, with_session
+from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.session import Session
 from synaptide_adapters import git, graphify
 from synaptide_adapters.repository import GRAPHIFY_FOLDER, Repository, find_repository
 from synaptide_adapters.workspace import LAST_SYNC, WIRING

@@ -8,7 +8,8 @@ import typer
 
 from synaptide import freshness
 from synaptide.cli import output
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide_adapters.workspace import LAST_BRIEF, LAST_ERROR, LAST_SYNC, WIRING
 from synaptide_schema.errors import NotFound, SynaptideError
 from synaptide_schema.times import iso

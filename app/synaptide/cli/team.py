@@ -9,7 +9,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import UserOption
-from synaptide.cli.session import Session, SourceOption, text_or_input, with_session
+from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.session import Session
 from synaptide_adapters import durable
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.session import DataOption, JsonOption
+from synaptide.cli.options import DataOption, JsonOption
 from synaptide_adapters.data_folder import DataFolder
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import active_namespace
-from synaptide.cli.session import Session, with_session
+from synaptide.cli.options import with_session
+from synaptide.cli.session import Session
 from synaptide.cli.sources import upload
 from synaptide_adapters import git
 from synaptide_adapters.repository import GRAPH_FILE

@@ -1,7 +1,6 @@
 """`synaptide mcp`: a thin client of the service, which is not even looked for until a tool is called."""
 
 import functools
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,21 +45,23 @@ class _Tools:
         return self._session.source()
 
     def call(self, name: str, arguments: Fields) -> Any:
-        from synaptide.cli import sources, status
-
         session = self._session
         if name == "learn_from":
+            from synaptide.cli import sources
+
             options = {flag: bool(arguments.get(flag)) for flag in ("extract", "force")}
             return sources.upload(
                 session, self._inside(arguments.get("path")), arguments.get("source"), None, **options
             )
         if name == "study_status":
+            from synaptide.cli import status
+
             return {"sources": status.studies(session, arguments.get("source") or self._source)}
         return session.connection.post(name, **request_for(name, arguments, self._place()))
 
     def _place(self) -> Place:
         """Asked anew at each call, since the branch may have changed."""
-        source, workspace, user = self._source, self._session.workspace, os.environ.get("SYNAPTIDE_USER") or None
+        source, workspace, user = self._source, self._session.workspace, self._session.user
         return (
             Place(source, workspace.namespace(), workspace.episode(source), user)
             if source and workspace
