@@ -12,6 +12,10 @@ from synaptide_schema.ids import FACTS
 NO_PROPS = "{}"
 CONCEPT = "concept"
 """The kind of a fact that is derived from others, and may quote them."""
+DOCSTRING = "rationale"
+"""graphify's kind for a docstring or a telling comment."""
+DOCUMENTS = "rationale_for"
+"""Its relation from a docstring to the symbol."""
 Rename = Callable[[str], str]
 
 

@@ -15,10 +15,8 @@ from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.search import notice
-from synaptide.retrieval.stages.graph import OWNER_RELATION
-from synaptide.retrieval.symbol_lines import DOCSTRING
 from synaptide_schema.api.finding import Brief, Context, Hit
-from synaptide_schema.rows import Edge
+from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge
 
 MODEL_WAIT_SECONDS = 5
 """A service that was started for this question has its model about a second later, and "nothing known" misleads."""
@@ -84,6 +82,6 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
 
     def is_in_a_snippet(hit: Hit) -> bool:
         edges = ranking.view.at(Edge, hit["id"]) if hit["kind"] == DOCSTRING else ()
-        return any(edge.relation == OWNER_RELATION and edge.end in shown for edge in edges)
+        return any(edge.relation == DOCUMENTS and edge.end in shown for edge in edges)
 
     return [hit for hit in worth if not is_in_a_snippet(hit)]

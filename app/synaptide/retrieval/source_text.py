@@ -9,13 +9,13 @@ from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark, resolve
 from synaptide.core.view import View
-from synaptide.retrieval.symbol_lines import CHANGED_SHELF, DOCSTRING, SHELF, Gap, Lines, lines_of, own_lines
+from synaptide.retrieval.symbol_lines import CHANGED_SHELF, SHELF, Gap, Lines, lines_of, own_lines
 from synaptide_adapters.secrets import mask_secrets
 from synaptide_adapters.source_tree import SourceFile, read_files
 from synaptide_schema.api.finding import Confirm, Confirmed, SourceText, TextStored
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound
-from synaptide_schema.rows import Entry, Fact, Link, Node, Tombstone
+from synaptide_schema.rows import DOCSTRING, Entry, Fact, Link, Node, Tombstone
 from synaptide_schema.times import now
 
 

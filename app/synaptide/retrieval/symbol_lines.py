@@ -13,7 +13,7 @@ from synaptide.core.view import View
 from synaptide_schema.codec import to_json
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
-from synaptide_schema.rows import Entry, Node
+from synaptide_schema.rows import DOCSTRING, Entry, Node
 
 SHELF = "source-text"
 CHANGED_SHELF = "changed"
@@ -21,7 +21,6 @@ CHANGED_SHELF = "changed"
 KEPT_CHARS = 8000
 HEAD_LINES = 12
 """A symbol's name comes within this many lines of its start, after any annotations."""
-DOCSTRING = "rationale"
 _MOST_ON_A_LINE = 8
 """More symbols than this on one line are minified code, where none has lines of its own."""
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from synaptide_schema.ids import digest
-from synaptide_schema.rows import Edge, Node
+from synaptide_schema.rows import DOCUMENTS, Edge, Node
 
 _OWNS = frozenset({"contains", "defines", "method"})
-_DOCUMENTS = "rationale_for"
 _DOCSTRING = re.compile(r"_rationale_\d+$")
 
 
@@ -33,7 +32,7 @@ class Outline:
         for edge in self.edges:
             if edge.relation in _OWNS:
                 start, end = edge.end, edge.start
-            elif edge.relation == _DOCUMENTS:
+            elif edge.relation == DOCUMENTS:
                 start, end = edge.start, edge.end
             else:
                 continue
@@ -46,7 +45,7 @@ class Outline:
         """All the symbols of each docstring: graphify may give one to several, such as sync and async twins."""
         documented: dict[str, list[str]] = {}
         for start, relation, end, *_ in self.edges:
-            if relation == _DOCUMENTS:
+            if relation == DOCUMENTS:
                 documented.setdefault(start, []).append(end)
         return documented
 
@@ -68,7 +67,7 @@ class Outline:
         """For each node (relation, whether it comes in, the other end), ownership apart."""
         neighbours: dict[str, list[tuple[str, bool, str]]] = {}
         for start, relation, end, *_ in self.edges:
-            if relation not in _OWNS and relation != _DOCUMENTS:
+            if relation not in _OWNS and relation != DOCUMENTS:
                 neighbours.setdefault(start, []).append((relation, False, end))
                 neighbours.setdefault(end, []).append((relation, True, start))
         return neighbours

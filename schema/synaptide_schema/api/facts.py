@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.items import ItemInfo
 
 FactKind = Literal[
     "decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"
@@ -153,15 +154,7 @@ class NodeEdge(TypedDict):
     kind: str
 
 
-class NodeInfo(TypedDict):
-    id: str
-    source: str
-    gid: str
-    kind: str
-    label: str
-    text: str
-    file: str
-    line: int | None
+class NodeInfo(ItemInfo):
     properties: dict[str, Any]
     edges: list[NodeEdge]
     truncated: bool

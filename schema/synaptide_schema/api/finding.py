@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.items import ItemInfo
 from synaptide_schema.api.learners import Reader
 
 Mode = Literal["fused", "keyword", "semantic"]
@@ -66,15 +67,7 @@ class Snippet(TypedDict):
     text: str
 
 
-class Hit(TypedDict):
-    id: str
-    source: str
-    gid: str
-    kind: str
-    label: str
-    text: str
-    file: str
-    line: int | None
+class Hit(ItemInfo):
     score: float
     learned: float
     """The share of its points that came from use and feedback."""

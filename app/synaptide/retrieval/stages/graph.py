@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from synaptide.retrieval.ranking import Ranking
-from synaptide_schema.rows import Edge, Link
+from synaptide_schema.rows import DOCUMENTS, Edge, Link
 
 SEEDS = 10
 EDGE_SPREAD = 4.0
@@ -18,7 +18,6 @@ FILE_FACT_PULL = 0.7
 OWNER_PULL = 0.9
 EDGE_PULL = 0.25
 
-OWNER_RELATION = "rationale_for"
 UNDAMPED_LINKS = 3
 UNDAMPED_EDGES = 10
 HUB = 200
@@ -79,7 +78,7 @@ def _adjacent(ranking: Ranking, seed: int) -> Iterator[tuple[str, float]]:
         return
     damping = _damping(len(around), UNDAMPED_EDGES)
     for edge in around:
-        if edge.relation == OWNER_RELATION and edge.start == id:
+        if edge.relation == DOCUMENTS and edge.start == id:
             yield edge.end, OWNER_PULL
         else:
             yield edge.end if edge.start == id else edge.start, EDGE_PULL * damping * min(edge.weight, 1) * edge.trust
