@@ -5,6 +5,7 @@ httpx is imported on first use: the service is started through the command line,
 
 from __future__ import annotations
 
+import functools
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,8 +25,6 @@ _CONNECT_SECONDS = 10
 
 class Connection:
     def __init__(self, url: str | None, data: str | Path | None, token: str | None, timeout: float | None) -> None:
-        import httpx
-
         url = url or (None if data else os.environ.get("SYNAPTIDE_URL"))
         self.folder = None if url else DataFolder(Path(data)) if data else DataFolder.default()
         """The data folder, when the service is the user's own."""
@@ -36,12 +35,19 @@ class Connection:
             raise Invalid(f"{url!r} is no URL. Write it like http://127.0.0.1:7437.")
         if not (token.isascii() and token.isprintable()):
             raise Invalid("The token holds characters that no token has. Copy it again.")
+        self._timeout = timeout
+
+    @functools.cached_property
+    def _http(self) -> httpx.Client:
+        import httpx
+
+        url = "" if self.folder else self.url.lower()
         is_near = not url or urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
-        self._http = httpx.Client(
-            headers={"authorization": f"Bearer {token}"} if token else {},
-            timeout=httpx.Timeout(timeout, connect=_CONNECT_SECONDS),
+        return httpx.Client(
+            headers={"authorization": f"Bearer {self.token}"} if self.token else {},
+            timeout=httpx.Timeout(self._timeout, connect=_CONNECT_SECONDS),
             trust_env=not is_near,  # A proxy cannot reach this machine's loopback.
-            verify=bool(url and not (is_near and url.lower().startswith("http://"))),  # Certificates are slow to load.
+            verify=not is_near or url.startswith("https://"),  # Certificates are slow to load.
         )
 
     @property

@@ -7,6 +7,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from service import PROGRAM, chain
+from synaptide_adapters.data_folder import DataFolder
 from synaptide_adapters.tokens import Tokens
 
 
@@ -61,6 +62,28 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
             ]:
                 result = await one.call_tool(name, arguments)
                 assert result.is_error and cause in result.content[0].text
+
+    anyio.run(session)
+
+
+def test_the_service_is_started_before_the_first_call(project):
+    async def session():
+        arguments = ["mcp", "--data", str(project.data)]
+        async with Client(StdioServerParameters(command=PROGRAM, args=arguments, cwd=project.top)):
+            project.until(DataFolder(project.data).announcement)
+
+    anyio.run(session)
+
+
+def test_a_service_that_cannot_start_is_reported_by_the_first_call(tmp_path):
+    (tmp_path / "file").touch()
+
+    async def session():
+        async with Client(
+            StdioServerParameters(command=PROGRAM, args=["mcp", "--data", "file"], cwd=tmp_path)
+        ) as client:
+            result = await client.call_tool("context", {"query": "anything"})
+            assert result.is_error and "cannot be the data folder" in result.content[0].text
 
     anyio.run(session)
 

@@ -1,23 +1,23 @@
-"""`synaptide mcp`: a thin client of the service, which is not even looked for until a tool is called."""
+"""`synaptide mcp`: a thin client of the service, which it starts while the SDK is being imported."""
 
+import contextlib
 import functools
+import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import anyio
-import anyio.to_thread
-from mcp.server.stdio import stdio_server
-
-from synaptide.mcp.server import make_server
+from synaptide.cli.session import Session
 from synaptide.mcp.tools import Fields, Place, request_for
-from synaptide_schema.errors import NotAllowed
-
-if TYPE_CHECKING:
-    from synaptide.cli.session import Session
+from synaptide_schema.errors import NotAllowed, SynaptideError
 
 
-def serve(session: "Session | None" = None) -> None:
+def serve(session: Session | None = None) -> None:
     tools = _Tools(session)
+
+    import anyio.to_thread
+    from mcp.server.stdio import stdio_server
+
+    from synaptide.mcp.server import make_server
 
     async def call(_: object, name: str, arguments: Fields) -> Any:
         return await anyio.to_thread.run_sync(tools.call, name, arguments)
@@ -31,13 +31,17 @@ def serve(session: "Session | None" = None) -> None:
 
 
 class _Tools:
-    def __init__(self, session: "Session | None") -> None:
+    def __init__(self, session: Session | None) -> None:
         self._given = session
+        self._starting = threading.Thread(target=self._start_service, daemon=True)
+        self._starting.start()
+
+    def _start_service(self) -> None:
+        with contextlib.suppress(SynaptideError, OSError):  # The first call meets it again, and can tell the agent.
+            _ = self._session.client
 
     @functools.cached_property
-    def _session(self) -> "Session":
-        from synaptide.cli.session import Session
-
+    def _session(self) -> Session:
         return self._given or Session()
 
     @functools.cached_property
@@ -45,6 +49,7 @@ class _Tools:
         return self._session.source()
 
     def call(self, name: str, arguments: Fields) -> Any:
+        self._starting.join()
         session = self._session
         if name == "learn_from":
             from synaptide.cli import sources
