@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import resolve
+from synaptide.core.refs import as_path, file_node, look_up, resolve
 from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.new_files import admit_files
 from synaptide.facts.validity import settle_validity
 from synaptide.retrieval.search import best_match, similar_facts
 from synaptide.retrieval.source_text import drop_marks
@@ -14,7 +15,7 @@ from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remember
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import FACTS, FILES, digest, make_id
-from synaptide_schema.rows import Fact, Item, Link, Supersession
+from synaptide_schema.rows import Fact, Item, Link, Node, Supersession
 from synaptide_schema.times import now
 
 _KEY_CHARS = 16
@@ -25,6 +26,7 @@ def remember(brain: Brain, request: Remember) -> Remembered:
     masked = [_masked(request)]
 
     def plan(draft: Draft) -> tuple[Stored, list[str]]:
+        admit_files(brain, draft, request.links, request.source or request.project)
         [stored] = plan_remember(draft, masked)
         links = draft.attached(stored["id"], [Link])
         return stored, sorted(link.end for link in links if link.start == stored["id"] and _is_seen(draft, link.end))
@@ -35,7 +37,13 @@ def remember(brain: Brain, request: Remember) -> Remembered:
 
 def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
     masked = [_masked(fact.model_copy(update={"source": fact.source or request.source})) for fact in request.facts]
-    return RememberedBatch(facts=brain.write("remember", lambda draft: plan_remember(draft, masked)))
+
+    def plan(draft: Draft) -> list[Stored]:
+        for fact, _ in masked:
+            admit_files(brain, draft, fact.links, fact.source or fact.project)
+        return plan_remember(draft, masked)
+
+    return RememberedBatch(facts=brain.write("remember", plan))
 
 
 def relink(brain: Brain, request: Relink) -> str:
@@ -43,7 +51,9 @@ def relink(brain: Brain, request: Relink) -> str:
 
     def plan(draft: Draft) -> str:
         fact = _fact_named(draft, request.ref, request.source)
-        _set_links(draft, fact, request.links, request.source or fact.project)
+        source = request.source or fact.project
+        admit_files(brain, draft, request.links, source)
+        _set_links(draft, fact, request.links, source)
         return fact.id
 
     return brain.write("relink", plan)
@@ -134,7 +144,13 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
         if not (match := best_match(draft.view, link.search, source, other_than=fact.id)):
             raise NotFound(f"Nothing matches the words {link.search[:200]!r}, so there is nothing to link to.")
         return match
-    target = _named(draft, link, source)
+    try:
+        target = _named(draft, link, source)
+    except NotFound as error:
+        is_unknown = look_up(draft.view, link, source) is None
+        if is_unknown and (nearest := best_match(draft.view, link, source, other_than=fact.id)):
+            raise NotFound(f"{error} The nearest is {nearest.id}.") from None
+        raise
     if target.id == fact.id:
         raise Invalid("A fact cannot be about itself.")
     return target
@@ -155,10 +171,13 @@ def _set_supersessions(draft: Draft, fact: Fact, refs: Sequence[str], source: st
 
 
 def _named(draft: Draft, ref: str, source: str | None) -> Item:
-    """A ref may also name a fact from earlier in the same batch."""
+    """A ref may also name a fact from earlier in the same batch, or a file that this write admitted."""
     for id in (ref, make_id(FACTS, ref)):
         if (fact := draft.get(Fact, id)) and not draft.view.item(id):
             return fact
+    id = file_node(as_path(draft.view, ref, source), source).id
+    if (file := draft.get(Node, id)) and not draft.view.item(id):
+        return file
     return resolve(draft.view, ref, source)
 
 
