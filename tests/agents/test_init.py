@@ -86,3 +86,11 @@ def test_with_learning_switched_off_init_and_refresh_report_no_fault(project, mo
     monkeypatch.setenv("SYNAPTIDE_LEARNING__ENABLED", "false")
     assert project.json("init", "--agent", "claude")["problems"] == []
     assert project.run("refresh").returncode == 0 and project.json("status")["last_error"] is None
+
+
+def test_taking_it_out_leaves_no_empty_folders_and_names_what_stays(project):
+    project.write(".claude/commands/mine.md", "Mine.")
+    before = {path.name for path in project.top.iterdir()}
+    project.run("init", "--instructions")
+    assert "graphify-out/" in project.run("init", "--remove").stderr
+    assert {path.name for path in project.top.iterdir()} == before | {"graphify-out"}

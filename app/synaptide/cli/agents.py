@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 import sys
@@ -12,6 +13,7 @@ from synaptide.cli import output
 from synaptide.cli.options import DataOption, SourceOption, TokenOption, UrlOption, with_session
 from synaptide.cli.refreshing import bring_up_to_date
 from synaptide.cli.session import Session
+from synaptide_adapters.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.workspace import WIRING, Workspace
 from synaptide_schema.errors import Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import check_source
@@ -66,6 +68,8 @@ def init(
         report["learned"], problems = bring_up_to_date(session)
         report["problems"] += problems
     session.show(report, lambda _: _show_report(report, remove))
+    if remove and not agent and (top / GRAPHIFY_FOLDER).is_dir():
+        output.note(f"The brain stays, and so does {GRAPHIFY_FOLDER}/. Delete that unless you use graphify yourself.")
     if report["problems"]:
         raise typer.Exit(1)
 
@@ -87,8 +91,18 @@ def _apply(workspace: Workspace, parts: "Iterable[Part]", wanted: bool, report: 
                     raise Invalid(f"{path} lies outside this repository, so it was left as it is.")
             elif edit(path, wanted):
                 report["edited"].append(os.path.relpath(path, workspace.top))
+                if not path.is_relative_to(workspace.common_dir):
+                    _drop_empty_folders(path.parent, Path(workspace.top))
         except (SynaptideError, OSError) as error:
             report["problems"].append(str(error))
+
+
+def _drop_empty_folders(folder: Path, top: Path) -> None:
+    """Such as `.cursor/`, once the file that it was made for has gone."""
+    with contextlib.suppress(OSError):  # It holds something.
+        while top in folder.parents:
+            folder.rmdir()
+            folder = folder.parent
 
 
 def _show_report(report: dict[str, list[str]], removed: bool) -> None:
@@ -101,7 +115,7 @@ def _show_report(report: dict[str, list[str]], removed: bool) -> None:
     for problem in report["problems"]:
         output.note(f"Error: {problem}")
     if not removed:
-        output.note('Start a new session of your agent, or try: synaptide ask "where should I start?"')
+        output.note('Start a new session of your agent, or ask what some part of the code does: synaptide ask "..."')
 
 
 @commands.command(rich_help_panel=_PANEL)
