@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from service import changed, run_command
+from service import chain, changed, run_command
 
 GRAPHIFY = Path(sys.executable).with_name("graphify")
 CODE = '''def charge_card(amount):
@@ -80,3 +80,35 @@ def test_the_command_line_imports_no_engine_or_model():
     code = "import sys, synaptide.cli.main; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "typer" in loaded and not loaded & {"kuzu", "onnxruntime", "numpy", "fastapi", "tantivy"}
+
+
+def test_an_empty_answer_says_why_and_what_to_do(run, tmp_path):
+    repo = tmp_path / "shop"
+    repo.mkdir()
+    subprocess.run(["git", "init", "-q"], cwd=repo, check=True)
+    said = run("ask", "how is tax rounded?", cwd=repo).stderr
+    assert "`synaptide init` learns it" in said and "`synaptide search`" in said
+    (repo / "graph.json").write_text(json.dumps(chain("round_tax")))
+    run("learn", "graph.json", cwd=repo)
+    assert "source" not in run("search", "round tax", cwd=repo).stderr
+    assert "no source named 'shpo'" in run("search", "round tax", "--source", "shpo", cwd=repo).stderr
+
+
+def test_a_slip_is_answered_in_the_terms_of_the_command_line(run, tmp_path):
+    for arguments, advice in {
+        ("forget",): "or --edge",
+        ("restore", "nothing"): "`synaptide restore`",
+        ("sources", "--delete", "nothing"): "`synaptide sources`",
+        ("recall", "MATCH (n:Node) DELETE n"): "--write",
+        ("facts", "--kind", "descision"): "Error: `kind`: Input should be 'decision'",
+        ("backup", "create", "nowhere/b.gz"): "There is no folder nowhere",
+        ("learn",): "`synaptide learn --extract`",
+    }.items():
+        assert advice in run(*arguments, succeeds=False).stderr
+
+
+def test_loading_a_backup_says_whether_it_was_done(run):
+    run("backup", "create", "b.gz")
+    assert "Nothing was changed" in run("backup", "restore", "b.gz", "--dry-run").stdout
+    assert "Restored b.gz." in run("backup", "restore", "b.gz", "--force").stdout
+    assert "Merged b.gz." in run("backup", "merge", "b.gz").stdout

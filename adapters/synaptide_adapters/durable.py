@@ -14,6 +14,8 @@ PARTIAL_SUFFIX = ".partial"
 @contextmanager
 def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well."""
+    if not path.parent.is_dir():  # Or the error would name the partial file, which the user never asked for.
+        raise FileNotFoundError(f"There is no folder {path.parent} to write {path.name} in.")
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL_SUFFIX}")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -60,7 +60,7 @@ def locate(path: Path, format: str | None = None) -> tuple[Path, Path]:
         return path, path
     raise NotFound(
         f"There is no graph at {graph}. Run `graphify extract . --code-only` in {project} first, "
-        "or give the format `markdown` to read its notes."
+        "as `synaptide learn --extract` does, or give the format `markdown` to read its notes."
     )
 
 

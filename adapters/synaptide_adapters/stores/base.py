@@ -6,7 +6,7 @@ from synaptide_schema import limits
 from synaptide_schema.record import Changeset, Delta, Record
 
 TOO_SLOW = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
-WRITE_NOT_ASKED = "This query changes the graph. Pass `write: true` if you mean it."
+WRITE_NOT_ASKED = "This query changes the graph. Pass `write: true` (--write in a command) if you mean it."
 
 
 class Query(NamedTuple):

@@ -83,14 +83,14 @@ def restore(
         from synaptide_adapters.own_backups import OwnBackups
 
         output.note(f"The damaged record is now in {OwnBackups(session.folder.path).set_aside(session.folder.record)}.")
-    _upload(session, "restore", body, force=force, dry_run=dry_run)
+    _upload(session, "restore", body, f"Restored {file}.", force=force, dry_run=dry_run)
 
 
 @backup.command()
 @with_session
 def merge(session: Session, file: BackupFile, verify: VerifyOption = None, dry_run: DryRunOption = False) -> None:
     """Add what another brain's backup holds. What either forgot stays forgotten."""
-    _upload(session, "merge", _checked(file, verify), dry_run=dry_run)
+    _upload(session, "merge", _checked(file, verify), f"Merged {file}.", dry_run=dry_run)
 
 
 @backup.command()
@@ -120,16 +120,18 @@ def _checked(file: Path, public_key: Path | None) -> bytes:
     return packed
 
 
-def _upload(session: Session, route: str, packed: bytes, **options: bool) -> None:
+def _upload(session: Session, route: str, packed: bytes, done: str, **options: bool) -> None:
     connection, headers = session.connection, {"content-encoding": "gzip"}
     with output.working("Loading the backup"):
         reply = connection.send("POST", f"backup/{route}", content=packed, headers=headers, params=options)
-    session.show(reply.json(), _show_loaded)
+    outcome = "Nothing was changed, as this was a dry run." if options["dry_run"] else done
+    session.show(reply.json(), lambda loaded: _show_loaded(loaded, outcome))
 
 
-def _show_loaded(reply: "Loaded") -> None:
+def _show_loaded(reply: "Loaded", outcome: str) -> None:
     counts = reply["added"], reply["changed"], reply["removed"]
     rows = ([kind, *(part.get(kind, 0) for part in counts)] for kind in sorted({k for part in counts for k in part}))
     output.table(["rows", "added", "changed", "removed"], rows, "Nothing differs.")
     for conflict in reply["conflicts"]:
         output.say(f"Conflict in {conflict['id']}; kept {conflict['kept']}. {conflict['detail']}")
+    output.say(outcome)

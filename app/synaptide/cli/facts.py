@@ -5,6 +5,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, text_or_input, with_session
 from synaptide.cli.session import Session
+from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered
@@ -149,6 +150,8 @@ def forget(
     source: SourceOption = None,
 ) -> None:
     """Forget a node, a fact or an edge. No sync brings it back."""
+    if bool(ref) == bool(edge):
+        raise Invalid("Name one thing to forget: an id, a gid or a file's path, or --edge FROM RELATION TO.")
     client, source = session.client, session.source(source)
     with output.working("Forgetting"):
         reply = client.forget(ref and session.ref(ref), edge=edge, permanent=permanent, source=source)

@@ -138,7 +138,7 @@ def _forget_edge(draft: Draft, start: str, relation: str, end: str, permanent: b
     id, row = edge_id(start, relation, end), _edge_or_link(draft, start, relation, end)
     tombstone, erased = draft.get(Tombstone, id), erased_edge(start, relation, end, now())
     if not (row or tombstone or draft.get(Entry, erased.identity)):
-        raise NotFound(f"There is no edge {id}. GET /v1/nodes/{{ref}} lists a node's edges.")
+        raise NotFound(f"There is no edge {id}. `synaptide show` lists a node's edges.")
     if permanent:
         for known in filter(None, (row, tombstone)):
             draft.drop(known)
@@ -165,7 +165,7 @@ def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
                 draft.drop(erasure)
         return Restored(id=ref, present=False)
     if not isinstance(named, Tombstone):
-        raise NotFound(f"{ref[:200]!r} is not among the forgotten. GET /v1/forgotten lists them.")
+        raise NotFound(f"{ref[:200]!r} is not among the forgotten. `synaptide restore` lists them.")
     if named.relation:
         return _restore_edge(draft, named.ends[0], named.relation, named.ends[1])
     draft.drop(named)
@@ -180,7 +180,7 @@ def _restore_edge(draft: Draft, start: str, relation: str, end: str) -> Restored
     id = edge_id(start, relation, end)
     mark = draft.get(Tombstone, id) or draft.get(Entry, erased_edge(start, relation, end).identity)
     if not mark:
-        raise NotFound(f"The edge {id} is not among the forgotten. GET /v1/forgotten lists them.")
+        raise NotFound(f"The edge {id} is not among the forgotten. `synaptide restore` lists them.")
     if isinstance(mark, Entry):
         draft.view.caller.require("admin", "Undoing a permanent forgetting")
     draft.drop(mark)

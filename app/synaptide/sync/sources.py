@@ -112,7 +112,7 @@ def delete_source(brain: Brain, source: str) -> Synced:
 
     def plan(draft: Draft) -> Synced:
         if not (known := draft.get(Source, source)):
-            raise NotFound(f"There is no source named {source!r}. GET /v1/sources lists them.")
+            raise NotFound(f"There is no source named {source!r}. `synaptide sources` lists them.")
         draft.drop(known)
         synced = plan_sync(draft, Snapshot(source))
         drop_text_of_deleted(draft, source)

@@ -92,7 +92,7 @@ class RememberedBatch(TypedDict):
 
 
 class FactFilter(Request):
-    kind: FactKind | Literal["concept"] | None = None
+    kind: Literal[FactKind, "concept"] | None = None
     project: SourceName | None = None
     """`remember` names the facts of no project."""
     topic: Name | None = None
