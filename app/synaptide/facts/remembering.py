@@ -6,7 +6,7 @@ from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node, look_up, resolve
 from synaptide.facts.forgetting import is_forgotten
-from synaptide.facts.new_files import admit_files
+from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.validity import settle_validity
 from synaptide.retrieval.search import best_match, similar_facts
 from synaptide.retrieval.source_text import drop_marks
@@ -24,9 +24,10 @@ _FACTS_A_REVISION = 2**20
 
 def remember(brain: Brain, request: Remember) -> Remembered:
     masked = [_masked(request)]
+    files = files_on_disk(brain, request.links, request.source or request.project)
 
     def plan(draft: Draft) -> tuple[Stored, list[str]]:
-        admit_files(brain, draft, request.links, request.source or request.project)
+        admit_files(draft, files)
         [stored] = plan_remember(draft, masked)
         links = draft.attached(stored["id"], [Link])
         return stored, sorted(link.end for link in links if link.start == stored["id"] and _is_seen(draft, link.end))
@@ -37,10 +38,10 @@ def remember(brain: Brain, request: Remember) -> Remembered:
 
 def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
     masked = [_masked(fact.model_copy(update={"source": fact.source or request.source})) for fact in request.facts]
+    files = [file for fact, _ in masked for file in files_on_disk(brain, fact.links, fact.source or fact.project)]
 
     def plan(draft: Draft) -> list[Stored]:
-        for fact, _ in masked:
-            admit_files(brain, draft, fact.links, fact.source or fact.project)
+        admit_files(draft, files)
         return plan_remember(draft, masked)
 
     return RememberedBatch(facts=brain.write("remember", plan))
@@ -48,11 +49,14 @@ def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
 
 def relink(brain: Brain, request: Relink) -> str:
     """Replace all that a fact is about, which also ends its being stale. Gives its id."""
+    brain.caller.require("write", "relink")
+    with brain.reading() as view:
+        source = request.source or _fact_named(Draft(view), request.ref, request.source).project
+    files = files_on_disk(brain, request.links, source)
 
     def plan(draft: Draft) -> str:
         fact = _fact_named(draft, request.ref, request.source)
-        source = request.source or fact.project
-        admit_files(brain, draft, request.links, source)
+        admit_files(draft, files)
         _set_links(draft, fact, request.links, source)
         return fact.id
 
