@@ -165,3 +165,8 @@ def test_the_symbols_of_a_minified_line_do_not_each_keep_all_of_it(wordy, learn)
     code = "".join(f"function {name}(){{return nonce}}" for name in names)
     learn(code, nodes=[node(name, file="pay.py", source_location="L1") for name in names])
     assert wordy.ids("nonce") == [] and wordy.ids("f7")[0] == "s:f7"
+
+
+def test_a_file_with_no_lines_of_its_own_has_no_snippet(wordy, learn):
+    learn("def charge(card):\n    pass\n", nodes=[node("pay", "pay.py", "pay.py", source_location="L1")])
+    assert "snippet" not in wordy.hits("pay.py")["s:pay"]

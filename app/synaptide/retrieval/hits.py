@@ -89,7 +89,7 @@ def describe(ranking: Ranking, slot: int) -> Hit:
 
 def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
     for hit in hits:
-        if hit["line"] and (lines := lines_of(ranking.view, hit["id"])):
+        if hit["line"] and (lines := lines_of(ranking.view, hit["id"])) and lines.text:
             skipped, text = best_lines(lines.text, ranking.query.weights)
             hit["snippet"] = Snippet(line=hit["line"] + skipped, text=text)
 
