@@ -87,6 +87,8 @@ def graphify_on(programs: Path, tree: Path, home: Path) -> Contestant:
 
 def basic_memory_on(programs: Path, tree: Path, home: Path) -> Contestant:
     """It reads notes and not code, so each file becomes a note. BASIC_MEMORY_* variables pass through."""
+    # Without SQLite extensions it would quietly search by words alone. Give it another --python then.
+    run(programs / "python", "-c", "import sqlite3; sqlite3.Connection.enable_load_extension")
     for path in code_files(tree):
         note = home / "notes" / f"{path}.md"
         note.parent.mkdir(parents=True, exist_ok=True)
