@@ -91,7 +91,11 @@ def test_an_empty_answer_says_why_and_what_to_do(run, tmp_path):
     (repo / "graph.json").write_text(json.dumps(chain("round_tax")))
     run("learn", "graph.json", cwd=repo)
     assert "source" not in run("search", "round tax", cwd=repo).stderr
-    assert "no source named 'shpo'" in run("search", "round tax", "--source", "shpo", cwd=repo).stderr
+    assert "the source 'shpo'" in run("search", "round tax", "--source", "shpo", cwd=repo).stderr
+    assert "the kind 'function'" in run("search", "round tax", "--kind", "function", cwd=repo).stderr
+    fact = run("remember", "Round each line.", "--kind", "Decision", cwd=repo).stdout.strip()
+    for command in (["facts"], ["search", "round"]):
+        assert fact in run(*command, "--kind", "Decision", cwd=repo).stdout
 
 
 def test_a_slip_is_answered_in_the_terms_of_the_command_line(run, tmp_path):

@@ -54,6 +54,9 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
             assert (await call(one, "study_status", source="s"))["sources"][0]["state"] == "unknown"
             await call(one, "forget", ref=fact["id"])
             assert fact["id"] not in await call(two, "context", query=word)
+            assert "the kind 'function'" in (await call(two, "search", query=word, kinds=["function"]))["notice"]
+            _, notice = (await two.call_tool("context", {"query": word, "source": "shpo"})).content
+            assert "the source 'shpo'" in notice.text
 
             for name, arguments, cause in [
                 ("remember", {"text": "x", "links": ["nothing"]}, "Nothing is named"),

@@ -141,6 +141,29 @@ def test_filters_hold_for_spreading(wordy):
     assert set(wordy.ids("charge fees", sources=["s", "remember"])) == {"s:charge", new}
 
 
+def test_kinds_match_in_any_letter_case(wordy):
+    wordy.sync("s", [node("charge"), node("charge_plan", file_type="Diagram")])
+    decision = wordy.remember("Charge monthly.", kind="decision")
+    assert wordy.ids("charge", kinds=["Decision"]) == [decision]
+    assert [hit["kind"] for hit in wordy.search("charge", kinds=["diagram"])["hits"]] == ["Diagram"]
+
+
+def test_a_filter_that_names_nothing_is_said_without_showing_what_is_hidden(wordy):
+    wordy.sync("s", [node("charge")])
+    wordy.remember("Charge monthly.", kind="decision", project="unsynced")
+
+    def said(**filters):
+        return wordy.search("charge", mode="keyword", **filters)["notice"]
+
+    assert said(kinds=["CODE"], sources=["s", "unsynced", "remember"]) is None
+    assert said(kinds=["code", "bug"]) == "Nothing here has the kind 'bug'. The kinds are 'code', 'decision'."
+    assert said(sources=["s", "shpo"]).startswith("Nothing is stored for the source 'shpo'.")
+    assert "the source 'shpo'" in wordy.brief("charge", sources=["shpo"])["notice"]
+    wordy.brain = wordy.brain.acting_for(Caller("ci", "read", frozenset(["s"])))
+    assert said(kinds=["decision"]) == "Nothing here has the kind 'decision'. The kinds are 'code'."
+    assert said(sources=["unsynced"]) == said(sources=["shpo"]).replace("shpo", "unsynced")
+
+
 def test_a_file_whose_symbols_share_the_words_wins_and_comes_once(wordy):
     labels = {"a.py": ["export_report()", "other()"], "b.py": ["export_rows()", "write_csv()"], "c.py": ["main()"]}
     wordy.sync("s", [node(f"{file}{label}", label, file) for file in labels for label in labels[file]])

@@ -114,7 +114,7 @@ def facts(
     reply = session.client.facts(
         about=about and session.ref(about),
         source=session.source(),
-        kind=kind,
+        kind=kind and kind.lower(),
         topic=topic,
         project=project,
         stale=stale or None,

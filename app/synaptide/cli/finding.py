@@ -7,7 +7,6 @@ from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace
 from synaptide.cli.options import SourceOption, text_or_input, with_session
 from synaptide.cli.session import Session
 from synaptide_schema.advice import RATING
-from synaptide_schema.ids import FACTS
 
 if TYPE_CHECKING:
     from synaptide_schema.api.finding import Brief, Confirmed, Found, Hit
@@ -55,7 +54,7 @@ def ask(
         user=user,
     )
     session.show(reply, _show_brief)
-    _note_unknown_sources(session, source, everywhere)
+    _note_unlearned(session, source, everywhere)
 
 
 def _show_brief(reply: "Brief") -> None:
@@ -102,14 +101,10 @@ def search(
         mode=mode.lower(),
     )
     session.show(reply, lambda found: _show_hits(found, why))
-    _note_unknown_sources(session, source, everywhere)
+    _note_unlearned(session, source, everywhere)
 
 
-def _note_unknown_sources(session: Session, chosen: list[str] | None, everywhere: bool) -> None:
-    """It is no error, since facts may belong to a project whose code was never learned."""
-    for name in chosen or []:
-        if name != FACTS and name not in session.known_sources:
-            output.note(f"There is no source named {name!r}. `synaptide sources` lists them.")
+def _note_unlearned(session: Session, chosen: list[str] | None, everywhere: bool) -> None:
     if session.repository and not everywhere and session.scope(chosen) is None:
         output.note("This repository is not learned yet, so every source was searched. `synaptide init` learns it.")
 

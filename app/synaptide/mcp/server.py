@@ -36,10 +36,10 @@ def make_server(call: Call) -> Server[Any]:
     async def call_tool(context: ServerRequestContext[Any], asked: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             _check(asked.name, arguments := asked.arguments or {})
-            text, failed = _render(asked.name, await call(context, asked.name, arguments)), False
+            texts, failed = _render(asked.name, await call(context, asked.name, arguments)), False
         except (SynaptideError, OSError) as error:
-            text, failed = str(error), True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+            texts, failed = [str(error)], True
+        return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)
 
     return Server(
         "synaptide", version=__version__, instructions=ADVICE, on_list_tools=list_tools, on_call_tool=call_tool
@@ -54,12 +54,13 @@ def _check(name: str, arguments: Fields) -> None:
         raise Invalid(f"`{min(unknown)}` is no argument of {name}. It takes {', '.join(TOOLS[name].properties)}.")
 
 
-def _render(name: str, reply: Any) -> str:
+def _render(name: str, reply: Any) -> list[str]:
     if name == "context":
-        return str(reply["text"])
+        return [reply["text"], reply["notice"]] if reply["notice"] else [reply["text"]]
     if name == "search":
-        reply = {"confident": reply["confident"], "hits": list(map(_briefly, reply["hits"]))}
-    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+        notice = {"notice": reply["notice"]} if reply["notice"] else {}
+        reply = {"confident": reply["confident"], "hits": list(map(_briefly, reply["hits"]))} | notice
+    return [json.dumps(reply, ensure_ascii=False, separators=(",", ":"))]
 
 
 def _briefly(hit: Fields) -> Fields:

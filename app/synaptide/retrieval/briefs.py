@@ -12,9 +12,9 @@ from synaptide.retrieval.catalogue import NONE
 from synaptide.retrieval.confidence import LIKELY, is_confident, relevance
 from synaptide.retrieval.hits import add_snippets, first_distinct
 from synaptide.retrieval.index import SearchIndex
+from synaptide.retrieval.notices import notice
 from synaptide.retrieval.pipeline import ENCODED_CHARS, rank
 from synaptide.retrieval.ranking import Ranking
-from synaptide.retrieval.search import notice
 from synaptide_schema.api.finding import Brief, Context, Hit
 from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge
 

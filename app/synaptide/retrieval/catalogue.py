@@ -75,7 +75,7 @@ class Catalogue:
             self._grow(slot + 1)
         self.size = max(self.size, slot + 1)
         self.live[slot] = True
-        self.kinds.put(slot, item.kind)
+        self.kinds.put(slot, item.kind.casefold())
         self.scopes.put(slot, scope := scope_of(item))
         if not isinstance(item, Fact):
             if item.file:

@@ -105,7 +105,7 @@ def allowed(view: View, request: Finding, clock: float) -> Mask:
         if sources is not None:
             kept &= catalogue.scopes.among(sources, size)
     if request.kinds:
-        kept &= catalogue.kinds.among(request.kinds, size)
+        kept &= catalogue.kinds.among(map(str.casefold, request.kinds), size)
     is_fact, at = catalogue.is_fact[:size], catalogue.at[:size]
     if request.since is not None:
         kept &= is_fact & (at >= request.since)

@@ -10,9 +10,9 @@ from synaptide.retrieval.confidence import is_confident
 from synaptide.retrieval.hits import add_snippets, take_hits
 from synaptide.retrieval.index import SearchIndex
 from synaptide.retrieval.meanings import text_to_embed
+from synaptide.retrieval.notices import notice
 from synaptide.retrieval.pipeline import ENCODED_CHARS, allowed, rank
 from synaptide.retrieval.query import read_query
-from synaptide.retrieval.ranking import Ranking
 from synaptide.retrieval.terms import terms
 from synaptide_schema.api.facts import Similar
 from synaptide_schema.api.finding import Finding, Found, Search
@@ -36,17 +36,6 @@ def search(brain: Brain, request: Search) -> Found:
             add_snippets(ranking, found["hits"])
     log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])
     return found
-
-
-def notice(ranking: Ranking) -> str | None:
-    meanings = ranking.index.meanings
-    if not ranking.is_on["vectors"]:
-        return None
-    if ranking.query.vector is None:
-        return f"Searched by words alone. {meanings.notice or 'The model is loading.'}"
-    if pending := meanings.pending:
-        return f"{pending:,} texts still wait for their vectors, and were searched by words alone."
-    return None
 
 
 def pending_embeddings(view: View) -> int:

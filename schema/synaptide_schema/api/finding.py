@@ -91,7 +91,7 @@ class Found(TypedDict):
     hits: list[Hit]
     confident: bool
     notice: str | None
-    """Why the search was not at its best, such as a model that is missing."""
+    """Why the search was not at its best, such as a missing model or a filter that names nothing."""
 
 
 class Brief(Found):
