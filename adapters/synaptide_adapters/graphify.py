@@ -31,7 +31,8 @@ def extract(project: Path) -> None:
     """Bring the graph's code up to date. What a language model added to it earlier stays."""
     if not importlib.util.find_spec("graphify"):
         raise Unavailable(_MISSING)
-    _run(["graphify", "extract", ".", "--code-only"], project, None)
+    # Without the last flag, graphify refuses to drop a deleted function from a file that has two like docstrings.
+    _run(["graphify", "extract", ".", "--code-only", "--allow-dedup-shrink"], project, None)
 
 
 def changes(project: Path) -> Changes:

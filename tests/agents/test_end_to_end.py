@@ -92,3 +92,13 @@ def test_a_hook_that_cannot_start_the_service_still_advises_and_notes_why(projec
     (project.data / "format.json").write_text('{"applied": [{"version": 99}]}')
     assert "Ask first" in project.hook("SessionStart")
     assert "newer Synaptide" in project.json("status")["last_error"]["message"]
+
+
+def test_a_deleted_function_goes_although_graphify_merges_like_docstrings_in_its_file(project):
+    alike = "".join(f'def {name}():\n    """Give the rate of tax for this kind of goods."""\n' for name in ("a", "b"))
+    project.write("src/billing.py", billing := alike + (project.top / "src/billing.py").read_text())
+    project.run("init")
+    fact = project.json("remember", "Refunds are negative.", "--link", "src_billing_refund_payment")["id"]
+    project.write("src/billing.py", billing.partition("def refund_payment")[0])
+    assert project.json("refresh")["problems"] == []
+    assert project.json("show", fact)["stale"]
