@@ -5,16 +5,26 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from synaptide_schema.errors import NotFound
+from synaptide_schema.errors import Invalid, NotFound
 
 
 def ask(top: Path, *arguments: str, given: bytes = b"") -> str | None:
     """What git prints, or None if it fails or is not installed."""
     try:
-        done = subprocess.run(["git", *arguments], cwd=top, capture_output=True, input=given, check=False)
-    except OSError:
+        return demand(top, *arguments, given=given)
+    except Invalid:
         return None
-    return done.stdout.decode(errors="replace") if done.returncode == 0 else None
+
+
+def demand(top: Path, *arguments: str, given: bytes = b"") -> str:
+    """What git prints. If it fails, the error says why."""
+    try:
+        done = subprocess.run(["git", *arguments], cwd=top, capture_output=True, input=given, check=False)
+    except OSError as error:
+        raise Invalid(f"git cannot be run in {top} ({error}). Is it installed?") from None
+    if done.returncode:
+        raise Invalid(f"git cannot read {top}: {done.stderr.decode(errors='replace').strip()[:500]}")
+    return done.stdout.decode(errors="replace")
 
 
 def head(top: Path) -> tuple[str | None, str | None]:

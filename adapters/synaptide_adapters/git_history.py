@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from synaptide_adapters import git
 from synaptide_adapters.workspace import Workspace
-from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import digest
 
 _COMMIT_MARK = "\x01"
 _KEY_CHARS = 12
+
+Change = tuple[str, list[str]]
+"""git's status letter, and the path; for a rename, both paths."""
 
 
 class Commit(NamedTuple):
@@ -29,19 +31,19 @@ class History(NamedTuple):
     commits: list[Commit]
     """Oldest first."""
     renames: dict[str, str]
-    """From a path before these commits to the path at HEAD."""
+    """From a path before these commits, or at the last known one, to the path at HEAD."""
     deleted: list[str]
-    """The paths that these commits led to an end."""
+    added: list[str]
 
 
 def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
     """The newest `limit` commits under `folder` that none of the `known` commits leads to. Merges are left out."""
-    _git(folder, "rev-parse", "--git-dir")
+    git.demand(folder, "rev-parse", "--git-dir")
     head = (git.ask(folder, "rev-parse", "--quiet", "--verify", "HEAD") or "").strip()
     if not head:
-        return History("", [], {}, [])
-    present = set(_git(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
-    log = _git(
+        return History("", [], {}, [], [])
+    present = set(git.demand(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
+    log = git.demand(
         folder,
         *("log", "-z", "--no-merges", "--date-order", "--name-status", "--find-renames", "--relative", "--root"),
         *("--no-show-signature", "--no-color", "--encoding=UTF-8", "--ignore-missing", f"--max-count={limit}"),
@@ -62,14 +64,25 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         if files := sorted(present.intersection(edited)):
             key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
             commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
+    # A checkout of an older commit or another branch moves files too, with no new commit to tell of it.
+    moved = _differences(folder, known[-1], head) if known else []
+    now_called = {paths[0]: paths[1] for status, paths in moved if status[0] == "R"} | now_called
+    removed.update(paths[0] for status, paths in moved if status == "D")
     renames = {old: new for old, new in now_called.items() if new in present and old not in present}
-    return History(head, commits[::-1], renames, sorted(removed - present - renames.keys()))
+    added = [paths[-1] for status, paths in moved if status[0] in "AR"]
+    return History(head, commits[::-1], renames, sorted(removed - present - renames.keys()), added)
 
 
-def _entries(log: str) -> Iterator[tuple[str, list[tuple[str, list[str]]]]]:
-    """Each commit's header, and its changes as (status, paths)."""
+def _differences(folder: Path, before: str, after: str) -> list[Change]:
+    """There are none to tell if git has dropped the earlier commit."""
+    listed = git.ask(folder, "diff", "-z", "--name-status", "--find-renames", "--relative", before, after, "--")
+    return [change for _, changes in _entries(listed or "") for change in changes]
+
+
+def _entries(log: str) -> Iterator[tuple[str, list[Change]]]:
+    """Each commit's header, and its changes."""
     fields = iter(log.split("\0"))
-    header, changes = "", list[tuple[str, list[str]]]()
+    header, changes = "", list[Change]()
     for field in fields:
         field = field.lstrip("\n")
         if field.startswith(_COMMIT_MARK):
@@ -87,14 +100,10 @@ def merged_branches(workspace: Workspace, names: Sequence[str]) -> list[str]:
     if not (main := workspace.main_branch()):
         return []
     top = Path(workspace.top)
-    unmerged = _git(top, "for-each-ref", "--format=%(refname:lstrip=2)", f"--no-merged=refs/heads/{main}", "refs/heads")
+    unmerged = git.demand(
+        top, "for-each-ref", "--format=%(refname:lstrip=2)", f"--no-merged=refs/heads/{main}", "refs/heads"
+    )
     # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
-    worktrees = _git(top, "worktree", "list", "--porcelain").splitlines()
+    worktrees = git.demand(top, "worktree", "list", "--porcelain").splitlines()
     going_on = unmerged.splitlines()
     return [name for name in names if name not in going_on and f"branch refs/heads/{name}" not in worktrees]
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    if (answer := git.ask(folder, *arguments)) is None:
-        raise Invalid(f"git cannot read {folder}. Is git installed, and does `git log` work there?")
-    return answer

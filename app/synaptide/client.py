@@ -149,8 +149,8 @@ class Client:
         """The text of the project's team bundle."""
         return cast("Published", self._connection.get(f"sources/{_segment(source)}/bundle", **more))
 
-    def import_bundle(self, source: str, text: str) -> Imported:
-        return cast("Imported", self._connection.post(f"sources/{_segment(source)}/bundle", text=text))
+    def import_bundle(self, source: str, text: str, **more: Any) -> Imported:
+        return cast("Imported", self._connection.post(f"sources/{_segment(source)}/bundle", text=text, **more))
 
     def stats(self) -> Stats:
         return cast("Stats", self._connection.get("stats"))

@@ -18,7 +18,7 @@ NEURALMIND_FORMAT = "neuralmind.synapse-bundle"
 MOST_LINES = 200_000
 
 _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
-_TIMES = ("at", "expires_at")
+_TIMES = ("at", "expires_at", "relinked_at")
 
 Weight = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, lt=2**62)]
@@ -39,7 +39,12 @@ class FactLine(_Line):
     topic: str | None = None
     expires_at: Time | None = None
     links: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
+    relinked_at: Time | None = None
     supersedes: Annotated[list[Name], Field(max_length=limits.LINKS)] = []
+
+    @property
+    def linked_at(self) -> float:
+        return self.relinked_at or self.at
 
 
 class PairLine(_Line):
@@ -58,6 +63,10 @@ class Bundle:
     facts: list[FactLine] = field(default_factory=list)
     synapses: list[PairLine] = field(default_factory=list)
     transitions: list[PairLine] = field(default_factory=list)
+
+    def latest_facts(self) -> dict[str, FactLine]:
+        """By key. A merge may have left several versions of a fact."""
+        return {line.key: line for line in sorted(self.facts, key=lambda line: (line.at, line.linked_at))}
 
 
 def write_bundle(bundle: Bundle) -> str:

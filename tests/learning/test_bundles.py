@@ -4,12 +4,14 @@ import pytest
 
 from learning.using import activated, files, observe, record_of, synapses, sync
 from service import node
+from synaptide.brain import open_brain
 from synaptide.facts.forgetting import forget
-from synaptide.facts.remembering import remember
+from synaptide.facts.remembering import relink, remember
 from synaptide.learning.associations import as_markdown, write_markdown
 from synaptide.learning.importing import import_bundle
 from synaptide.learning.publishing import publish
-from synaptide_schema.api.facts import Remember
+from synaptide.settings import Settings
+from synaptide_schema.api.facts import Relink, Remember
 from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import ImportBundle
@@ -62,7 +64,7 @@ def test_an_import_adds_facts_and_shared_synapses_and_twice_is_once(brain, saved
     observe(brain, "s:a", "s:b", at="2020-01-01")
     personal = synapses(brain, "s:a", namespace="personal", at="2020-01-01")
     text = saved(bundle(fact("new", "B", "2021-01-01", supersedes=["old"]), fact("old", "A", links=["a"]), pair(0.8)))
-    assert take(brain, text) == {"facts": 2, "synapses": 1, "transitions": 0, "warnings": []}
+    assert take(brain, text) == {"facts": 2, "synapses": 1, "transitions": 0, "skipped": [], "warnings": []}
     record = record_of(brain)
     revision = record.revision
     assert take(brain, text)["synapses"] == 0 and record.revision == revision
@@ -89,6 +91,47 @@ def test_a_reviewed_edit_arrives_but_undoes_neither_a_later_edit_nor_forgetting(
     }
 
 
+def links(brain, key="x"):
+    return {end for start, end in record_of(brain).links if start == f"remember:{key}"}
+
+
+@pytest.fixture
+def teammate(tmp_path):
+    with open_brain(Settings(data=tmp_path / "teammate")) as brain:
+        sync(brain, files(*"abcde"))
+        yield brain
+
+
+def test_a_relink_reaches_a_teammate_and_no_older_bundle_undoes_it(brain, teammate):
+    first = bundle(fact("x", "X", links=["a"]))
+    remember(teammate, Remember(text="Of no project.", key="own"))
+    for each in (brain, teammate):
+        take(each, first)
+    relink(teammate, Relink(ref="x", links=["a", "own"]))
+    relink(brain, Relink(ref="x", links=["b"]))
+    assert take(brain, first)["facts"] == 0
+    assert take(brain, bundle(fact("x", "X, reviewed.", links=["a"])))["facts"] == 1 and links(brain) == {"s:b"}
+
+    merged = published(brain) + first
+    assert [take(teammate, merged)["facts"] for _ in range(2)] == [1, 0]
+    assert links(teammate) == {"s:b", "remember:own"} and published(teammate) == published(brain)
+
+    remember(brain, Remember(text="Anew.", key="x", project="s", links=["c"], replace=True, at="2999-01-01"))
+    take(teammate, published(brain))
+    assert links(teammate) == {"s:c", "remember:own"}
+    relink(teammate, Relink(ref="x", links=["d"]))
+    take(brain, published(teammate))
+    assert links(brain) == {"s:d"}
+
+
+def test_links_that_followed_a_rename_mend_a_stale_fact_and_never_spoil_a_sound_one(brain):
+    before, after = (bundle(fact("x", "X", links=[name])) for name in ("old_name", "a"))
+    take(brain, before)
+    assert take(brain, bundle(fact("x", "X")))["facts"] == 0
+    assert [take(brain, text)["facts"] for text in (after, before, after)] == [1, 0, 0]
+    assert links(brain) == {"s:a"} and "old_name" not in published(brain)
+
+
 def test_a_bundle_reaches_nothing_outside_its_project(brain):
     remember(brain, Remember(text="Mine.", key="mine"))
     text = bundle(fact("mine", "Theirs.", "2030-01-01"), fact("x", "X", supersedes=["mine"], links=["s:a"]), pair(1))
@@ -102,6 +145,13 @@ def test_a_link_to_a_symbol_waits_for_the_graph(brain):
     graph = files(*"abcde")
     sync(brain, graph | {"nodes": [*graph["nodes"], node("retry")]})
     assert list(activated(brain, "s:retry")) == ["remember:x"]
+
+
+def test_a_link_to_an_absent_file_waits_for_the_graph(brain):
+    import_bundle(brain, "s", ImportBundle(text=bundle(fact("x", "X", links=["src/f.py"])), absent=["src/f.py"]))
+    assert not links(brain) and '"links": ["src/f.py"]' in published(brain)
+    sync(brain, files(*"abcdef"))
+    assert links(brain) == {"s:f"}
 
 
 def test_neuralminds_bundle_is_read(brain):

@@ -41,7 +41,7 @@ def test_known_commits_are_left_out_and_a_lost_one_does_no_harm(repository):
 
 
 def test_a_folder_outside_git_is_refused(tmp_path):
-    with pytest.raises(Invalid, match="git cannot read"):
+    with pytest.raises(Invalid, match=r"git cannot read .*not a git repository"):
         read_history(tmp_path, limit=10)
 
 

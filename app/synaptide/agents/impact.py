@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from synaptide.brain import Brain
+from synaptide.core.refs import file_node
 from synaptide.core.view import View, scope_of
 from synaptide.learning.memory import Memory
 from synaptide.learning.namespaces import SHARED, Owner
@@ -41,10 +42,12 @@ def _facts(view: View, nodes: list[Node], request: Impact) -> list[TouchedFact]:
             about[view.record.facts[link.start]].append(Subject(file=node.file, symbol=symbol))
     # Once the change is synced, what it deleted is known only by its id, which graphify starts with the file's path.
     stems = {"".join(filter(str.isalnum, path.rpartition(".")[0].lower())): path for path in request.files}
+    by_id = {file_node(path, request.source).id: path for path in request.files}
     for fact in (fact for fact in view.record.facts.values() if scope_of(fact) in (request.source, FACTS)):
-        for id in (id for id in view.missing_links(fact) if source_of(id) == request.source):
-            parts = gid_of(id).lower().split("_")
-            if path := next(filter(None, (stems.get("".join(parts[:n])) for n in range(len(parts), 0, -1))), None):
+        for id in view.missing_links(fact):
+            parts = gid_of(id).lower().split("_") if source_of(id) == request.source else []
+            by_stem = (stems.get("".join(parts[:n])) for n in range(len(parts), 0, -1))
+            if path := by_id.get(id) or next(filter(None, by_stem), None):
                 about[fact].append(Subject(file=path, symbol=None))
     clock = now()
     return [

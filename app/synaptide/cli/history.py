@@ -1,12 +1,13 @@
 """`synaptide learn --git`."""
 
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from synaptide.cli import output
 from synaptide.cli.learners import promote_merged
 from synaptide.cli.session import Session
-from synaptide_adapters.git_history import read_history
+from synaptide_adapters.git_history import History, read_history
 from synaptide_adapters.repository import find_repository
 from synaptide_schema import limits
 from synaptide_schema.errors import NotFound
@@ -33,9 +34,8 @@ def learn_history(session: Session, path: Path | None, source: str | None, user:
             if commit.size <= limits.WIRED_REFS
         ]
         counts = {"learned": 0, "known": 0, "sweeping": len(history.commits) - len(commits)}
-        # A new brain holds nothing under an old path.
-        most = limits.BATCH_ITEMS if known else 0
-        moves = {"renames": dict(islice(history.renames.items(), most)), "deleted": history.deleted[:most]}
+        for moves in _in_batches(history) if known else ():  # A new brain holds nothing under an old path.
+            session.connection.post(route, commits=[], user=user, **moves)
         for start in range(0, len(commits) or 1, _COMMITS_A_REQUEST):
             is_last = start + _COMMITS_A_REQUEST >= len(commits)
             reply = session.connection.post(
@@ -43,13 +43,19 @@ def learn_history(session: Session, path: Path | None, source: str | None, user:
                 commits=commits[start : start + _COMMITS_A_REQUEST],
                 head=(is_last and history.head) or None,
                 user=user,
-                **({} if start else moves),
             )
             counts = {name: count + reply[name] for name, count in counts.items()}
     if repository == session.repository:
         for branch in promote_merged(session, source, user):
             output.note(f"Promoted what was learned on {branch}.")
     return counts
+
+
+def _in_batches(history: History) -> Iterator[dict[str, Any]]:
+    renames = list(history.renames.items())
+    for start in range(0, max(len(renames), len(history.deleted), len(history.added)), limits.BATCH_ITEMS):
+        part = slice(start, start + limits.BATCH_ITEMS)
+        yield {"renames": dict(renames[part]), "deleted": history.deleted[part], "added": history.added[part]}
 
 
 def show_history(counts: dict[str, int]) -> None:

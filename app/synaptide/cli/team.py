@@ -1,7 +1,9 @@
 import json
+import os
 import re
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,14 +37,19 @@ FileArgument = Annotated[Path | None, typer.Argument(help=f"A file, or -. Defaul
 def publish(session: Session, file: FileArgument = None, source: SourceOption = None, user: UserOption = None) -> None:
     """Write the project's facts and strongest synapses to a bundle, to commit."""
     project = _project(session, source)
+    if project != session.source() and not _is_known(session, project):
+        raise NotFound(f"Nothing is stored for the source {project!r}. `synaptide sources` lists the sources.")
     if file == Path("-"):
         sys.stdout.buffer.write(session.client.publish(project, user=user)["text"].encode())
         return
     path = file or _usual_bundle(session)
-    if path.exists() and (text := _read(path)).strip():  # Or what teammates have published would be lost.
-        _warn(session.client.import_bundle(project, _without_gone_files(session, project, text)))
-    reply = session.client.publish(project, user=user)
-    lines = [line for line in _without_gone_files(session, project, reply["text"]).split("\n") if line]
+    before, skipped = _read(path) if path.exists() else "", []
+    if before.strip():  # Or what teammates have published would be lost.
+        _warn(imported := _take(session, project, before))
+        skipped = imported["skipped"]
+    text = session.client.publish(project, user=user)["text"]
+    text = _with_facts_of(before, skipped, text) if skipped else text
+    lines = [line for line in _without_gone_files(session, project, text).split("\n") if line]
     path.parent.mkdir(parents=True, exist_ok=True)
     durable.write(path, "".join(f"{line}\n" for line in lines).encode(), _READABLE_BY_ALL)
     if not file and not (attributes := path.with_name(".gitattributes")).exists():
@@ -93,21 +100,43 @@ def _store_lines(session: Session, lines: dict[int, dict[str, Any]], project: st
 def take_bundle(session: Session, file: Path | None = None, source: str | None = None) -> "Imported":
     project = _project(session, source)
     text = text_or_input("-") if file == Path("-") else _read(file or _usual_bundle(session))
-    return session.client.import_bundle(project, _without_gone_files(session, project, text))
+    return _take(session, project, text)
+
+
+def _take(session: Session, project: str, text: str) -> "Imported":
+    from synaptide_schema.bundle import read_bundle
+
+    linked = {ref for fact in read_bundle(text).facts for ref in fact.links}
+    absent = sorted(filter(_absence_test(session, project), linked))[: limits.BATCH_ITEMS]
+    return session.client.import_bundle(project, _without_gone_files(session, project, text), absent=absent)
+
+
+def _with_facts_of(before: str, keys: list[str], text: str) -> str:
+    from synaptide_schema.bundle import read_bundle, write_bundle
+
+    bundle, earlier = read_bundle(text), read_bundle(before).latest_facts()
+    bundle.facts += [earlier[key] for key in keys]
+    return write_bundle(bundle)
+
+
+def _absence_test(session: Session, project: str) -> Callable[[str], bool]:
+    """Whether a ref is a path that the project's repository does not have. Only from within it can that be told."""
+    if not session.repository or project != session.source():
+        return lambda _: False
+    top = session.repository.top
+    # Path.exists raises on a name that is too long.
+    return lambda ref: looks_like_a_path(ref) and not os.path.exists(top / ref)  # noqa: PTH110
 
 
 def _without_gone_files(session: Session, project: str, text: str) -> str:
     """Blanks the pairs that name a file which this repository no longer has, or they would be passed round for ever."""
-    if not session.repository or project != session.source():
-        return text
-    top = session.repository.top
+    is_absent = _absence_test(session, project)
 
     def is_gone(line: str) -> bool:
         try:
             fields = json.loads(line)
-            ends = [fields["source"], fields["target"]]
-            return any(looks_like_a_path(end) and not (top / end).exists() for end in ends)
-        except (ValueError, LookupError, TypeError, OSError, RecursionError):  # It is no pair: the service judges it.
+            return any(map(is_absent, [fields["source"], fields["target"]]))
+        except (ValueError, LookupError, TypeError, RecursionError):  # It is no pair: the service judges it.
             return False
 
     return "\n".join("" if is_gone(line) else line for line in text.split("\n"))
@@ -117,6 +146,10 @@ def _project(session: Session, chosen: str | None) -> str:
     if not (source := session.source(chosen)):
         raise Invalid("A bundle belongs to one project. Run this in its repository, or pass --source.")
     return check_source(source)
+
+
+def _is_known(session: Session, project: str) -> bool:
+    return project in session.known_sources or bool(session.client.facts(project=project, history=True)["total"])
 
 
 def _usual_bundle(session: Session) -> Path:

@@ -43,6 +43,12 @@ def file_node(path: str, source: str | None = None) -> Node:
     return Node(make_id(FILES, gid), FILES, gid, "file", path.rpartition("/")[2] or path, path, props=props)
 
 
+def path_of_file_node(id: str, source: str) -> str | None:
+    """The path, if this is the id that `file_node` gives to a file of this source."""
+    start = make_id(FILES, f"{source}/")
+    return id.removeprefix(start) if id.startswith(start) else None
+
+
 def as_path(view: View, ref: str, source: str | None = None) -> str:
     """The ref as a source spells paths: with slashes, from the top of its project."""
     path = ref.replace("\\", "/")

@@ -7,6 +7,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node, look_up, resolve
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.new_files import admit_files, files_on_disk
+from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.validity import settle_validity
 from synaptide.retrieval.search import best_match, similar_facts
 from synaptide.retrieval.source_text import drop_marks
@@ -14,12 +15,13 @@ from synaptide_adapters.secrets import mask_secrets
 from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remembered, RememberedBatch, SearchLink, Stored
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError
-from synaptide_schema.ids import FACTS, FILES, digest, make_id
+from synaptide_schema.ids import FACTS, FILES, digest, looks_like_a_path, make_id
 from synaptide_schema.rows import Fact, Item, Link, Node, Supersession
 from synaptide_schema.times import now
 
 _KEY_CHARS = 16
 _FACTS_A_REVISION = 2**20
+_ABOUT_FILES = " A file that is in no graph or learned commit is known only if the service can read its folder."
 
 
 def remember(brain: Brain, request: Remember) -> Remembered:
@@ -58,6 +60,8 @@ def relink(brain: Brain, request: Relink) -> str:
         fact = _fact_named(draft, request.ref, request.source)
         admit_files(draft, files)
         _set_links(draft, fact, request.links, source)
+        # It must count as later than the links that it replaces, even if a teammate's clock is ahead.
+        set_relinked_at(draft, fact.id, max(now(), (relinked_at(draft.view, fact.id) or fact.at) + 1))
         return fact.id
 
     return brain.write("relink", plan)
@@ -110,6 +114,7 @@ def _store(draft: Draft, request: Remember, number: int, touched: list[Fact]) ->
     )
     source = request.source or request.project
     _set_links(draft, fact, request.links, source)
+    set_relinked_at(draft, id, None)
     touched += _set_supersessions(draft, fact, request.supersedes, source)
     draft.put(fact)
     touched += [known, fact] if known else [fact]
@@ -151,10 +156,11 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
     try:
         target = _named(draft, link, source)
     except NotFound as error:
-        is_unknown = look_up(draft.view, link, source) is None
-        if is_unknown and (nearest := best_match(draft.view, link, source, other_than=fact.id)):
-            raise NotFound(f"{error} The nearest is {nearest.id}.") from None
-        raise
+        if look_up(draft.view, link, source) is not None:
+            raise
+        nearest = best_match(draft.view, link, source, other_than=fact.id)
+        advice = _ABOUT_FILES * looks_like_a_path(link) + (f" The nearest is {nearest.id}." if nearest else "")
+        raise NotFound(f"{error}{advice}") from None
     if target.id == fact.id:
         raise Invalid("A fact cannot be about itself.")
     return target

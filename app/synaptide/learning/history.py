@@ -5,6 +5,7 @@ from functools import partial
 from synaptide.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node
+from synaptide.facts.forgetting import is_forgotten
 from synaptide.learning.memory import HISTORY, Memory
 from synaptide.learning.namespaces import Owner
 from synaptide.learning.observing import plan_observe, prepared, used_file
@@ -13,7 +14,7 @@ from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, L
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict
 from synaptide_schema.ids import FILES, check_source
-from synaptide_schema.rows import Entry
+from synaptide_schema.rows import Entry, Parked
 
 _HEADS_KEPT = 50
 _KEYS_KEPT = 20_000
@@ -40,27 +41,31 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
         new = {key: event for key, event in by_key.items() if key not in keys}
         observed = plan_observe(draft, list(new.values()), find, owner, brain.settings.learning.switches)
         if request.head:
+            heads.pop(request.head, None)
             heads[request.head] = None
         data = {"keys": [*keys, *new][-_KEYS_KEPT:], "heads": [*heads][-_HEADS_KEPT:]}
         draft.put(Entry(HISTORY, _name(owner, source), (), to_json(data)))
         known_before = len(request.commits) - len(new)
         return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
 
-    if request.renames or request.deleted:
+    if request.renames or request.deleted or request.added:
         brain.write("learn", lambda draft: _follow_files(draft, source, request))
     return brain.write("learn", plan)
 
 
 def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
     """Sync follows the files that a source holds. Those known only from use have to be told."""
-    new_ids = {}
-    for old_path, new_path in request.renames.items():
-        old = draft.view.item(file_node(old_path, source).id)
-        if old and (new := used_file(draft.view, new_path, source)) and new.id != old.id:
+    view, new_ids = draft.view, {}
+    returning = {path: path for path in request.added}
+    for old_path, new_path in (returning | request.renames).items():
+        old = file_node(old_path, source)
+        is_known = view.item(old.id) or (view.at(Parked, old.id) and not is_forgotten(draft, old.id))
+        if is_known and (new := used_file(view, new_path, source)):
             if new.source == FILES:
                 draft.put(new)
-            draft.drop(old)
-            new_ids[old.id] = new.id
+            if new.id != old.id:
+                draft.drop(old)
+                new_ids[old.id] = new.id
     draft.rename(new_ids)
     for path in request.deleted:
         draft.drop(file_node(path, source))

@@ -3,7 +3,9 @@
 import heapq
 
 from synaptide.brain import Brain
+from synaptide.core.refs import path_of_file_node
 from synaptide.core.view import View, scope_of
+from synaptide.facts.relink_times import relinked_at
 from synaptide.learning.memory import Fan, Memory
 from synaptide.learning.namespaces import SHARED, Owner
 from synaptide.learning.strength import FADED_UNDER, Strength
@@ -43,13 +45,23 @@ def _ref(item: Item | None, source: str) -> str | None:
         return None if item.kind in _PRIVATE_KINDS else item.id
     if not item.is_file:
         return item.gid
-    is_outside = item.file.startswith(("/", "~", "../")) or item.file[1:3] == ":/"
-    return None if is_outside else item.file
+    return _inside(item.file)
+
+
+def _gone_ref(id: str, source: str) -> str | None:
+    if source_of(id) == source:
+        return gid_of(id)
+    path = path_of_file_node(id, source)
+    return path and _inside(path)
+
+
+def _inside(path: str) -> str | None:
+    return None if path.startswith(("/", "~", "../")) or path[1:3] == ":/" else path
 
 
 def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
     links = {_ref(view.item(link.end), source) for link in view.at(Link, fact.id) if link.start == fact.id}
-    links.update(gid_of(id) for id in view.missing_links(fact) if source_of(id) == source)
+    links.update(_gone_ref(id, source) for id in view.missing_links(fact))
     older = (view.item(row.end) for row in view.at(Supersession, fact.id) if row.start == fact.id and row.stated)
     return FactLine.model_construct(
         **{
@@ -57,6 +69,7 @@ def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
             for name in ("key", "text", "at", "kind", "title", "author", "topic", "expires_at")
         },
         links=sorted(filter(None, links)),
+        relinked_at=relinked_at(view, fact.id),
         supersedes=sorted(other.gid for other in older if other and _ref(other, source)),
     )
 

@@ -10,7 +10,7 @@ from synaptide.sync.outline import Outline, is_docstring
 from synaptide.sync.renames import Renames, match_renames
 from synaptide_schema.api.sources import EdgeCounts, NodeCounts, Synced
 from synaptide_schema.ids import FILES, digest, is_stand_in, stand_in
-from synaptide_schema.rows import Edge, Entry, Node, Tombstone, edge_id
+from synaptide_schema.rows import Edge, Entry, Node, Parked, Tombstone, edge_id
 from synaptide_schema.snapshot import Snapshot
 
 
@@ -65,6 +65,10 @@ def _follow_file_nodes(draft: Draft, source: str, after: Outline, renames: Renam
         else:
             continue
         draft.drop(node)
+    for own in (after.nodes[id] for id in renames.arrived - erased) if draft.view.record.parked else ():
+        awaited = file_node(own.file, source).id
+        if own.is_file and draft.view.at(Parked, awaited) and awaited not in draft.view.record.tombstones:
+            new_ids.setdefault(awaited, own.id)
     return new_ids
 
 

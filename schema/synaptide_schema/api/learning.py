@@ -224,12 +224,14 @@ class LearnHistory(Learner):
     renames: Annotated[dict[Ref, Ref], Field(max_length=limits.BATCH_ITEMS)] = {}
     """Present paths by earlier ones."""
     deleted: Annotated[list[Ref], Field(max_length=limits.BATCH_ITEMS)] = []
-    """The paths that these commits removed."""
+    """The paths that have gone since the last head."""
+    added: Annotated[list[Ref], Field(max_length=limits.BATCH_ITEMS)] = []
+    """The paths that have come since then. What hung on one that had gone returns with it."""
 
 
 class HistoryState(TypedDict):
     heads: list[str]
-    """Commits whose history is learned."""
+    """Commits whose history is learned. The last was sent last."""
 
 
 class HistoryLearned(TypedDict):
@@ -243,6 +245,8 @@ class ImportBundle(Request):
 
     text: str
     """The bundle's file."""
+    absent: Annotated[list[Ref], Field(max_length=limits.BATCH_ITEMS)] = []
+    """The linked paths that the repository does not have. Facts about them are stale."""
 
 
 class Imported(TypedDict):
@@ -250,6 +254,8 @@ class Imported(TypedDict):
     """How many were new or changed; likewise for the others."""
     synapses: int
     transitions: int
+    skipped: list[str]
+    """The keys of the facts that were left out because another project uses them."""
     warnings: list[str]
 
 
