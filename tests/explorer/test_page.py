@@ -95,6 +95,19 @@ def test_stale_facts_queue_up_to_be_relinked_or_retired(shop, visit):
     assert [fact["links"] for fact in shop.get("facts", project="moved")["facts"]] == [["moved:kept"]]
 
 
+def test_a_fact_is_linked_to_a_file_outside_the_graph_by_its_path(shop, visit):
+    shop.client.sync("paths", chain("kept"))
+    shop.client.observe([{"refs": ["ci/tox.ini", "kept"]}], source="paths")
+    page = visit(shop, "?source=paths#facts")
+    press(page, "Add a fact")
+    page.get_by_label("What holds").fill("It builds the docs.")
+    page.get_by_label("It is about").fill("./ci/tox.ini")
+    page.locator(".suggestions button", has_text="this path").click()
+    press(page, "Remember")
+    expect(page.locator("article")).to_contain_text("tox.ini")
+    assert shop.get("facts", project="paths")["facts"][0]["links"] == ["file:paths/ci/tox.ini"]
+
+
 def test_cypher_answers_as_a_table_or_a_graph_and_never_writes(shop, visit):
     page = visit(shop, "#cypher")
     press(page, "The most called code")

@@ -9,6 +9,7 @@ import { place } from "../wording.js";
 
 const SUGGESTIONS = 5;
 const PAUSE_MILLISECONDS = 200;
+const PATH = /^\S*[./]\S+$|^[A-Z][A-Za-z]*file$|^[A-Z]+$/;
 
 export function linkPicker(first) {
   const chosen = new Map(first.map(({ id, label }) => [id, label]));
@@ -31,11 +32,14 @@ export function linkPicker(first) {
     const query = input.value.trim();
     const search = async () =>
       query ? post("search", { query, limit: SUGGESTIONS, sources: scopedSources(), user: scope().user }) : null;
-    load(
-      suggestions,
-      search,
-      (found) => found && (found.hits.length ? found.hits.map(suggestion) : h("p.muted", {}, "Nothing matches.")),
-    );
+    load(suggestions, search, (found) => found && offers(found.hits, query));
+  }
+
+  // Search knows no file that is outside the graph, so a path may also be taken as typed.
+  function offers(hits, typed) {
+    const isNewPath = PATH.test(typed) && !hits.some((hit) => hit.file === typed);
+    const all = isNewPath ? [{ id: typed, label: typed, kind: "file", file: "this path" }, ...hits] : hits;
+    return all.length ? all.map(suggestion) : h("p.muted", {}, "Nothing matches.");
   }
 
   function suggestion(hit) {

@@ -41,6 +41,7 @@ function renderSynapses(synapses) {
   if (!synapses.length)
     return empty("No synapses yet", "They form as you work. Your commits can make the first:", "synaptide learn --git");
   const end = ({ id, label, file }) => itemLink(id, file.endsWith(label) ? file.split("/").slice(-2).join("/") : label);
+  const isMixed = new Set(synapses.map(({ namespace }) => namespace)).size > 1;
   const rows = synapses.map((synapse) => [
     ...synapse.ends.map(end),
     h(
@@ -50,6 +51,7 @@ function renderSynapses(synapses) {
       synapse.weight.toFixed(2),
     ),
     synapse.count,
+    ...(isMixed ? [synapse.namespace] : []),
   ]);
-  return table(["This", "With", "Weight", "Uses"], rows);
+  return table(["This", "With", "Weight", "Uses", ...(isMixed ? ["Namespace"] : [])], rows);
 }
