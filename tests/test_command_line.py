@@ -106,6 +106,7 @@ def test_a_slip_is_answered_in_the_terms_of_the_command_line(run, tmp_path):
         ("recall", "MATCH (n:Node) DELETE n"): "--write",
         ("facts", "--kind", "descision"): "Error: `kind`: Input should be 'decision'",
         ("backup", "create", "nowhere/b.gz"): "There is no folder nowhere",
+        ("token", "list", "--data", "taem"): "no data folder at taem",
         ("learn",): "`synaptide learn --extract`",
     }.items():
         assert advice in run(*arguments, succeeds=False).stderr
@@ -116,3 +117,12 @@ def test_loading_a_backup_says_whether_it_was_done(run):
     assert "Nothing was changed" in run("backup", "restore", "b.gz", "--dry-run").stdout
     assert "Restored b.gz." in run("backup", "restore", "b.gz", "--force").stdout
     assert "Merged b.gz." in run("backup", "merge", "b.gz").stdout
+
+
+@pytest.mark.parametrize("name", ["b.jsonl", "b.gz"])
+def test_a_backup_overwrites_a_backup_and_nothing_else(run, tmp_path, name):
+    (file := tmp_path / name).write_text("A private key.")
+    assert "is no backup" in run("backup", "create", file, succeeds=False).stderr
+    assert file.read_text() == "A private key."
+    file.write_text("")
+    assert all("Wrote" in run("backup", "create", file).stdout for _ in range(2))

@@ -23,7 +23,8 @@ class Caller(NamedTuple):
 
     def require_source(self, source: str | None) -> None:
         if not self.reaches(source):
-            raise NotAllowed(f"Your token is limited to {', '.join(sorted(self.sources or ()))}. Name one of these.")
+            own = ", ".join(sorted(self.sources or ()))
+            raise NotAllowed(f"Your token is limited to {own}. Name one of these as the source or the project.")
 
     def require_whole_brain(self, role: Role, action: str) -> None:
         self.require(role, action)

@@ -68,7 +68,7 @@ def test_the_documented_ci_job_learns_main_and_checks_a_change(project, make_ser
 def test_watch_learns_edits_together_and_syncs_a_graph_once_it_is_whole(project):
     project.write(".gitignore", "*.log\n")
     project.write("graphify-out/graph.json", "")
-    environment = os.environ | {"SYNAPTIDE_DATA": str(project.data), "PYTHONUNBUFFERED": "1"}
+    environment = os.environ | {"SYNAPTIDE_DATA": str(project.data)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen([PROGRAM, "watch", "--gap", "2"], cwd=project.top, env=environment, **pipes) as watcher:
         try:
@@ -83,6 +83,27 @@ def test_watch_learns_edits_together_and_syncs_a_graph_once_it_is_whole(project)
             watcher.send_signal(signal.SIGTERM)
     assert project.json("sources")["sources"][0]["nodes"] == 2
     assert project.json("activate", "README.md")["results"][0]["file"] == "src/cart.py"
+
+
+def test_watch_sends_its_last_edits_when_it_is_ended(project):
+    project.write("graphify-out/graph.json", "")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([PROGRAM, "watch", "--data", project.data], cwd=project.top, **pipes) as watcher:
+        try:
+            assert "Watching" in watcher.stdout.readline()
+            for path in ("src/cart.py", "README.md", "graphify-out/graph.json"):
+                project.write(path, json.dumps(chain("a")))
+            assert watcher.stdout.readline().startswith("Synced")
+        finally:
+            watcher.send_signal(signal.SIGTERM)
+        assert watcher.stdout.read() == "Edited together: README.md, src/cart.py\n"
+
+
+def test_init_with_a_token_for_another_source_writes_nothing(project, make_service, tmp_path):
+    token = Tokens(tmp_path / "tokens.json").create("carol", "write", ["store"])
+    team = make_service(require_tokens="true", tokens_file=tmp_path / "tokens.json")
+    said = project.run("init", "--url", team.url, "--token", token).stderr
+    assert "limited to store" in said and "--source" in said and not (project.top / ".mcp.json").exists()
 
 
 def test_the_best_three_tools_for_a_task(shared_service):

@@ -80,6 +80,14 @@ def test_a_bad_backup_changes_nothing_and_a_resaved_one_is_whole(brain):
     assert rows(brain) == before == backup_file.read((b"\xef\xbb\xbf" + file.replace(b"\n", b"\r\n\r\n")).splitlines())
 
 
+def test_a_conflict_over_the_same_text_names_what_differs(brain):
+    remember(brain, "x", "The same.", project="store")
+    theirs = backup(brain)
+    remember(brain, "x", "The same.", project="shop", replace=True)
+    [conflict] = backups.merge_backup(brain, theirs, LoadOptions())["conflicts"]
+    assert "`project` is 'store', not 'shop'" in conflict["detail"]
+
+
 def test_a_merge_follows_renames_reports_conflicts_and_keeps_both_sides_forgetting(brain):
     def files(name):
         return {"nodes": [node(f"{name}_{symbol}", f"{symbol}()", f"{name}.py") for symbol in ("pay_now", "pay_later")]}

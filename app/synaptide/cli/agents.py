@@ -15,7 +15,7 @@ from synaptide.cli.refreshing import bring_up_to_date
 from synaptide.cli.session import Session
 from synaptide_adapters.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.workspace import WIRING, Workspace
-from synaptide_schema.errors import Invalid, NotFound, SynaptideError
+from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError
 from synaptide_schema.ids import check_source
 
 if TYPE_CHECKING:
@@ -77,7 +77,10 @@ def init(
 def _write_wiring(session: Session, workspace: Workspace, source: str) -> None:
     """In the git folder, so that a token is never committed and the agents' settings are the same for everyone."""
     connection = session.connection
-    connection.get("sources")  # A wrong URL or token is refused before anything is written.
+    try:
+        connection.get(f"sources/{source}/history")  # A wrong URL or token is refused before anything is written.
+    except NotAllowed as error:
+        raise NotAllowed(f"{error} This repository would be {source!r}; --source gives it another name.") from None
     brain = {"data": str(session.folder.path)} if session.folder else {"url": connection.url}
     workspace.write(WIRING, source=source, token=connection.token, **brain)
 

@@ -12,7 +12,7 @@ from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
 from synaptide_adapters import durable
-from synaptide_schema.errors import Damaged, Invalid, Unavailable
+from synaptide_schema.errors import Conflict, Damaged, Invalid, Unavailable
 
 if TYPE_CHECKING:
     import httpx
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 backup = typer.Typer(no_args_is_help=True, help="Back up, restore and merge whole brains.")
 commands.add_typer(backup, name="backup", rich_help_panel="The service")
+
+_HEADER_BYTES = 200
 
 BackupFile = Annotated[Path, typer.Argument(help="A backup: .jsonl, or .jsonl.gz.", exists=True, dir_okay=False)]
 VerifyOption = Annotated[Path | None, typer.Option(metavar="PUBLIC_KEY", help="Insist on this key's signature.")]
@@ -40,6 +42,8 @@ def create(
 
     from synaptide_adapters import backup_file, signing
 
+    if file.is_file() and file.stat().st_size and not _is_a_backup(file):
+        raise Conflict(f"{file} exists and is no backup, so it was left as it is. Choose another name.")
     reply = session.connection.send("GET", "backup", stream=True)
     with output.working("Backing up"), closing(reply), durable.replacing(file) as raw:
         written = cast(IO[bytes], gzip.GzipFile("", "wb", 6, raw)) if _is_packed(file) else raw
@@ -103,6 +107,16 @@ def keygen(file: Annotated[Path, typer.Argument(help="Where the private key goes
 
 def _is_packed(file: Path) -> bool:
     return file.suffix.lower() == ".gz"
+
+
+def _is_a_backup(file: Path) -> bool:
+    from synaptide_adapters import backup_file
+
+    try:
+        with gzip.open(file) if _is_packed(file) else file.open("rb") as opened:
+            return backup_file.FORMAT.encode() in opened.read(_HEADER_BYTES)
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        return False
 
 
 def _checked(file: Path, public_key: Path | None) -> bytes:

@@ -132,10 +132,10 @@ def _mark(fact: "FactInfo") -> str:
 
 def _show_facts(page: "FactPage") -> None:
     rows = (
-        [f["id"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], _mark(f), f["text"][:200]]
+        [f["id"], f["project"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], _mark(f), f["text"][:200]]
         for f in page["facts"]
     )
-    output.table(["id", "kind", "from", "until", "", "text"], rows, "No such facts.")
+    output.table(["id", "project", "kind", "from", "until", "", "text"], rows, "No such facts.")
     if page["next"]:
         output.note(f"There are {page['total']} in all. For the next page: --cursor {page['next']}")
 

@@ -64,4 +64,4 @@ def _show_audit(reply: "Audit") -> None:
         ]
         for e in reply["entries"]
     )
-    output.table(["when (UTC)", "who", "action", "rows", "about"], rows, "Nothing was written.")
+    output.table(["when (UTC)", "who", "action", "rows", "about"], rows, "No such write is logged.")

@@ -17,7 +17,7 @@ def harmless(value: object) -> str:
 
 
 def say(text: object) -> None:
-    print(harmless(text))
+    print(harmless(text), flush=True)
 
 
 def note(text: object) -> None:
@@ -26,6 +26,7 @@ def note(text: object) -> None:
 
 def say_json(value: object) -> None:
     sys.stdout.buffer.write(orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    sys.stdout.buffer.flush()
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]], if_empty: str = "Nothing.") -> None:

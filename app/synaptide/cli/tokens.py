@@ -6,6 +6,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import DataOption, JsonOption
 from synaptide_adapters.data_folder import DataFolder
+from synaptide_schema.errors import NotFound
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,12 +24,15 @@ class Role(StrEnum):
     admin = "admin"
 
 
-def _tokens(data: "Path | None") -> "Tokens":
+def _tokens(data: "Path | None", may_be_new: bool = False) -> "Tokens":
     from synaptide.settings import load_settings
     from synaptide_adapters.tokens import Tokens
 
     settings = load_settings(data=data)
-    DataFolder(settings.data).create()
+    if may_be_new:
+        DataFolder(settings.data).create()
+    elif data and not data.is_dir():
+        raise NotFound(f"There is no data folder at {data}.")
     return Tokens(settings.tokens_path)
 
 
@@ -40,7 +44,7 @@ def create(
     data: DataOption = None,
 ) -> None:
     """Print a new token. Only its hash is kept."""
-    output.say(_tokens(data).create(name, role.value, source or ()))
+    output.say(_tokens(data, may_be_new=True).create(name, role.value, source or ()))
 
 
 @token.command("list")

@@ -1,6 +1,7 @@
 """`synaptide watch`: learning for editors that have no hooks."""
 
 import json
+import signal
 import time
 import uuid
 from pathlib import Path
@@ -34,6 +35,7 @@ def watch(
     if not session.repository:
         raise NotFound("There is no repository here to watch.")
     watcher = _Watcher(session, session.repository.top, gap)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # The edits since the last gap are still to be sent.
     try:
         ticks = watchfiles.watch(watcher.top, step=_TICK_MS, rust_timeout=_TICK_MS, yield_on_timeout=True)
         for number, changes in enumerate(ticks):

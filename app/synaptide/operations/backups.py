@@ -38,7 +38,7 @@ def restore_backup(brain: Brain, body: bytes, options: RestoreOptions) -> Loaded
         if (ours.nodes or ours.facts or ours.tombstones) and not (options.force or options.dry_run):
             raise NeedsForce(
                 f"The brain holds {len(ours.facts):,} facts and {len(ours.nodes):,} nodes, which a restore replaces. "
-                "Pass force, or merge the backup instead."
+                "Pass force (--force in a command), or merge the backup instead."
             )
         wanted = merging.scratch(theirs)
         merging.share_erasures(ours, wanted)

@@ -124,7 +124,7 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
     for item in (*items, *filter(None, (tombstone.item for tombstone in theirs.tombstones.values()))):
         known = draft.item(item.id)
         if isinstance(item, Fact) and isinstance(known, Fact) and _content(known) != _content(item):
-            conflicts.append(MergeConflict(id=item.id, kept="ours", detail=f"Theirs says: {item.text}"))
+            conflicts.append(MergeConflict(id=item.id, kept="ours", detail=_difference(known, item)))
         elif not known and item.id not in record.tombstones:
             draft.put(item)
     disputed = {conflict["id"] for conflict in conflicts}
@@ -147,3 +147,11 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
 def _content(fact: Fact) -> Fact:
     """Two brains that were told the same thing heard it at different times."""
     return fact._replace(at=0, valid_until=None, sequence=0, digest="")
+
+
+def _difference(ours: Fact, theirs: Fact) -> str:
+    if ours.text != theirs.text:
+        return f"Theirs says: {theirs.text}"
+    fields = zip(Fact._fields, _content(ours), _content(theirs), strict=True)
+    differing = (f"`{name}` is {other!r}, not {own!r}" for name, own, other in fields if own != other)
+    return f"Theirs has the same text, but its {', and '.join(differing)}."
