@@ -31,8 +31,9 @@ def extract(project: Path) -> None:
     """Bring the graph's code up to date. What a language model added to it earlier stays."""
     if not importlib.util.find_spec("graphify"):
         raise Unavailable(_MISSING)
+    # --force resolves every file again, or imports of a file that comes back with a checkout would stay lost.
     # Without the last flag, graphify refuses to drop a deleted function from a file that has two like docstrings.
-    _run(["graphify", "extract", ".", "--code-only", "--allow-dedup-shrink"], project, None)
+    _run(["graphify", "extract", ".", "--code-only", "--force", "--allow-dedup-shrink"], project, None)
 
 
 def changes(project: Path) -> Changes:

@@ -102,3 +102,18 @@ def test_a_deleted_function_goes_although_graphify_merges_like_docstrings_in_its
     project.write("src/billing.py", billing.partition("def refund_payment")[0])
     assert project.json("refresh")["problems"] == []
     assert project.json("show", fact)["stale"]
+
+
+def test_code_that_moves_away_and_back_has_its_edges_again_and_a_models_nodes_stay(project):
+    project.write("checks/test_cart.py", "import src.cart\nfrom src.billing import charge_card\n")
+    project.run("learn", "--extract")
+    graph = json.loads((project.top / "graphify-out/graph.json").read_text())
+    idea = {"id": "readme_paying", "label": "Paying", "file_type": "document", "source_file": "README.md"}
+    project.write("graphify-out/graph.json", json.dumps(graph | {"nodes": [*graph["nodes"], idea]}))
+    query = "MATCH (a:Node {file: 'checks/test_cart.py'})-[e]->(b:Node) WHERE b.file <> '' RETURN b.id ORDER BY b.id"
+    before = project.json("recall", query)["rows"]
+    for old, new in (("src", "lib"), ("lib", "src")):
+        (project.top / old).rename(project.top / new)
+        assert project.run("learn", "--extract").returncode == 0
+    assert ["shop:src_cart"] in before and project.json("recall", query)["rows"] == before
+    assert project.json("show", "readme_paying")["label"] == "Paying"
