@@ -65,8 +65,30 @@ class Bundle:
     transitions: list[PairLine] = field(default_factory=list)
 
     def latest_facts(self) -> dict[str, FactLine]:
-        """By key. A merge may have left several versions of a fact."""
-        return {line.key: line for line in sorted(self.facts, key=lambda line: (line.at, line.linked_at))}
+        """By key. A merge may have left several versions of a fact, and each side's change must survive."""
+        return {key: _joined(versions) for key, versions in self._versions().items()}
+
+    def disputed_keys(self) -> set[str]:
+        """Those whose latest versions differ in their words."""
+        return {key for key, lines in self._versions().items() if len({line.text for line in _latest(lines)}) > 1}
+
+    def _versions(self) -> dict[str, list[FactLine]]:
+        versions: dict[str, list[FactLine]] = {}
+        for line in sorted(self.facts, key=lambda line: line.at):
+            versions.setdefault(line.key, []).append(line)
+        return versions
+
+
+def _latest(versions: list[FactLine]) -> list[FactLine]:
+    return [line for line in versions if line.at == versions[-1].at]
+
+
+def _joined(versions: list[FactLine]) -> FactLine:
+    # A line that outlived a merge with its re-linked copy was changed in some other way.
+    words = min(reversed(_latest(versions)), key=lambda line: line.linked_at)
+    links = max(reversed(versions), key=lambda line: line.linked_at)
+    expiry = min(filter(None, (line.expires_at for line in _latest(versions))), default=None)
+    return words.model_copy(update={"links": links.links, "relinked_at": links.relinked_at, "expires_at": expiry})
 
 
 def write_bundle(bundle: Bundle) -> str:

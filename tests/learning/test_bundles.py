@@ -16,6 +16,7 @@ from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import ImportBundle
 from synaptide_schema.errors import Conflict, Invalid
+from synaptide_schema.times import iso
 
 HEADER = {"format": "synaptide.bundle", "version": 1}
 
@@ -112,7 +113,7 @@ def test_a_relink_reaches_a_teammate_and_no_older_bundle_undoes_it(brain, teamma
     assert take(brain, first)["facts"] == 0
     assert take(brain, bundle(fact("x", "X, reviewed.", links=["a"])))["facts"] == 1 and links(brain) == {"s:b"}
 
-    merged = published(brain) + first
+    merged = published(brain) + bundle(fact("x", "X, reviewed.", links=["a"]))
     assert [take(teammate, merged)["facts"] for _ in range(2)] == [1, 0]
     assert links(teammate) == {"s:b", "remember:own"} and published(teammate) == published(brain)
 
@@ -130,6 +131,28 @@ def test_links_that_followed_a_rename_mend_a_stale_fact_and_never_spoil_a_sound_
     assert take(brain, bundle(fact("x", "X")))["facts"] == 0
     assert [take(brain, text)["facts"] for text in (after, before, after)] == [1, 0, 0]
     assert links(brain) == {"s:a"} and "old_name" not in published(brain)
+
+
+def test_a_reviewed_edit_brings_live_links_but_undoes_no_rename(brain):
+    take(brain, bundle(fact("y", "Y"), fact("x", "X", links=["a"])))
+    for text, named, kept in [
+        ("Reworded.", ["old_name"], {"s:a"}),
+        ("Again.", ["src/old.py"], {"s:a"}),
+        ("Moved.", ["b", "remember:y"], {"s:b", "remember:y"}),
+    ]:
+        assert take(brain, bundle(fact("x", text, links=named)))["facts"] == 1
+        assert (record_of(brain).facts["remember:x"].text, links(brain)) == (text, kept)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_merge_keeps_one_sides_relink_and_the_others_edit(brain, order):
+    sides = [
+        fact("x", "X", links=["b"], relinked_at="2021-01-01"),
+        fact("x", "Reviewed.", links=["a"], expires_at="2022-01-01"),
+    ]
+    assert "two wordings" in take(brain, bundle(*sides[::order]))["warnings"][0]
+    stored = record_of(brain).facts["remember:x"]
+    assert (stored.text, iso(stored.expires_at), links(brain)) == ("Reviewed.", "2022-01-01T00:00:00Z", {"s:b"})
 
 
 def test_a_bundle_reaches_nothing_outside_its_project(brain):

@@ -17,7 +17,7 @@ from synaptide_schema.api.facts import Remember
 from synaptide_schema.bundle import FactLine
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FACTS, make_id
-from synaptide_schema.rows import Fact, Link, Node, Supersession
+from synaptide_schema.rows import Fact, Link, Supersession
 from synaptide_schema.times import iso, iso_or_none
 
 _SAME_SECONDS = 0.001
@@ -79,18 +79,17 @@ class FactTaker:
         return not expires_alike or any(getattr(known, name) != getattr(request, name) for name in _CONTENT)
 
     def _has_better_links(self, line: FactLine, is_news: bool) -> bool:
-        """The later links win. Following a rename leaves their time as it was, so at a tie those that mend ours do."""
+        """The later links win. Following a rename leaves their time as it was, so at a tie dead ones never do."""
         view, id = self._draft.view, make_id(FACTS, line.key)
         if not (known := self._refs.own_fact(id)):
             return is_news
         lead = line.linked_at - (relinked_at(view, id) or known.at)
         if abs(lead) > _SAME_SECONDS:
             return lead > 0
-        if is_news or not view.is_stale(known):
-            return is_news
-        nodes = [self._refs.node_named(ref) for ref in line.links]
-        present = {node.id for node in nodes if isinstance(node, Node) and view.item(node.id)}
-        return len(present) == len(nodes) and bool(present - {link.end for link in self._links_of(id)})
+        if not (is_news or view.is_stale(known)):
+            return False
+        ends = [self._refs.stored_id(ref) for ref in line.links]
+        return all(ends) and (is_news or bool({*ends} - {link.end for link in self._links_of(id)}))
 
     def _take_links(self, line: FactLine) -> None:
         """Links to other projects are in no bundle, so they stay."""

@@ -24,11 +24,16 @@ class BundleRefs:
             self._ids[ref] = self._find(ref)
         return self._ids[ref]
 
+    def stored_id(self, ref: str) -> str | None:
+        """Only of what is here already."""
+        found = self.own_fact(ref) or self._node_named(ref)
+        return found.id if isinstance(found, Fact | Node) and self._draft.view.item(found.id) else None
+
     def _find(self, ref: str) -> str | None:
         draft, source = self._draft, self._source
         if source_of(ref) == FACTS and ref != FACTS:
             return ref if self.own_fact(ref) else None
-        found = self.node_named(ref)
+        found = self._node_named(ref)
         if isinstance(found, Tombstone | Erasure):
             return None
         if found is None:
@@ -40,7 +45,7 @@ class BundleRefs:
             draft.put(found)
         return found.id
 
-    def node_named(self, ref: str) -> Node | Tombstone | Erasure | None:
+    def _node_named(self, ref: str) -> Node | Tombstone | Erasure | None:
         try:
             found = look_up(self._draft.view, ref, self._source)
         except Ambiguous:  # Among other sources, since this one is asked first.
