@@ -1,6 +1,6 @@
 """Reads what a git repository's commits changed, and which of its branches are merged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,32 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
     if not head:
         return History("", [], {}, [], [])
     present = set(git.demand(folder, "ls-tree", "-r", "-z", "--name-only", head).split("\0"))
+    now_called: dict[str, str] = {}
+    commits = []
+    removed: set[str] = set()
+    for header, changes in _log(folder, head, known, limit):
+        seconds, _, subject = header.partition(" ")
+        # Moving a file without editing it says nothing of what it is used with.
+        edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
+        _note_renames(now_called, changes)
+        removed.update(paths[0] for status, paths in changes if status[0] in "DR")
+        if files := sorted(present.intersection(edited)):
+            key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
+            commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
+    # A checkout of an older commit or another branch moves files too, with no new commit to tell of it.
+    differences = _differences(folder, known[-1], head) if known else []
+    left = {paths[0] for status, paths in differences if status[0] in "DR"}
+    if left:
+        now_called |= {paths[0]: paths[1] for status, paths in differences if status[0] == "R"}
+        followed = _renames_between(folder, known[-1], head, limit)
+        now_called |= {old: new for old, new in followed.items() if new in present}
+    renames = {old: new for old, new in now_called.items() if new in present and old not in present}
+    added = [paths[-1] for status, paths in differences if status[0] in "AR"]
+    return History(head, commits[::-1], renames, sorted((removed | left) - present - renames.keys()), added)
+
+
+def _log(folder: Path, head: str, known: Sequence[str], limit: int) -> Iterator[tuple[str, list[Change]]]:
+    """Newest first."""
     log = git.demand(
         folder,
         *("log", "-z", "--no-merges", "--date-order", "--name-status", "--find-renames", "--relative", "--root"),
@@ -52,31 +78,29 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         *(f"^{commit}" for commit in known),
         "--",
     )
-    now_called: dict[str, str] = {}
-    commits = []
-    removed: set[str] = set()
-    for header, changes in _entries(log):
-        seconds, _, subject = header.partition(" ")
-        # Moving a file without editing it says nothing of what it is used with.
-        edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
-        now_called |= {paths[0]: now_called.get(paths[1], paths[1]) for status, paths in changes if status[0] == "R"}
-        removed.update(paths[0] for status, paths in changes if status[0] in "DR")
-        if files := sorted(present.intersection(edited)):
-            key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
-            commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
-    # A checkout of an older commit or another branch moves files too, with no new commit to tell of it.
-    moved = _differences(folder, known[-1], head) if known else []
-    now_called = {paths[0]: paths[1] for status, paths in moved if status[0] == "R"} | now_called
-    removed.update(paths[0] for status, paths in moved if status == "D")
-    renames = {old: new for old, new in now_called.items() if new in present and old not in present}
-    added = [paths[-1] for status, paths in moved if status[0] in "AR"]
-    return History(head, commits[::-1], renames, sorted(removed - present - renames.keys()), added)
+    return _entries(log)
+
+
+def _note_renames(now_called: dict[str, str], changes: Iterable[Change]) -> None:
+    """Takes in a commit that is earlier than those so far."""
+    now_called |= {paths[0]: now_called.get(paths[1], paths[1]) for status, paths in changes if status[0] == "R"}
 
 
 def _differences(folder: Path, before: str, after: str) -> list[Change]:
     """There are none to tell if git has dropped the earlier commit."""
     listed = git.ask(folder, "diff", "-z", "--name-status", "--find-renames", "--relative", before, after, "--")
     return [change for _, changes in _entries(listed or "") for change in changes]
+
+
+def _renames_between(folder: Path, before: str, after: str, limit: int) -> dict[str, str]:
+    """Back to the fork and on from there, commit by commit: a diff misses a file that was renamed and rewritten."""
+    undone = [(status, paths[::-1]) for _, changes in _log(folder, before, [after], limit) for status, paths in changes]
+    now_called: dict[str, str] = {}
+    for _, changes in _log(folder, after, [before], limit):
+        _note_renames(now_called, changes)
+    for change in reversed(undone):
+        _note_renames(now_called, [change])
+    return now_called
 
 
 def _entries(log: str) -> Iterator[tuple[str, list[Change]]]:

@@ -1,4 +1,5 @@
 import subprocess
+from itertools import permutations
 
 import pytest
 
@@ -38,6 +39,23 @@ def test_known_commits_are_left_out_and_a_lost_one_does_no_harm(repository):
     known = [read_history(repository.folder, limit=10).head, "0123" * 10]
     repository.commit("Second", "a.py")
     assert [commit.subject for commit in read_history(repository.folder, known=known, limit=10).commits] == ["Second"]
+
+
+def test_a_file_that_was_renamed_and_rewritten_is_followed_from_branch_to_branch(repository):
+    repository.commit("First", "tox.ini")
+    heads = {"tox.ini": read_history(repository.folder, limit=10).head}
+    for old, new in (("step.ini", "ci.ini"), ("on-the-way.ini", "build.ini")):
+        repository.git("switch", "--detach", heads["tox.ini"])
+        for move in (("tox.ini", old), (old, new)):
+            repository.git("mv", *move)
+            repository.commit("Move")
+        (repository.folder / new).write_text(f"{new}\n" * 9)
+        repository.commit("Rewrite")
+        heads[new] = read_history(repository.folder, limit=10).head
+    for old, new in permutations(heads, 2):
+        repository.git("switch", "--detach", heads[new])
+        history = read_history(repository.folder, known=[*heads.values(), heads[old]], limit=10)
+        assert (history.renames[old], history.deleted, history.added) == (new, [], [new])
 
 
 def test_a_folder_outside_git_is_refused(tmp_path):

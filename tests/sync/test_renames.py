@@ -69,6 +69,9 @@ def test_facts_synapses_and_tombstones_follow_a_renamed_file(plans):
         ({"billing.py": BILLING}, {"pay.py": [*BILLING, "new"]}, 4),
         ({"a/m1.py": ["up"], "b/m1.py": ["up"]}, {"a/m2.py": ["up"], "b/m1.py": ["up"]}, 0),
         ({"lib/a.py": BILLING, "lib/__init__.py": []}, {"src/a.py": BILLING, "src/__init__.py": []}, 5),
+        ({"docs/conf.py": []}, {"manual/conf.py": []}, 1),
+        ({"a/__init__.py": [], "b/__init__.py": []}, {"a/__init__.py": [], "c/__init__.py": []}, 0),
+        ({"a/util.py": ["run"]}, {"b/util.py": ["send"]}, 0),
         ({"x/a/f.py": BILLING, "x/b/f.py": BILLING}, {"y/a/f.py": BILLING, "y/b/f.py": BILLING}, 8),
     ],
 )

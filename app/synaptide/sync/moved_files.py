@@ -68,7 +68,19 @@ def match_files(before: Outline, after: Outline, erasures: Collection[Erasure]) 
         if len(places) == 1 and likeness(old[path].symbols, new[place := places.pop()].symbols) > LEAST_LIKENESS:
             moves[path] = place
             unmatched.remove(place)
-    return moves
+    return moves | _only_of_their_names(before, after, old.keys() - moves.keys(), unmatched)
+
+
+def _only_of_their_names(before: Outline, after: Outline, left: set[str], arrived: set[str]) -> dict[str, str]:
+    """A file with no symbols, such as `conf.py`, is known by a name that no other file has."""
+
+    def lone(outline: Outline, paths: set[str]) -> dict[str, str]:
+        bearers = Counter(map(_name, outline.files))
+        plain = (path for path in paths & outline.files.keys() if all(node.is_file for node in outline.files[path]))
+        return {_name(path): path for path in plain if bearers[_name(path)] == 1}
+
+    places = lone(after, arrived)
+    return {path: places[name] for name, path in lone(before, left).items() if name in places}
 
 
 def _describe(outline: Outline, path: str, other: Outline, common: Counter[str]) -> _File:

@@ -81,7 +81,7 @@ def _check_order(known: Source | None, options: SyncOptions) -> None:
     if known and known.at is not None and options.at is not None and options.at < known.at:
         raise NeedsForce(
             f"This snapshot is from {iso(options.at)}, but {known.name!r} holds a newer one, from {iso(known.at)}. "
-            "Pass force (--force in a command) to go back."
+            "To go back, pass force (`synaptide learn --force`)."
         )
 
 
@@ -90,7 +90,7 @@ def _check_shrinking(view: View, snapshot: Snapshot, synced: Synced) -> None:
     if held >= _GUARDED_FROM_NODES and deleted > held / 2:
         raise NeedsForce(
             f"The snapshot has {len(snapshot.nodes):,} nodes and would delete {deleted:,} of the {held:,} that "
-            f"{snapshot.source!r} holds. If the extraction was whole, pass force (--force in a command)."
+            f"{snapshot.source!r} holds. If the extraction was whole, pass force (`synaptide learn --force`)."
         )
 
 
