@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from synaptide_adapters.repository import GRAPHIFY_FOLDER
+from synaptide_adapters.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_schema.errors import Unavailable
 
 _CHECK_SECONDS = 120
@@ -92,7 +92,7 @@ def _detect(project: Path) -> Changes:
     by_syntax = detected("ast")  # The default kind calls code stale even after an update.
     prose = [path for kind, paths in detected("semantic")["new_files"].items() if kind != "code" for path in paths]
     # A document that the last extraction saw and left out, being of code only, is not news.
-    extracted_at = manifest.stat().st_mtime
+    extracted_at = max(file.stat().st_mtime for file in (manifest, project / GRAPH_FILE) if file.exists())
     prose = [path for path in relative(prose) if path in studied or (project / path).stat().st_mtime > extracted_at]
     return Changes(relative(by_syntax["new_files"].get("code", [])), prose, relative(by_syntax["deleted_files"]))
 

@@ -28,6 +28,8 @@ def test_fresh_then_stale_by_code_then_by_documents(project):
         "graphify-out/cost.json", json.dumps({"runs": [{"input_tokens": 900, "output_tokens": 100, "files": 4}]})
     )
     assert study() == ("stale", ["docs/guide.md"], [], True, 250)
+    project.run("learn", "--extract")
+    assert study()[0] == "fresh"
     project.write("graphify-out/manifest.json", "{ cut")
     assert study()[0] == "unknown"
 
