@@ -3,11 +3,12 @@
 import os
 import socket
 import subprocess
-import time
 import uuid
 from pathlib import Path
 
 import redis
+
+from service import wait_until
 
 HOME = os.environ.get("FALKORDB_HOME")
 
@@ -32,14 +33,17 @@ class FalkorServer:
         environment = os.environ | {"LD_LIBRARY_PATH": str(home / "lib")}
         with (self.folder / "server.log").open("ab") as log:
             self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
-        while self.process.poll() is None:
-            try:
-                with redis.Redis(port=self.port) as connection:
-                    connection.dbsize()
-                return self
-            except redis.RedisError:
-                time.sleep(0.05)
-        raise AssertionError((self.folder / "server.log").read_text())
+        wait_until(self._answers)
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, (self.folder / "server.log").read_text()
+        try:
+            with redis.Redis(port=self.port) as connection:
+                connection.dbsize()
+        except redis.RedisError:
+            return False
+        return True
 
     def kill(self):
         self.process.kill()

@@ -15,6 +15,15 @@ from synaptide_adapters.data_folder import DataFolder
 PROGRAM = str(Path(sys.executable).with_name("synaptide"))
 
 
+def wait_until(condition, seconds=180, explain=lambda: ""):
+    """Polls until the condition gives something, and gives that. Fails the test when time runs out."""
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} seconds. {explain()}"
+        time.sleep(0.02)
+    return outcome
+
+
 class Service:
     """`synaptide serve` in a process of its own. Keyword arguments are settings, as SYNAPTIDE_ variables."""
 
@@ -28,10 +37,12 @@ class Service:
         command = [PROGRAM, "serve", "--data", str(self.data), "--port", "0", *self.flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, cwd=self.root, env=self.environment, stdout=log, stderr=log)
-        while not (found := local_service.running(DataFolder(self.data))):
+
+        def announcement():
             assert self.process.poll() is None, self.log.read_text()
-            time.sleep(0.02)
-        self.url = found.url
+            return local_service.running(DataFolder(self.data))
+
+        self.url = wait_until(announcement, explain=self.log.read_text).url
         self.client = Client(self.url)
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False, verify=False)
         return self
@@ -67,8 +78,7 @@ class Service:
         return sorted(map(tuple, self.client.recall(query, parameters, limit=10**6)["rows"]))
 
     def settle(self):
-        while self.client.stats()["pending_embeddings"]:
-            time.sleep(0.05)
+        wait_until(lambda: not self.client.stats()["pending_embeddings"])
 
     def run(self, *arguments, cwd=None, input=None):
         """Run a command against this service."""

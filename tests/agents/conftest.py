@@ -1,11 +1,10 @@
 import json
 import os
 import subprocess
-import time
 
 import pytest
 
-from service import run_command
+from service import run_command, wait_until
 
 BILLING = '''def charge_card(amount):
     """Take the money from the customer's card."""
@@ -58,10 +57,7 @@ class Project:
 
     def until(self, condition):
         """Waits for work in the background."""
-        deadline = time.monotonic() + 180
-        while not condition():
-            assert time.monotonic() < deadline, self.run("status").stdout
-            time.sleep(0.2)
+        wait_until(condition, explain=lambda: self.run("status").stdout)
 
 
 @pytest.fixture

@@ -1,11 +1,11 @@
 import socket
 import subprocess
 import sys
-import time
 
 import httpx
 import pytest
 
+from service import wait_until
 from synaptide.agents.concepts import gather_concepts, list_concepts
 from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember_batch
@@ -89,9 +89,8 @@ def test_a_real_local_model_writes_the_summaries(make_brain, tmp_path):
     ]
     with log.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=file) as server:
         try:
-            while not is_up(f"http://127.0.0.1:{port}/health"):
-                assert server.poll() is None, log.read_text()
-                time.sleep(0.5)
+            wait_until(lambda: server.poll() is not None or is_up(f"http://127.0.0.1:{port}/health"), 600)
+            assert server.poll() is None, log.read_text()
             brain = fill(make_brain(summarizer_url=f"http://127.0.0.1:{port}/v1", summarizer_model=CHAT_MODEL))
             reply = gather_concepts(brain)
         finally:

@@ -1,10 +1,8 @@
-import time
-
 import numpy as np
 import pytest
 
 from learning.using import activated, files, observe, record_of, stay_active, sync
-from service import edge, node
+from service import edge, node, wait_until
 from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember
 from synaptide.learning import lambdamart, tending
@@ -45,8 +43,7 @@ def settle(brain):
     with brain.reading() as view:
         meanings = view.index(SearchIndex).meanings
     meanings.warm_up(120)
-    while pending_embeddings(view) or tending.embed_cues(brain):
-        time.sleep(0.02)
+    wait_until(lambda: not (pending_embeddings(view) or tending.embed_cues(brain)))
 
 
 @pytest.fixture

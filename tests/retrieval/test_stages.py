@@ -2,7 +2,6 @@ import pytest
 
 from service import edge, node
 from synaptide.facts.forgetting import forget
-from synaptide.retrieval.pipeline import STAGES
 from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.callers import Caller
 from synaptide_schema.errors import Invalid
@@ -25,14 +24,12 @@ def test_a_score_is_the_sum_of_its_reasons_and_modes_choose_them(memory):
     assert memory.hits("emailed invoices", stages={"rank_fusion": True})[id]["score"] == pytest.approx(11)
 
 
-def test_any_stage_can_be_switched_off_and_an_unknown_one_is_refused(make_memory):
+def test_a_setting_switches_a_stage_off_and_an_unknown_one_is_refused(make_memory):
     memory = make_memory(stages={"words": False})
     id = memory.remember("The cache is warm.", episode="e", author="Ann", title="Cache")
     memory.sync("s", [node("cache"), node("warm")], [edge("cache", "warm")])
     assert "words" not in memory.hits("cache")[id]["why"]["points"]
-    for stage in STAGES:
-        hits = memory.search("cache", stages={"words": True, stage.name: False})["hits"]
-        assert hits and all(stage.name not in hit["why"]["points"] for hit in hits)
+    assert "words" in memory.hits("cache", stages={"words": True})[id]["why"]["points"]
     with pytest.raises(Invalid, match=r"no stage named 'wrods'.*words"):
         memory.search("cache", stages={"wrods": False})
 

@@ -1,0 +1,56 @@
+"""What the writer does when the store fails under it."""
+
+import errno
+
+import pytest
+
+from synaptide.core.keeper import Keeper
+from synaptide_adapters.stores.kuzu.generations import Generations
+from synaptide_adapters.stores.kuzu.store import KuzuStore
+from synaptide_schema.errors import DiskFull, Unavailable
+from synaptide_schema.rows import Node
+
+FIRST, SECOND = (Node(f"s:{gid}", "s", gid, "code", gid) for gid in "ab")
+
+
+@pytest.fixture
+def writer(tmp_path):
+    writer = Keeper(KuzuStore(tmp_path), list)
+    yield writer
+    writer.close()
+
+
+def failing(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+def ids(writer):
+    writer.check_ready()
+    with writer.reading() as view:
+        return set(view.record.nodes)
+
+
+def test_a_write_in_doubt_is_shown_once_the_store_turns_out_to_hold_it(writer, monkeypatch):
+    with monkeypatch.context() as broken:  # The failure comes after the commit.
+        broken.setattr(Generations, "note_acknowledged", failing(OSError(errno.EIO, "I/O error")))
+        with pytest.raises(Unavailable, match="The store failed"):
+            writer.write(lambda draft: draft.put(FIRST))
+    assert writer._in_doubt
+    assert ids(writer) == {"s:a"} and not writer._in_doubt
+
+
+def test_a_full_disk_is_named_and_loses_nothing(writer, monkeypatch):
+    def erase(draft):
+        draft.erases = True
+        draft.drop(FIRST)
+
+    writer.write(lambda draft: draft.put(FIRST))
+    with monkeypatch.context() as full:
+        full.setattr(Generations, "switch_to", failing(OSError(errno.ENOSPC, "No space left on device")))
+        with pytest.raises(DiskFull, match="Free some space"):
+            writer.write(erase)
+    writer.write(lambda draft: draft.put(SECOND))
+    assert ids(writer) == {"s:a", "s:b"}
