@@ -28,7 +28,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from service import Service
 from synaptide import Busy, SynaptideError, Unavailable
-from synaptide_adapters import backup_file
+from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.sources import graph_json
 from synaptide_schema.errors import DiskFull
 from synaptide_schema.record import Record

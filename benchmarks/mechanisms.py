@@ -27,18 +27,19 @@ from pathlib import Path
 from statistics import mean
 
 from stages import brain_holding, load
-from synaptide.brain import open_brain
-from synaptide.learning import tending
-from synaptide.learning.consolidation import plan_consolidation
-from synaptide.learning.housekeeping import reset
-from synaptide.learning.mechanisms import DEFAULT, Mechanism
-from synaptide.learning.observing import observe
-from synaptide.learning.options import LearningSettings
-from synaptide.retrieval.activation import activate
-from synaptide.retrieval.search import search
-from synaptide.settings import Settings
+from synaptide.admin import consolidating
+from synaptide.search.activation import activate
+from synaptide.search.search import search
+from synaptide.service.assembly import open_brain
+from synaptide.service.settings import Settings
+from synaptide.usage.cues.vectors import embed_cues
+from synaptide.usage.namespace_upkeep import reset
+from synaptide.usage.observing import observe
+from synaptide.usage.synapses.consolidation import plan_consolidation
 from synaptide_schema.api.finding import Search
 from synaptide_schema.api.learning import Activate, Consolidate, NamespaceRequest, Observe
+from synaptide_schema.mechanisms import DEFAULT, Mechanism
+from synaptide_schema.settings import LearningSettings
 from synaptide_schema.times import parse_time
 
 HITS = 5
@@ -94,9 +95,9 @@ def learned_recall(brain, questions):
         scores.append(share(hits, set(question["gold"])))
         day = str(date(2024, 1, 1) + timedelta(days=number))
         observe(brain, Observe(events=[{"refs": question["gold"], "cue": question["question"], "at": day}]))
-        tending.embed_cues(brain)
+        embed_cues(brain)
         if (number + 1) % CONSOLIDATE_EVERY == 0 and brain.settings.learning.enabled:
-            print(" ", tending.consolidate(brain, Consolidate())["reranker"], file=sys.stderr)
+            print(" ", consolidating.consolidate(brain, Consolidate())["reranker"], file=sys.stderr)
     return mean(scores)
 
 
@@ -146,7 +147,7 @@ def growth():
             for copy in range(copies):
                 observe(brain, Observe(events=list(made_up_events(f"p{copy}"))))
             learning, began = time.process_time() - began, time.perf_counter()
-            brain.keeper.flush()
+            brain.writer.flush()
             timings.append((learning, saving := time.perf_counter() - began))
             print(f"{copies * GROWTH_EVENTS:,} events: {learning:.2f} CPU seconds to learn, {saving:.2f} s to save")
     learning, saving = (large / small for small, large in zip(*timings, strict=True))

@@ -24,7 +24,7 @@ from mcp import Client, StdioServerParameters
 
 from contestants import CONTESTANTS, FILES, Contestant, code_files, installed
 from stages import load
-from synaptide_adapters.git_history import read_history
+from synaptide_adapters.git.history import read_history
 
 MOST_GOLD = 5
 STARTS = 3

@@ -24,7 +24,7 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from service import Service
-from synaptide.retrieval.index import CACHE_FILE
+from synaptide.index.search_index import CACHE_FILE
 
 ROUNDS = 5
 

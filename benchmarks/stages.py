@@ -21,14 +21,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
 
-from synaptide.brain import open_brain
+from synaptide.code.sources import sync_upload
 from synaptide.facts.remembering import remember_batch
-from synaptide.retrieval.hits import take_hits
-from synaptide.retrieval.index import CACHE_FILE, SearchIndex
-from synaptide.retrieval.pipeline import rank, switches
-from synaptide.retrieval.search import pending_embeddings, search
-from synaptide.settings import Settings
-from synaptide.sync.sources import sync_upload
+from synaptide.index.search_index import CACHE_FILE, SearchIndex, pending_embeddings
+from synaptide.search.hits import take_hits
+from synaptide.search.pipeline import rank, switches
+from synaptide.search.search import search
+from synaptide.service.assembly import open_brain
+from synaptide.service.settings import Settings
 from synaptide_schema import limits
 from synaptide_schema.api.facts import RememberBatch
 from synaptide_schema.api.finding import Search
@@ -85,7 +85,7 @@ def recalls(brain, kind, data, **options):
     for question in data["questions"]:
         request = Search(query=question["question"], **options)
         with brain.reading() as view:
-            reading = read_once(view.index(SearchIndex).meanings.encoder, request.query)
+            reading = read_once(view.index(SearchIndex).embeddings.encoder, request.query)
             hits = take_hits(rank(view, brain.settings, request, kind == "code", reading), HITS[kind])
         found, gold = {hit["file" if kind == "code" else "gid"] for hit in hits}, set(question["gold"])
         yield len(found & gold) / len(gold)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import settings
 
 from service import Service
-from synaptide.brain import open_brain
-from synaptide.settings import Settings
+from synaptide.service.assembly import open_brain
+from synaptide.service.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -2,9 +2,9 @@
 
 import json
 
+from synaptide.code.plan import plan_sync
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
-from synaptide.sync.plan import plan_sync
 from synaptide_adapters.sources import graph_json
 from synaptide_schema.record import Record
 from synaptide_schema.rows import Source

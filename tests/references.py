@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from synaptide.cli.main import app
 from synaptide.cli.session import Session
 from synaptide.http.app import ROUTERS
-from synaptide.settings import Settings
+from synaptide.service.settings import Settings
 from synaptide_schema import limits
 
 DOCS = Path(__file__).parent.parent / "docs"

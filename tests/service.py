@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 import httpx
 
-from synaptide import Client, local_service
-from synaptide_adapters.data_folder import DataFolder
+from synaptide import Client
+from synaptide.local import service_process
+from synaptide_adapters.data_folder.folder import DataFolder
 
 PROGRAM = str(Path(sys.executable).with_name("synaptide"))
 
@@ -40,7 +41,7 @@ class Service:
 
         def announcement():
             assert self.process.poll() is None, self.log.read_text()
-            return local_service.running(DataFolder(self.data))
+            return service_process.running(DataFolder(self.data))
 
         self.url = wait_until(announcement, explain=self.log.read_text).url
         self.client = Client(self.url)

@@ -5,7 +5,7 @@ from synaptide_schema.errors import Busy, Conflict, Invalid, NotAllowed, NotFoun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from synaptide.client import Client
+    from synaptide.local.client import Client
 
 __all__ = [
     "Busy",
@@ -24,7 +24,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     """The client is imported when first used, since hooks cannot spare the time that httpx takes."""
     if name == "Client":
-        from synaptide.client import Client
+        from synaptide.local.client import Client
 
         return Client
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,8 +9,8 @@ import yaml
 
 from service import PROGRAM, chain
 from synaptide import Client, Invalid
-from synaptide_adapters.fact_lines import read_facts
-from synaptide_adapters.tokens import Tokens
+from synaptide_adapters.data_folder.tokens import Tokens
+from synaptide_adapters.text.fact_lines import read_facts
 
 WORKFLOW = Path(__file__).parents[2] / "examples" / "github-actions.yml"
 

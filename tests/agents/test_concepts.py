@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from service import wait_until
-from synaptide.agents.concepts import gather_concepts, list_concepts
+from synaptide.concepts.gathering import gather_concepts, list_concepts
 from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember_batch
 from synaptide_schema.api.facts import RememberBatch
@@ -40,8 +40,8 @@ def test_recurring_findings_become_concepts_once(make_brain, model):
     reply = gather_concepts(brain)
     assert groups(reply) == [["lock1", "lock2", "lock3"], ["pool1", "pool2", "pool3"]]
     assert any("pool" in concept["title"] and "Found 3 times" in concept["text"] for concept in reply["concepts"])
-    revision = brain.keeper.store.revision()
-    assert gather_concepts(brain) == reply and brain.keeper.store.revision() == revision
+    revision = brain.writer.store.revision()
+    assert gather_concepts(brain) == reply and brain.writer.store.revision() == revision
 
 
 def test_neighbouring_concepts_are_related(brain):

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from synaptide.wiring import parts
+from synaptide.local.install import parts
 from synaptide_schema.errors import Invalid
 
 THEIRS = {
@@ -62,7 +62,7 @@ def test_a_file_that_cannot_be_edited_safely_is_left_with_a_message(project, pat
 
 def test_init_for_a_team_keeps_the_token_out_of_the_tree_and_goes_on_past_a_bad_file(project, make_service, tmp_path):
     tokens = tmp_path / "tokens.json"
-    from synaptide_adapters.tokens import Tokens
+    from synaptide_adapters.data_folder.tokens import Tokens
 
     token = Tokens(tokens).create("dev", "write", ["shop"])
     team = make_service(require_tokens="true", tokens_file=tokens)

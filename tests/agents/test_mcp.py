@@ -7,8 +7,8 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from service import PROGRAM, chain
-from synaptide_adapters.data_folder import DataFolder
-from synaptide_adapters.tokens import Tokens
+from synaptide_adapters.data_folder.folder import DataFolder
+from synaptide_adapters.data_folder.tokens import Tokens
 
 
 @pytest.fixture(params=["stdio", "http"])

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from synaptide import freshness
-from synaptide_adapters import graphify
+from synaptide.code import graphify_status
+from synaptide_adapters.extractors import graphify
 
 
 def test_fresh_then_stale_by_code_then_by_documents(project):
@@ -11,7 +11,7 @@ def test_fresh_then_stale_by_code_then_by_documents(project):
         [found] = project.json("status")["studies"]
         return found["state"], found["changed"], found["deleted"], found["needs_llm"], found["estimated_tokens"]
 
-    assert freshness.study("shop", project.top)["state"] == "unknown"
+    assert graphify_status.study("shop", project.top)["state"] == "unknown"
     project.run("learn", "--extract")
     project.write("graphify-out/.graphify_python", "/bin/false")
     files = set(project.top.rglob("*"))

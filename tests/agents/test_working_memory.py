@@ -1,9 +1,9 @@
 import pytest
 
-from synaptide.agents import working_memory
-from synaptide.agents.briefing import brief
+from synaptide.briefs import working_memory
+from synaptide.briefs.briefing import brief
 from synaptide.facts.forgetting import forget
-from synaptide.retrieval.index import SearchIndex
+from synaptide.index.search_index import SearchIndex
 from synaptide_schema.api.agents import Work
 from synaptide_schema.api.finding import Context
 from synaptide_schema.api.forgetting import Forget
@@ -36,8 +36,8 @@ def test_each_profile_carries_its_share_of_the_state(brain):
 def test_a_goal_on_another_topic_starts_a_new_episode(make_brain):
     brain = make_brain(model="all-MiniLM-L6-v2")
     with brain.reading() as view:
-        meanings = view.index(SearchIndex).meanings
-    meanings.wait(300)
+        embeddings = view.index(SearchIndex).embeddings
+    embeddings.wait(300)
     work(brain, goal="Speed up slow database queries", subtasks=["Add an index"])
     same = work(brain, goal="Make SQL lookups faster and improve performance")
     assert (same["episode"], len(same["subtasks"])) == ("e", 1)

@@ -7,11 +7,12 @@ import shutil
 import pytest
 
 from service import changed, edge, node
+from synaptide.admin import backups
+from synaptide.admin.doctor import examine
+from synaptide.code.sources import sync_upload
 from synaptide.facts.forgetting import forget, restore
 from synaptide.facts.remembering import remember
-from synaptide.operations import backups
-from synaptide.operations.doctor import examine
-from synaptide.sync.sources import sync_upload
+from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.forgetting import Forget, Restore
 from synaptide_schema.api.operations import Examine, LoadOptions, RestoreOptions
@@ -177,7 +178,7 @@ def test_an_edge_to_something_soft_forgotten_leaves_the_services_backups(brain, 
     forget(brain, Forget(ref="s:b"))
     named = {"from": "s:a", "relation": "calls", "to": "s:b"}
     forget(brain, Forget(edge=named, permanent=True))
-    assert [SECRET.encode() in gzip.decompress(path.read_bytes()) for path in brain.backups.files()] == [False]
+    assert [SECRET.encode() in gzip.decompress(path.read_bytes()) for path in brain.part(OwnBackups).files()] == [False]
     with pytest.raises(NotAllowed, match="admin"):
         restore(brain.acting_for(Caller("ci", "write")), Restore(edge=named))
 
@@ -224,6 +225,6 @@ def test_what_a_source_has_dropped_leaves_the_disk_with_the_backups_and_a_compac
     with pytest.raises(NotFound, match="backups"):
         erase(brain, "s:b")
     assert files_that_hold_it()
-    shutil.rmtree(brain.backups.folder)
+    shutil.rmtree(brain.part(OwnBackups).folder)
     examine(brain, Examine(fix=True))
     assert files_that_hold_it() == []

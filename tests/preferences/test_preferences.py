@@ -5,8 +5,8 @@ import pytest
 
 from service import node
 from synaptide import NotFound, SynaptideError
+from synaptide.index.search_index import SearchIndex
 from synaptide.preferences import choosing, editing, regions
-from synaptide.retrieval.index import SearchIndex
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.preferences import Choose, EditPreferences, RateChoice
 from synaptide_schema.callers import Caller
@@ -143,8 +143,8 @@ def test_regions_are_compared_by_cosine_where_they_can_be(user, shared_service):
 def test_with_a_model_regions_are_near_in_meaning(make_brain):
     brain = make_brain(model="all-MiniLM-L6-v2")
     with brain.reading() as view:
-        meanings = view.index(SearchIndex).meanings
-    assert meanings.wait(300)
+        embeddings = view.index(SearchIndex).embeddings
+    assert embeddings.wait(300)
     texts = {"games": "boss fights and level design", "money": "invoices and tax", "till": "billing and payments"}
     editing.edit(brain, EditPreferences(regions={name: {"text": text} for name, text in texts.items()}))
     compared = regions.compare_regions(brain, Learner())

@@ -3,7 +3,7 @@ import string
 
 import pytest
 
-from synaptide_adapters.secrets import mask_secrets
+from synaptide_adapters.text.secrets import mask_secrets
 
 
 def made_up(length, alphabet=string.ascii_letters + string.digits):

@@ -4,7 +4,7 @@ import errno
 
 import pytest
 
-from synaptide.core.keeper import Keeper
+from synaptide.core.writer import Writer
 from synaptide_adapters.stores.kuzu.generations import Generations
 from synaptide_adapters.stores.kuzu.store import KuzuStore
 from synaptide_schema.errors import DiskFull, Unavailable
@@ -15,7 +15,7 @@ FIRST, SECOND = (Node(f"s:{gid}", "s", gid, "code", gid) for gid in "ab")
 
 @pytest.fixture
 def writer(tmp_path):
-    writer = Keeper(KuzuStore(tmp_path), list)
+    writer = Writer(KuzuStore(tmp_path), list)
     yield writer
     writer.close()
 

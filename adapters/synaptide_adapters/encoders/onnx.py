@@ -9,7 +9,7 @@ from tokenizers import Encoding, Tokenizer
 
 from synaptide_adapters.encoders.base import Floats, Reading, unit
 from synaptide_adapters.encoders.download import FULL, QUANTIZED, REPOSITORY, TOKENIZER, fetch
-from synaptide_adapters.resting import IdleTimer
+from synaptide_adapters.system.idle import IdleTimer
 
 _IDLE_SECONDS = 120
 TOKENS_A_RUN = 512

@@ -6,11 +6,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from synaptide_schema.errors import Unavailable
+from synaptide_schema.settings import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from synaptide_adapters.encoders.base import Encoder, Reranker
-
-DEFAULT_MODEL = "all-MiniLM-L6-v2"
 
 
 @cache

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from synaptide_adapters.repository import GRAPHIFY_FOLDER
+from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.sources.files import read_lines
 from synaptide_adapters.sources.graph_json import Fields, from_document
 from synaptide_adapters.sources.markdown_note import Note, NoteLink, parse_note

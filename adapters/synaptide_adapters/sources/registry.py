@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from synaptide_adapters.repository import GRAPH_FILE, GRAPHIFY_FOLDER
+from synaptide_adapters.git.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_adapters.sources.base import SourceAdapter
 from synaptide_adapters.sources.graph_json import GraphJson
 from synaptide_schema.errors import Invalid, NotFound

@@ -22,7 +22,7 @@ class Rows(NamedTuple):
     truncated: bool
 
 
-class Outpaced(Exception):
+class WriteConflict(Exception):
     """Another replica wrote first. Nothing was applied: catch up and plan again."""
 
 

@@ -13,13 +13,13 @@ from synaptide.cli import output
 from synaptide.cli.options import DataOption, SourceOption, TokenOption, UrlOption, with_session
 from synaptide.cli.refreshing import bring_up_to_date
 from synaptide.cli.session import Session
-from synaptide_adapters.repository import GRAPHIFY_FOLDER
-from synaptide_adapters.workspace import WIRING, Workspace
+from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
+from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError
 from synaptide_schema.ids import check_source
 
 if TYPE_CHECKING:
-    from synaptide.wiring.parts import Part
+    from synaptide.local.install.parts import Part
 
 commands = typer.Typer()
 _PANEL = "Agents"
@@ -43,7 +43,7 @@ def init(
     remove: Annotated[bool, typer.Option("--remove", help="Take all of this out again. The brain stays.")] = False,
 ) -> None:
     """Learn this repository, its history and its team's bundle, and wire up MCP and hooks."""
-    from synaptide.wiring import parts
+    from synaptide.local.install import parts
 
     if not (workspace := session.workspace):
         raise NotFound("This is no git repository. Run `git init` first, or use `synaptide learn --extract` alone.")
@@ -57,7 +57,7 @@ def init(
             for folder in {workspace.git_dir, workspace.common_dir}:
                 shutil.rmtree(Path(folder) / "synaptide", ignore_errors=True)
     else:
-        _write_wiring(session, workspace, check_source(session.source(source) or ""))
+        _note_installation(session, workspace, check_source(session.source(source) or ""))
         _apply(workspace, [*own, *parts.git_parts(top)], True, report)
         if instructions is None and sys.stdin.isatty():
             instructions = typer.confirm(
@@ -74,7 +74,7 @@ def init(
         raise typer.Exit(1)
 
 
-def _write_wiring(session: Session, workspace: Workspace, source: str) -> None:
+def _note_installation(session: Session, workspace: Workspace, source: str) -> None:
     """In the git folder, so that a token is never committed and the agents' settings are the same for everyone."""
     connection = session.connection
     try:
@@ -82,7 +82,7 @@ def _write_wiring(session: Session, workspace: Workspace, source: str) -> None:
     except NotAllowed as error:
         raise NotAllowed(f"{error} This repository would be {source!r}; --source gives it another name.") from None
     brain = {"data": str(session.folder.path)} if session.folder else {"url": connection.url}
-    workspace.write(WIRING, source=source, token=connection.token, **brain)
+    workspace.write(INSTALLED, source=source, token=connection.token, **brain)
 
 
 def _apply(workspace: Workspace, parts: "Iterable[Part]", wanted: bool, report: dict[str, list[str]]) -> None:

@@ -11,7 +11,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
-from synaptide_adapters import durable
+from synaptide_adapters.system import durable
 from synaptide_schema.errors import Conflict, Damaged, Invalid, Unavailable
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def create(
     """Write the whole brain to one file, while the service runs."""
     import httpx
 
-    from synaptide_adapters import backup_file, signing
+    from synaptide_adapters.data_folder import backup_file, signing
 
     if file.is_file() and file.stat().st_size and not _is_a_backup(file):
         raise Conflict(f"{file} exists and is no backup, so it was left as it is. Choose another name.")
@@ -84,7 +84,7 @@ def restore(
     except Damaged:
         if not force or dry_run or not session.folder:
             raise
-        from synaptide_adapters.own_backups import OwnBackups
+        from synaptide_adapters.data_folder.own_backups import OwnBackups
 
         output.note(f"The damaged record is now in {OwnBackups(session.folder.path).set_aside(session.folder.record)}.")
     _upload(session, "restore", body, f"Restored {file}.", force=force, dry_run=dry_run)
@@ -100,7 +100,7 @@ def merge(session: Session, file: BackupFile, verify: VerifyOption = None, dry_r
 @backup.command()
 def keygen(file: Annotated[Path, typer.Argument(help="Where the private key goes; the public one gets .pub.")]) -> None:
     """Make an Ed25519 key pair for signing backups."""
-    from synaptide_adapters import signing
+    from synaptide_adapters.data_folder import signing
 
     output.say(f"Wrote {file} and {signing.make_keys(file)}.")
 
@@ -110,7 +110,7 @@ def _is_packed(file: Path) -> bool:
 
 
 def _is_a_backup(file: Path) -> bool:
-    from synaptide_adapters import backup_file
+    from synaptide_adapters.data_folder import backup_file
 
     try:
         with gzip.open(file) if _is_packed(file) else file.open("rb") as opened:
@@ -121,7 +121,7 @@ def _is_a_backup(file: Path) -> bool:
 
 def _checked(file: Path, public_key: Path | None) -> bytes:
     """The file as it will be sent, packed. It is read once, so that what is sent is what was checked."""
-    from synaptide_adapters import backup_file, signing
+    from synaptide_adapters.data_folder import backup_file, signing
 
     packed = file.read_bytes() if _is_packed(file) else gzip.compress(file.read_bytes(), 1)
     try:

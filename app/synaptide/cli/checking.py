@@ -9,7 +9,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
-from synaptide_adapters import git
+from synaptide_adapters.git import commands as git
 from synaptide_schema.errors import NotFound
 from synaptide_schema.markdown import code_span
 

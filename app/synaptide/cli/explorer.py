@@ -8,7 +8,7 @@ from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
-from synaptide.connection import given
+from synaptide.local.connection import given
 from synaptide_schema.errors import Unauthenticated
 
 commands = typer.Typer()

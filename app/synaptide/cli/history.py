@@ -7,8 +7,8 @@ from typing import Any
 from synaptide.cli import output
 from synaptide.cli.learners import promote_merged
 from synaptide.cli.session import Session
-from synaptide_adapters.git_history import History, read_history
-from synaptide_adapters.repository import find_repository
+from synaptide_adapters.git.history import History, read_history
+from synaptide_adapters.git.repository import find_repository
 from synaptide_schema import limits
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import check_source

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from synaptide.cli.session import Session
-from synaptide_adapters import git_history
+from synaptide_adapters.git import history
 
 UserOption = Annotated[
     str | None, typer.Option(envvar="SYNAPTIDE_USER", help="Keep this user's or agent's learning apart.")
@@ -25,7 +25,7 @@ def promote_merged(session: Session, source: str | None, user: str | None) -> li
         return []
     held = (info["namespace"] for info in session.connection.get("namespaces", source=source, user=user)["namespaces"])
     branches = [namespace.removeprefix("branch:") for namespace in held if namespace.startswith("branch:")]
-    merged = git_history.merged_branches(session.workspace, branches) if branches else []
+    merged = history.merged_branches(session.workspace, branches) if branches else []
     for branch in merged:
         session.connection.post("namespaces/promote", namespace=f"branch:{branch}", source=source, user=user)
     return merged

@@ -7,7 +7,7 @@ from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace, promote_merged
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
-from synaptide.connection import given
+from synaptide.local.connection import given
 from synaptide_schema.errors import Invalid, NotFound
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ def synapses(
         ref and session.ref(ref), limit=limit, namespace=namespace, source=project, user=user
     )
     if markdown:
-        from synaptide.learning.associations import as_markdown, write_markdown
+        from synaptide.local.associations import as_markdown, write_markdown
 
         path = str(write_markdown(markdown, as_markdown(reply["synapses"])))
         session.show({"path": path}, lambda _: output.say(f"Wrote {path}."))

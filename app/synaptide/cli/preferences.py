@@ -10,7 +10,7 @@ from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import text_or_input, with_session
 from synaptide.cli.session import Session
-from synaptide.connection import given
+from synaptide.local.connection import given
 from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:

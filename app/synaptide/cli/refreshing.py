@@ -11,9 +11,9 @@ from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
 from synaptide.cli.sources import upload
 from synaptide.cli.team import BUNDLE, take_bundle
-from synaptide_adapters import graphify
-from synaptide_adapters.repository import GRAPH_FILE
-from synaptide_adapters.workspace import LAST_ERROR
+from synaptide_adapters.extractors import graphify
+from synaptide_adapters.git.repository import GRAPH_FILE
+from synaptide_adapters.git.workspace import LAST_ERROR
 from synaptide_schema.errors import Conflict, NotFound, SynaptideError, Unavailable
 
 commands = typer.Typer()

@@ -3,11 +3,11 @@ from typing import Annotated
 
 import typer
 
-from synaptide import local_service
 from synaptide.cli import output
 from synaptide.cli.options import DataOption, with_session
 from synaptide.cli.session import Session
-from synaptide_adapters.data_folder import DataFolder
+from synaptide.local import service_process
+from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_schema.errors import Conflict, Damaged
 
 commands = typer.Typer()
@@ -32,7 +32,7 @@ def serve(
 ) -> None:
     """Run the service in the foreground."""
     from synaptide.http import starting
-    from synaptide.settings import load_settings
+    from synaptide.service.settings import load_settings
 
     settings = load_settings(config, data=data, host=host, port=port, roots=root, store=store)
     # Started by a client, it takes any port, has only the roots that clients add, and goes when it is not needed.
@@ -42,13 +42,15 @@ def serve(
         starting.serve(settings.model_copy(update=unset))
     except (Conflict, Damaged) as error:
         output.note(f"Error: {error}")
-        raise typer.Exit(local_service.DAMAGED if isinstance(error, Damaged) else local_service.FOLDER_IN_USE) from None
+        raise typer.Exit(
+            service_process.DAMAGED if isinstance(error, Damaged) else service_process.FOLDER_IN_USE
+        ) from None
 
 
 @commands.command(rich_help_panel=_PANEL)
 def stop(data: DataOption = None) -> None:
     """Stop the service of a data folder."""
-    stopped = local_service.stop(Session(data=data).folder or DataFolder.default())
+    stopped = service_process.stop(Session(data=data).folder or DataFolder.default())
     output.note("Stopped." if stopped else "No service was running.")
 
 

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from synaptide import local_service
 from synaptide.cli import output
-from synaptide.client import Client
-from synaptide.connection import Connection
-from synaptide.projects import source_for
-from synaptide_adapters.data_folder import DataFolder
-from synaptide_adapters.repository import Repository, find_repository
-from synaptide_adapters.workspace import WIRING, Workspace
+from synaptide.local import service_process
+from synaptide.local.client import Client
+from synaptide.local.connection import Connection
+from synaptide.local.projects import source_for
+from synaptide_adapters.data_folder.folder import DataFolder
+from synaptide_adapters.git.repository import Repository, find_repository
+from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.ids import FACTS
 
 T = TypeVar("T")
@@ -26,22 +26,22 @@ class Session:
     ) -> None:
         self.workspace = Workspace.around(".")
         self.user = os.environ.get("SYNAPTIDE_USER") or None
-        wiring = self._wiring()
+        installed = self._installed()
         if not (url or data or os.environ.get("SYNAPTIDE_URL") or os.environ.get("SYNAPTIDE_DATA")):
-            url, data = wiring.get("url"), wiring.get("data")
-            token = token or os.environ.get("SYNAPTIDE_TOKEN") or wiring.get("token")
+            url, data = installed.get("url"), installed.get("data")
+            token = token or os.environ.get("SYNAPTIDE_TOKEN") or installed.get("token")
         self._client = Client(url, data=data, token=token, timeout=None)
         self.folder = self._client._connection.folder
         self.as_json = as_json
         self.repository = find_repository(Path.cwd())
 
-    def _wiring(self) -> dict[str, Any]:
+    def _installed(self) -> dict[str, Any]:
         """What `synaptide init` chose for this repository."""
-        return self.workspace.read(WIRING) if self.workspace else {}
+        return self.workspace.read(INSTALLED) if self.workspace else {}
 
     @functools.cached_property
     def client(self) -> Client:
-        if self.folder and sys.stderr.isatty() and not local_service.running(self.folder):
+        if self.folder and sys.stderr.isatty() and not service_process.running(self.folder):
             _download_model_in_view(self.folder)
         with output.working("Starting the service"):
             _ = self._client._connection.url
@@ -59,7 +59,7 @@ class Session:
         return {source["source"]: source["path"] for source in self.client.sources()["sources"]}
 
     def source_of(self, repository: Repository) -> str:
-        if repository == self.repository and (wired := self._wiring().get("source")):
+        if repository == self.repository and (wired := self._installed().get("source")):
             return str(wired)
         # The paths in a team's brain are those of other machines, and tell nothing about this one.
         return source_for(repository, self.known_sources.items() if self.folder else ())
@@ -92,10 +92,11 @@ class Session:
 
 def _download_model_in_view(folder: DataFolder) -> None:
     """The service would do it too, but in the background, where nobody sees its progress bar."""
-    from synaptide.settings import load_settings
-    from synaptide_adapters.encoders import download, opening
+    from synaptide.service.settings import load_settings
+    from synaptide_adapters.encoders import download
+    from synaptide_schema.settings import DEFAULT_MODEL
 
-    if load_settings(data=folder.path).model == opening.DEFAULT_MODEL:
+    if load_settings(data=folder.path).model == DEFAULT_MODEL:
         try:
             for filename in download.FILES:
                 download.fetch(filename)

@@ -8,9 +8,10 @@ from synaptide.cli.history import learn_history, show_history
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
-from synaptide_adapters import git, graphify
-from synaptide_adapters.repository import GRAPHIFY_FOLDER, Repository, find_repository
-from synaptide_adapters.workspace import LAST_SYNC, WIRING
+from synaptide_adapters.extractors import graphify
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.repository import GRAPHIFY_FOLDER, Repository, find_repository
+from synaptide_adapters.git.workspace import INSTALLED, LAST_SYNC
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import check_source
 
@@ -79,10 +80,10 @@ def upload(
         )
         service_reads_it = session.folder and session.repository and project.is_relative_to(session.repository.top)
         if project.is_dir() and not service_reads_it and not options.get("dry_run"):
-            from synaptide.cli.source_text import send_source_text
+            from synaptide.local.source_text import send_source_text
 
             send_source_text(client, source, project, (snapshot or graph_json.parse(body, source)).nodes.values())
-    if session.workspace and session.workspace.read(WIRING).get("source") == source and not options.get("dry_run"):
+    if session.workspace and session.workspace.read(INSTALLED).get("source") == source and not options.get("dry_run"):
         nodes = reply["nodes"]
         session.workspace.write(
             LAST_SYNC, changed=nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from synaptide import freshness
 from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
-from synaptide_adapters.workspace import LAST_BRIEF, LAST_ERROR, LAST_SYNC, WIRING
+from synaptide.code import graphify_status
+from synaptide_adapters.git.workspace import INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_SYNC
 from synaptide_schema.errors import NotFound, SynaptideError
 from synaptide_schema.times import iso
 
 if TYPE_CHECKING:
     from synaptide_schema.api.agents import Study
-    from synaptide_schema.api.operations import Finding
+    from synaptide_schema.api.operations import CheckResult
 
 commands = typer.Typer()
 
@@ -31,7 +31,7 @@ def status(session: Session) -> None:
         report["service"] = session.connection.url
         report["studies"] = studies(session, session.source())
     except NotFound as error:
-        report["studies"] = [freshness.unknown(session.source() or "", str(error))]
+        report["studies"] = [graphify_status.unknown(session.source() or "", str(error))]
     except SynaptideError as error:
         report["problem"] = str(error)
     for name in (LAST_SYNC, LAST_BRIEF, LAST_ERROR):
@@ -46,14 +46,14 @@ def studies(session: Session, source: str | None) -> "list[Study]":
     """The service's word, or this machine's own where the service cannot see the files."""
     found: list[Study] = session.connection.get("study_status", source=source)["sources"]
     if session.repository and source and source == session.source() and found[0]["state"] == "unknown":
-        return [freshness.study(source, session.repository.top)]
+        return [graphify_status.study(source, session.repository.top)]
     return found
 
 
-def check_hooks(session: Session) -> "Finding":
-    from synaptide.wiring.parts import hooked_programs
+def check_hooks(session: Session) -> "CheckResult":
+    from synaptide.local.install.parts import hooked_programs
 
-    if not (session.workspace and session.workspace.read(WIRING)):
+    if not (session.workspace and session.workspace.read(INSTALLED)):
         return {"check": "hooks", "state": "ok", "detail": "None here; `synaptide init` installs them."}
     programs = hooked_programs(Path(session.workspace.top))
     if gone := [name for name, program in programs.items() if not shutil.which(program)]:

@@ -13,7 +13,7 @@ from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import SourceOption, text_or_input, with_session
 from synaptide.cli.session import Session
-from synaptide_adapters import durable
+from synaptide_adapters.system import durable
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError
 from synaptide_schema.ids import check_source, looks_like_a_path
@@ -74,7 +74,7 @@ def import_facts(
     project: Annotated[str | None, typer.Option(help="For lines that name none. Default: this repository's.")] = None,
 ) -> None:
     """Store the facts of a JSON Lines file. Twice is the same as once."""
-    from synaptide_adapters.fact_lines import read_facts
+    from synaptide_adapters.text.fact_lines import read_facts
 
     if file != Path("-") and not file.is_file():
         raise NotFound(f"There is no file at {file}.")

@@ -5,13 +5,13 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import DataOption, JsonOption
-from synaptide_adapters.data_folder import DataFolder
+from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_schema.errors import NotFound
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from synaptide_adapters.tokens import Tokens
+    from synaptide_adapters.data_folder.tokens import Tokens
 
 commands = typer.Typer()
 token = typer.Typer(no_args_is_help=True, help="Make and revoke tokens, on the service's own machine.")
@@ -25,8 +25,8 @@ class Role(StrEnum):
 
 
 def _tokens(data: "Path | None", may_be_new: bool = False) -> "Tokens":
-    from synaptide.settings import load_settings
-    from synaptide_adapters.tokens import Tokens
+    from synaptide.service.settings import load_settings
+    from synaptide_adapters.data_folder.tokens import Tokens
 
     settings = load_settings(data=data)
     if may_be_new:

@@ -14,8 +14,8 @@ from synaptide.cli.learners import active_namespace
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
 from synaptide.cli.sources import upload
-from synaptide_adapters import git
-from synaptide_adapters.repository import GRAPH_FILE
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.repository import GRAPH_FILE
 from synaptide_schema import limits
 from synaptide_schema.errors import NotFound, SynaptideError
 

@@ -1,1 +1,1 @@
-"""The one way for data: a plan drafts a changeset, and the keeper applies it to the store and the view."""
+"""The one way that data changes: a plan drafts a changeset, and the writer applies it to the store and the view."""

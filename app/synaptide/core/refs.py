@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Ambiguous, NotFound
-from synaptide_schema.ids import FACTS, FILES, digest, is_stand_in, make_id, stand_in
+from synaptide_schema.ids import FACTS, FILES, digest, is_stand_in, make_id, source_of, stand_in
 from synaptide_schema.rows import NO_PROPS, Erasure, Item, Node, Tombstone
 
 Named = Item | Tombstone | Erasure
@@ -119,3 +119,19 @@ def _only(ref: str, found: list[Named] | list[Tombstone | Erasure]) -> Named:
     raise Ambiguous(
         f"{ref[:200]!r} could be {', '.join(ids[:_CANDIDATES_SHOWN])}. Use one of these ids, or pass `source`."
     )
+
+
+def used_file(view: View, path: str, source: str) -> Item | None:
+    """The same for a path that is known to lie in this source's repository. Another's file of that path is not it."""
+    view.caller.require_source(source)
+    own = file_node(as_path(view, path, source), source)
+    try:
+        found = look_up(view, path, source)
+    except Ambiguous:  # Among other sources, since this one is asked first.
+        return own
+    if isinstance(found, Node):
+        is_of_no_project = scope_of(found) == FILES and view.item(found.id)
+        return found if scope_of(found) == source or is_of_no_project else own
+    if isinstance(found, Tombstone):
+        return None if (scope_of(found.item) if found.item else source_of(found.id)) in (source, FILES) else own
+    return None if isinstance(found, Erasure) and found.source in (source, FILES) else own

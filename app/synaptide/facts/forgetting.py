@@ -1,12 +1,12 @@
 """Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
 
-from synaptide.brain import Brain
+from synaptide.code.erasures import erased_edge, erasure_of, outline_of
+from synaptide.code.symbol_lines import drop_lines_around
+from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named, look_up
 from synaptide.core.view import View
 from synaptide.facts.validity import settle_validity
-from synaptide.retrieval.symbol_lines import drop_lines_around
-from synaptide.sync.erasures import erased_edge, erasure_of, outline_of
 from synaptide_schema.api.forgetting import (
     EdgeRef,
     Forget,

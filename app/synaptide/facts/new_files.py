@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import as_path
-from synaptide.learning.observing import used_file
+from synaptide.core.refs import as_path, used_file
 from synaptide_schema.api.facts import SearchLink
 from synaptide_schema.errors import NotAllowed
 from synaptide_schema.ids import FILES

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.core.refs import resolve
 from synaptide.core.view import View, scope_of
-from synaptide.retrieval.symbol_lines import is_changed
+from synaptide.facts.change_marks import is_changed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node, look_up, resolve
+from synaptide.facts.change_marks import drop_marks
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
+from synaptide.facts.similar import similar_facts
 from synaptide.facts.validity import settle_validity
-from synaptide.retrieval.search import best_match, similar_facts
-from synaptide.retrieval.source_text import drop_marks
-from synaptide_adapters.secrets import mask_secrets
+from synaptide.index.best_match import best_match
+from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remembered, RememberedBatch, SearchLink, Stored
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError

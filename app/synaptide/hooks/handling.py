@@ -4,8 +4,8 @@ import json
 import os
 import sys
 
-from synaptide.hooks.line import ServiceDown, post
-from synaptide_adapters.workspace import CHECKPOINT, LAST_BRIEF, LAST_ERROR, WIRING, Workspace
+from synaptide.hooks.plain_http import ServiceDown, post
+from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, Workspace
 from synaptide_schema.advice import ADVICE
 
 TYPE_CHECKING = False
@@ -28,13 +28,13 @@ def main(arguments: list[str]) -> None:
         workspace = Workspace.around(".")
         event = {} if "--git" in arguments else json.loads(sys.stdin.buffer.read())
         workspace = Workspace.around(event.get("cwd") or ".")
-        if not workspace or not (wiring := workspace.read(WIRING)):
+        if not workspace or not (installed := workspace.read(INSTALLED)):
             return
         if "--git" in arguments:
-            from synaptide.local_service import spawn
+            from synaptide.local.service_process import spawn
 
             spawn(["refresh"], workspace.top)
-        elif text := _Hook(workspace, wiring, event).handle():
+        elif text := _Hook(workspace, installed, event).handle():
             output = {"hookEventName": event["hook_event_name"], "additionalContext": text[:_CONTEXT_CHARS]}
             print(json.dumps({"hookSpecificOutput": output}))
     except Exception as error:
@@ -44,15 +44,15 @@ def main(arguments: list[str]) -> None:
 
 def _note_error(workspace: Workspace, message: str) -> None:
     try:
-        if workspace.read(WIRING):
+        if workspace.read(INSTALLED):
             workspace.write(LAST_ERROR, doing="hook", message=message[:500])
     except OSError:
         pass
 
 
 class _Hook:
-    def __init__(self, workspace: Workspace, wiring: "dict[str, Any]", event: "dict[str, Any]") -> None:
-        self._workspace, self._wiring, self._event = workspace, wiring, event
+    def __init__(self, workspace: Workspace, installed: "dict[str, Any]", event: "dict[str, Any]") -> None:
+        self._workspace, self._installed, self._event = workspace, installed, event
 
     def handle(self) -> str:
         name = self._event.get("hook_event_name")
@@ -65,8 +65,8 @@ class _Hook:
             if name == "PostToolUse":
                 self._after_a_tool()
         except ServiceDown:
-            if self._wiring.get("url"):
-                _note_error(self._workspace, f"The service at {self._wiring['url']} does not answer.")
+            if self._installed.get("url"):
+                _note_error(self._workspace, f"The service at {self._installed['url']} does not answer.")
             elif name != "PostToolUse":  # It is ready by the next prompt, which brings the prime along.
                 self._start_service()
         except (OSError, RuntimeError) as error:
@@ -76,17 +76,17 @@ class _Hook:
     def _start_service(self) -> None:
         from pathlib import Path
 
-        from synaptide import local_service
-        from synaptide_adapters.data_folder import DataFolder
+        from synaptide.local import service_process
+        from synaptide_adapters.data_folder.folder import DataFolder
         from synaptide_schema.errors import SynaptideError
 
         try:
-            local_service.start(DataFolder(Path(self._wiring["data"])))
+            service_process.start(DataFolder(Path(self._installed["data"])))
         except SynaptideError as error:
             _note_error(self._workspace, str(error))
 
     def _post(self, route: str, seconds: float = _WAIT_SECONDS, **fields: object) -> "dict[str, Any]":
-        source = self._wiring["source"]
+        source = self._installed["source"]
         moment = {
             "source": source,
             "session": str(self._event.get("session_id") or "unnamed"),
@@ -94,10 +94,10 @@ class _Hook:
             "namespace": self._workspace.namespace(),
             "user": os.environ.get("SYNAPTIDE_USER") or None,
         }
-        return post(self._wiring, f"agent/{route}", moment | fields, seconds)
+        return post(self._installed, f"agent/{route}", moment | fields, seconds)
 
     def _prime(self) -> str:
-        from synaptide_adapters.survey import survey
+        from synaptide_adapters.git.survey import survey
 
         workspace = self._workspace
         saved = workspace.read(CHECKPOINT)

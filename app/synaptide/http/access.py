@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from synaptide.settings import Settings
-from synaptide_adapters.tokens import Tokens
+from synaptide.service.settings import Settings
+from synaptide_adapters.data_folder.tokens import Tokens
 from synaptide_schema.callers import LOCAL, Caller
 from synaptide_schema.errors import Invalid, NotAllowed, Unauthenticated
 

@@ -6,11 +6,10 @@ from contextlib import asynccontextmanager
 import anyio.to_thread
 from fastapi import FastAPI
 
-from synaptide.brain import Brain
-from synaptide.chores import Activity
+from synaptide.core.brain import Brain
 from synaptide.http.access import Access
-from synaptide.http.front import Front
 from synaptide.http.metrics import Metrics
+from synaptide.http.middleware import AccessMiddleware
 from synaptide.http.problems import handle_errors
 from synaptide.http.routes import (
     agents,
@@ -26,6 +25,7 @@ from synaptide.http.routes import (
     sources,
 )
 from synaptide.mcp.mount import McpMount
+from synaptide.service.jobs import Activity
 from synaptide_schema import __version__, limits
 
 ROUTERS = [
@@ -71,5 +71,5 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     app.router.add_route("/mcp", McpMount(app), ["GET", "POST", "DELETE"], include_in_schema=False)  # type: ignore[arg-type]
     app.include_router(explorer.pages)
     handle_errors(app)
-    app.add_middleware(Front, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
+    app.add_middleware(AccessMiddleware, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app

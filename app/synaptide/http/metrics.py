@@ -4,8 +4,8 @@ from typing import cast
 
 from prometheus_client import CollectorRegistry, Gauge, Histogram, ProcessCollector, generate_latest
 
-from synaptide.brain import Brain
-from synaptide.stats import stats
+from synaptide.admin.stats import stats
+from synaptide.core.brain import Brain
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 60)
 

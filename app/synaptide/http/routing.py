@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 from starlette.convertors import PathConvertor, register_url_convertor
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.http.bodies import read_body
 from synaptide.http.problems import Problem
 from synaptide_schema import limits

@@ -8,12 +8,12 @@ import uuid
 
 import uvicorn
 
-from synaptide import chores
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.http.access import Access
 from synaptide.http.app import make_app
-from synaptide.settings import Settings
-from synaptide_adapters.data_folder import Announcement
+from synaptide.service import jobs
+from synaptide.service.settings import Settings
+from synaptide_adapters.data_folder.folder import Announcement
 from synaptide_schema import __version__
 from synaptide_schema.errors import Unavailable
 
@@ -23,11 +23,10 @@ _SECONDS_TO_FINISH = 30
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
-def run(brain: Brain) -> None:
-    settings = brain.settings
+def run(brain: Brain, settings: Settings) -> None:
     access = Access(settings)
     with _listen(settings) as listener:
-        activity, instance = chores.Activity(), uuid.uuid4().hex
+        activity, instance = jobs.Activity(), uuid.uuid4().hex
         config = uvicorn.Config(
             make_app(brain, access, activity, instance),
             log_config=None,
@@ -54,7 +53,7 @@ def run(brain: Brain) -> None:
         brain.folder.stop_request.unlink(missing_ok=True)
         brain.folder.announce(Announcement(url, os.getpid(), __version__, instance))
         log.info("Serving %s at %s", brain.folder.path, url)
-        with chores.running([*chores.CHORES, chores.Chore("stop", 0.2, stop_if_asked)], brain, activity):
+        with jobs.running([*jobs.JOBS, jobs.Job("stop", 0.2, stop_if_asked)], brain, activity):
             server.run([listener])
 
 

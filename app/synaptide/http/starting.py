@@ -4,9 +4,9 @@ import gc
 import importlib
 import threading
 
-from synaptide.brain import open_brain
-from synaptide.logs import start_logging
-from synaptide.settings import Settings
+from synaptide.service.assembly import open_brain
+from synaptide.service.logs import start_logging
+from synaptide.service.settings import Settings
 
 
 def serve(settings: Settings) -> None:
@@ -20,4 +20,4 @@ def serve(settings: Settings) -> None:
         importing.join()
         from synaptide.http import server
 
-        server.run(brain)
+        server.run(brain, settings)

@@ -55,7 +55,7 @@ class McpMount:
         )
 
     async def _call(self, request: "Request | None", name: str, arguments: Fields) -> Any:
-        from synaptide.connection import error_in
+        from synaptide.local.connection import error_in
 
         assert request
         if arguments.pop("extract", False):

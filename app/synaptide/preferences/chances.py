@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from random import Random
 
-from synaptide.learning.belief import Belief
 from synaptide.preferences.profile import OPTIONS, as_belief, known_option, weight
+from synaptide.usage.beliefs.belief import Belief
 from synaptide_schema.api.preferences import Choose, Dimension, Profile, TimeOfDay
 
 MORNING = range(5, 12)

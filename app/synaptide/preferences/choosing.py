@@ -3,7 +3,7 @@
 import secrets
 import time
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.preferences.chances import Moment, beliefs_in, draw, time_of_day
 from synaptide.preferences.editing import export_profile
 from synaptide.preferences.faults import inject_faults

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.learning.belief import MOST_EVIDENCE
-from synaptide.learning.namespaces import Owner
 from synaptide.preferences.profile import OPTIONS, as_belief, as_entry, known_option, profile_of, spelled, weight
-from synaptide_adapters.secrets import mask_secrets
+from synaptide.usage.beliefs.belief import MOST_EVIDENCE
+from synaptide.usage.namespaces import Owner
+from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema import limits
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.preferences import (

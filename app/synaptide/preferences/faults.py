@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synaptide.learning.belief import Belief
 from synaptide.preferences.chances import Beliefs, Moment, draw
 from synaptide.preferences.regions import Vector, cosine_matrix, nearest
+from synaptide.usage.beliefs.belief import Belief
 from synaptide_schema.api.preferences import FaultReport
 
 TRIALS = 200

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from synaptide.core.view import View
-from synaptide.learning.belief import Belief
-from synaptide.learning.namespaces import Owner
+from synaptide.usage.beliefs.belief import Belief
+from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.preferences import Dimension, Evidence, Profile, Trigger
 from synaptide_schema.errors import NotFound
 from synaptide_schema.rows import Entry

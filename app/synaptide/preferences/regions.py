@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from synaptide.brain import Brain
+from synaptide.core.brain import Brain
 from synaptide.core.view import View
+from synaptide.index.embeddings import EmbeddingIndex
+from synaptide.index.search_index import SearchIndex
+from synaptide.index.terms import terms
 from synaptide.preferences.editing import export_profile
-from synaptide.retrieval.index import SearchIndex
-from synaptide.retrieval.meanings import Meanings
-from synaptide.retrieval.terms import terms
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.preferences import Region, RegionMatrix
 
@@ -38,22 +38,22 @@ def compare_regions(brain: Brain, request: Learner) -> RegionMatrix:
 def place_regions(brain: Brain, regions: Mapping[str, Region]) -> tuple[list[Vector], str | None]:
     """The vectors, and a notice if they are not at their best. They are made anew, so they suit today's model."""
     with brain.reading() as view:
-        meanings = view.index(SearchIndex).meanings
+        embeddings = view.index(SearchIndex).embeddings
         samples = {region.source: _sample(view, region.source) for region in regions.values() if region.source}
-    encoder, vectors = meanings.encoder, []
+    encoder, vectors = embeddings.encoder, []
     for region in regions.values():
         if region.vector:
             vector = np.array(region.vector)
             vectors.append(vector / np.abs(vector).max())  # So that its length cannot overflow.
         elif region.source:
             sample = samples[region.source]
-            vectors.append(_centre(meanings, sample) if encoder else _word_counts(" ".join(sample.values())))
+            vectors.append(_centre(embeddings, sample) if encoder else _word_counts(" ".join(sample.values())))
         else:
             text = region.text or ""
             vectors.append(encoder.encode([text])[0].astype(np.float64) if encoder else _word_counts(text))
     if not encoder and not all(region.vector for region in regions.values()):
-        return vectors, f"Compared by shared words. {meanings.notice}"
-    return vectors, "Some nodes still wait for their vectors." if samples and meanings.pending else None
+        return vectors, f"Compared by shared words. {embeddings.notice}"
+    return vectors, "Some nodes still wait for their vectors." if samples and embeddings.pending else None
 
 
 def _sample(view: View, source: str) -> dict[int, str]:
@@ -63,8 +63,8 @@ def _sample(view: View, source: str) -> dict[int, str]:
     return {view.slots[id]: nodes[id].label for id in sorted(nodes)[::step]}
 
 
-def _centre(meanings: Meanings, sample: Mapping[int, str]) -> Vector:
-    found = [vector for slot in sample if (vector := meanings.items.get(slot)) is not None]
+def _centre(embeddings: EmbeddingIndex, sample: Mapping[int, str]) -> Vector:
+    found = [vector for slot in sample if (vector := embeddings.items.get(slot)) is not None]
     return np.mean(found, axis=0, dtype=np.float64) if found else np.zeros(0)
 
 

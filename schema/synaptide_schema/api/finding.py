@@ -18,7 +18,9 @@ def _not_blank(query: str) -> str:
     return query
 
 
-class Finding(Reader):
+class Question(Reader):
+    """What a search and a brief have in common."""
+
     query: Annotated[str, Field(min_length=1, max_length=limits.QUERY_CHARS), AfterValidator(_not_blank)]
     """Plain text. No character is syntax."""
     sources: Annotated[list[SourceName], Field(max_length=limits.LINKS)] | None = None
@@ -35,7 +37,7 @@ class Finding(Reader):
     """Switches stages of the ranking on or off, by name."""
 
 
-class Search(Finding):
+class Search(Question):
     model_config = ConfigDict(json_schema_extra={"examples": [{"query": "how are redirects followed?"}]})
 
     limit: Limit = 10
@@ -44,7 +46,7 @@ class Search(Finding):
     """False leaves them out, and saves the time to choose them."""
 
 
-class Context(Finding):
+class Context(Question):
     model_config = ConfigDict(json_schema_extra={"examples": [{"query": "why do we retry?", "budget": 1200}]})
 
     budget: Annotated[int, Field(ge=1, le=limits.BRIEF_CHARS)] = 2400

@@ -56,11 +56,11 @@ class Examine(Request):
     """Rebuild what is derived, and compact the store."""
 
 
-class Finding(TypedDict):
+class CheckResult(TypedDict):
     check: str
     state: Literal["ok", "fixed", "warning", "fault"]
     detail: str
 
 
 class Examined(TypedDict):
-    findings: list[Finding]
+    findings: list[CheckResult]

@@ -8,7 +8,7 @@ import redis
 from falkordb import Graph
 
 from synaptide_adapters.stores import layout
-from synaptide_adapters.stores.base import Outpaced
+from synaptide_adapters.stores.base import WriteConflict
 from synaptide_adapters.stores.falkordb import properties
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, Place, Values
 from synaptide_migrations.ledger import FORMAT_VERSION
@@ -83,7 +83,7 @@ class RecordGraph:
             self.graph.query(" ".join(clauses), parameters)
         except redis.ResponseError as error:
             if "Division by zero" in str(error):
-                raise Outpaced from None
+                raise WriteConflict from None
             raise
 
     def _steps(self, changes: Changeset) -> Iterator[Step]:

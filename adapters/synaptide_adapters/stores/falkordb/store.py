@@ -13,7 +13,7 @@ from falkordb import FalkorDB
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from synaptide_adapters.stores.base import Outpaced, Query, Rows
+from synaptide_adapters.stores.base import Query, Rows, WriteConflict
 from synaptide_adapters.stores.falkordb import answers
 from synaptide_adapters.stores.falkordb.graph import RecordGraph
 from synaptide_schema import codec
@@ -67,13 +67,13 @@ class FalkorStore:
         with self._reaching():
             revision, parent = self._graph.head()
             if revision != changes.old.revision:
-                raise Outpaced
+                raise WriteConflict
             # The delta goes first: once the graph names this write, a replica may ask for it.
             if not changes.erases and len(changes) <= _DELTA_ROWS:
                 self._keys.set(self._beside + write, _packed(changes, parent), ex=_DELTA_SECONDS)
             try:
                 self._graph.apply(changes, write)
-            except Outpaced:
+            except WriteConflict:
                 self._keys.delete(self._beside + write)
                 raise
             if changes.erases:

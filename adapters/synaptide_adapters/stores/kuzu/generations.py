@@ -6,7 +6,7 @@ import shutil
 import uuid
 from pathlib import Path
 
-from synaptide_adapters import durable
+from synaptide_adapters.system import durable
 from synaptide_schema.errors import Damaged
 
 _DATABASE = "graph.kuzu"

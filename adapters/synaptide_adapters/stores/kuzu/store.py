@@ -8,12 +8,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from synaptide_adapters.resting import IdleTimer
 from synaptide_adapters.stores import guard
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu import dialect
 from synaptide_adapters.stores.kuzu.child import Child, ChildDied
 from synaptide_adapters.stores.kuzu.generations import Generations
+from synaptide_adapters.system.idle import IdleTimer
 from synaptide_schema import limits
 from synaptide_schema.errors import Damaged, DiskFull, Invalid, Unavailable
 from synaptide_schema.record import Changeset, Delta, Record

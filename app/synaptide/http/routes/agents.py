@@ -2,9 +2,9 @@ from typing import Annotated
 
 from fastapi import Query
 
-from synaptide.agents import following, priming, working_memory
+from synaptide.briefs import hook_events, priming, working_memory
+from synaptide.code import freshness
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.sync import studying
 from synaptide_schema.api.agents import Prime, Prompt, Studies, StudyFilter, Told, Touch, Work, WorkingState
 from synaptide_schema.api.learning import Observed
 
@@ -20,7 +20,7 @@ def work(request: Work, brain: BrainDep) -> WorkingState:
 @router.get("/study_status")
 def study_status(asked: Annotated[StudyFilter, Query()], brain: BrainDep) -> Studies:
     """Whether each source is as new as its files, and what an update would cost."""
-    return studying.study_status(brain, asked)
+    return freshness.study_status(brain, asked)
 
 
 @router.post("/agent/prime")
@@ -32,10 +32,10 @@ def prime(request: Prime, brain: BrainDep) -> Told:
 @router.post("/agent/prompt")
 def prompt(request: Prompt, brain: BrainDep) -> Told:
     """The brief for a user's prompt: empty when not confident, and without what the last one said."""
-    return following.on_prompt(brain, request)
+    return hook_events.on_prompt(brain, request)
 
 
 @router.post("/agent/touch")
 def touch(request: Touch, brain: BrainDep) -> Observed:
     """Say that an agent read or edited a file, for the last prompt of its conversation."""
-    return following.on_touch(brain, request)
+    return hook_events.on_touch(brain, request)

@@ -1,7 +1,7 @@
 import orjson
 from fastapi import Response
 
-from synaptide.cypher import recall as recalling
+from synaptide.admin.cypher import recall as recalling
 from synaptide.http.routing import BrainDep, make_router
 from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 import synaptide
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.retrieval import neighbourhood as surrounding
+from synaptide.search import neighbourhood as surrounding
 from synaptide_schema.api.neighbourhood import Neighbourhood, Surround
 from synaptide_schema.errors import NotFound
 

@@ -1,7 +1,8 @@
-from synaptide.agents import briefing
+from synaptide.briefs import briefing
+from synaptide.code import source_text
+from synaptide.facts import change_marks
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.retrieval import search as searching
-from synaptide.retrieval import source_text
+from synaptide.search import search as searching
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
 
 router = make_router("Finding")
@@ -28,4 +29,4 @@ def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
 @router.post("/confirm")
 def confirm(request: Confirm, brain: BrainDep) -> Confirmed:
     """Say that a fact still holds although its code has changed."""
-    return source_text.confirm(brain, request)
+    return change_marks.confirm(brain, request)

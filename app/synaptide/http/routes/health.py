@@ -16,7 +16,7 @@ async def healthz(request: Request) -> dict[str, str]:
 @router.get("/readyz")
 def readyz(brain: BrainDep) -> dict[str, str]:
     """Answers 200 while the store can be reached and the view is level with it, and 503 otherwise."""
-    brain.keeper.check_ready()
+    brain.writer.check_ready()
     return {"status": "ready"}
 
 

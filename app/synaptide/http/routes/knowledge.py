@@ -3,10 +3,11 @@ from typing import Annotated
 from fastapi import Query, Request
 from starlette.concurrency import run_in_threadpool
 
-from synaptide.agents import concepts, tool_finding
-from synaptide.agents import impact as impacts
+from synaptide.briefs import impact as impacts
+from synaptide.concepts import gathering
 from synaptide.http.bodies import read_body
 from synaptide.http.routing import BrainDep, make_router
+from synaptide.tools import tool_finding
 from synaptide_schema import limits
 from synaptide_schema.api.knowledge import Concepts, FindTools, FoundTools, Impact, Impacted
 from synaptide_schema.api.sources import Synced, SyncOptions
@@ -35,13 +36,13 @@ def find_tools(request: FindTools, brain: BrainDep) -> FoundTools:
 @router.get("/concepts")
 def list_concepts(brain: BrainDep) -> Concepts:
     """The concepts, with their members and related concepts."""
-    return concepts.list_concepts(brain)
+    return gathering.list_concepts(brain)
 
 
 @router.post("/concepts")
 def gather_concepts(brain: BrainDep) -> Concepts:
     """Cluster recurring findings into concepts now. It also happens in idle time."""
-    return concepts.gather_concepts(brain)
+    return gathering.gather_concepts(brain)
 
 
 @router.post("/impact")

@@ -2,21 +2,14 @@ from typing import Annotated
 
 from fastapi import Query
 
+from synaptide.admin import consolidating
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.learning import feedback as rating
-from synaptide.learning import (
-    history,
-    housekeeping,
-    importing,
-    inspecting,
-    lighthouse,
-    observing,
-    publishing,
-    query_log,
-    successors,
-    tending,
-)
-from synaptide.retrieval import activation
+from synaptide.search import activation
+from synaptide.team import importing, publishing
+from synaptide.usage import commits, namespace_upkeep, observing, query_log
+from synaptide.usage.beliefs import feedback as rating
+from synaptide.usage.beliefs import lighthouse
+from synaptide.usage.synapses import inspecting, successors
 from synaptide_schema.api import learning as api
 from synaptide_schema.api.learners import Learner
 
@@ -56,25 +49,25 @@ def list_synapses(filters: Annotated[api.SynapseFilter, Query()], brain: BrainDe
 @router.post("/consolidate")
 def consolidate(request: api.Consolidate, brain: BrainDep) -> api.Consolidated:
     """Replay, prune and train the reranker now, rather than in idle time."""
-    return tending.consolidate(brain, request)
+    return consolidating.consolidate(brain, request)
 
 
 @router.get("/namespaces")
 def list_namespaces(request: Annotated[api.InProject, Query()], brain: BrainDep) -> api.NamespaceList:
     """Your namespaces and `shared`, with how much each holds."""
-    return housekeeping.list_namespaces(brain, request)
+    return namespace_upkeep.list_namespaces(brain, request)
 
 
 @router.post("/namespaces/promote")
 def promote_namespace(request: api.NamespaceRequest, brain: BrainDep) -> api.NamespaceInfo:
     """Move what a branch has learned into `personal`."""
-    return housekeeping.promote(brain, request)
+    return namespace_upkeep.promote(brain, request)
 
 
 @router.post("/namespaces/reset")
 def reset_namespace(request: api.NamespaceRequest, brain: BrainDep) -> api.NamespaceInfo:
     """Erase what one namespace has learned, and nothing else."""
-    return housekeeping.reset(brain, request)
+    return namespace_upkeep.reset(brain, request)
 
 
 @router.get("/lighthouse")
@@ -104,13 +97,13 @@ def logged_queries(request: Annotated[Learner, Query()], brain: BrainDep) -> api
 @router.get("/sources/{source}/history")
 def history_state(source: str, request: Annotated[Learner, Query()], brain: BrainDep) -> api.HistoryState:
     """How far a repository's commits have been learned."""
-    return history.history_state(brain, source, request)
+    return commits.history_state(brain, source, request)
 
 
 @router.post("/sources/{source}/history")
 def learn_history(source: str, request: api.LearnHistory, brain: BrainDep) -> api.HistoryLearned:
     """Learn from commits, each of them once."""
-    return history.learn_history(brain, source, request)
+    return commits.learn_history(brain, source, request)
 
 
 @router.get("/sources/{source}/bundle")

@@ -4,9 +4,9 @@ from fastapi import Query, Request
 from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
+from synaptide.admin import auditing, backups, doctor
 from synaptide.http.bodies import read_body
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.operations import auditing, backups, doctor
 from synaptide_schema import limits
 from synaptide_schema.api.operations import Audit, AuditFilter, Examine, Examined, Loaded, LoadOptions, RestoreOptions
 

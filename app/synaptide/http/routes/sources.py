@@ -3,10 +3,10 @@ from typing import Annotated
 from fastapi import Query, Request
 from starlette.concurrency import run_in_threadpool
 
-from synaptide import stats as counting
+from synaptide.admin import stats as counting
+from synaptide.code import sources
 from synaptide.http.bodies import read_body
 from synaptide.http.routing import BrainDep, make_router
-from synaptide.sync import sources
 from synaptide_schema import limits
 from synaptide_schema.api.sources import LearnFrom, Sources, Stats, Synced, SyncOptions
 

@@ -1,0 +1,1 @@
+"""Programs that read code and give its graph."""

@@ -1,0 +1,1 @@
+"""A repository: its working tree, its files and its history."""

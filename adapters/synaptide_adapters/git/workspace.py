@@ -1,0 +1,115 @@
+"""A working tree that `synaptide init` has wired up, and the few files that Synaptide keeps in its git folder.
+
+Hooks live on this, and have a few milliseconds to start. So it uses `os.path`: importing pathlib takes a third of them.
+"""
+
+import json
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+INSTALLED = "wiring"
+"""What `synaptide init` chose for a repository: its source, and the brain or the service with its token."""
+CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
+_USUAL_MAIN_BRANCHES = ("main", "master", "trunk")
+
+
+class Workspace:
+    def __init__(self, top: str, git_dir: str) -> None:
+        self.top, self.git_dir = top, git_dir
+        pointer = _text(os.path.join(git_dir, "commondir"))
+        self.common_dir = os.path.realpath(os.path.join(git_dir, pointer)) if pointer else git_dir
+        """The git folder that all worktrees share."""
+
+    @classmethod
+    def around(cls, folder: str) -> "Workspace | None":
+        top = os.path.realpath(folder)
+        while True:
+            git_dir = os.path.join(top, ".git")
+            if os.path.isfile(git_dir):
+                git_dir = os.path.realpath(os.path.join(top, _text(git_dir).removeprefix("gitdir:").strip()))
+            if os.path.isfile(os.path.join(git_dir, "HEAD")):
+                return cls(top, git_dir)
+            if top == (top := os.path.dirname(top)):
+                return None
+
+    def branch(self) -> str | None:
+        return self._named_by(self.git_dir, "HEAD", "refs/heads/")
+
+    def main_branch(self) -> str | None:
+        """The remote's default branch, else the first of the usual names, if it is here."""
+        remote = self._named_by(self.common_dir, "refs/remotes/origin/HEAD", "refs/remotes/origin/")
+        return next((name for name in (remote, *_USUAL_MAIN_BRANCHES) if name and self._has_branch(name)), None)
+
+    def _named_by(self, folder: str, symbolic_ref: str, prefix: str) -> str | None:
+        if self._has_reftable():
+            target = self._ask_git("symbolic-ref", "--quiet", symbolic_ref)
+        else:
+            target = _text(os.path.join(folder, symbolic_ref)).removeprefix("ref: ")
+        return target.removeprefix(prefix) if target.startswith(prefix) else None
+
+    def _has_branch(self, name: str) -> bool:
+        ref = f"refs/heads/{name}"
+        if self._has_reftable():
+            return bool(self._ask_git("show-ref", "--verify", ref))
+        is_loose = os.path.isfile(os.path.join(self.common_dir, ref))
+        return is_loose or f" {ref}\n" in _text(os.path.join(self.common_dir, "packed-refs")) + "\n"
+
+    def _has_reftable(self) -> bool:
+        """Such a repository keeps its refs in a binary format, and only a placeholder in HEAD."""
+        return os.path.isdir(os.path.join(self.common_dir, "reftable"))
+
+    def _ask_git(self, *arguments: str) -> str:
+        from pathlib import Path
+
+        from synaptide_adapters.git import commands as git
+
+        return (git.ask(Path(self.top), *arguments) or "").strip()
+
+    def relative(self, path: str) -> str | None:
+        """The path from the top, with slashes; None if it lies outside, or in the git folder."""
+        real = os.path.realpath(path)
+        if not (real + os.sep).startswith(os.path.join(self.top, "")):
+            return None
+        inside = os.path.relpath(real, self.top).replace(os.sep, "/")
+        return None if inside.partition("/")[0] == ".git" else inside
+
+    def file(self, name: str) -> str:
+        """What `init` chose holds for the whole repository. Every other file belongs to this worktree."""
+        return os.path.join(self.common_dir if name == INSTALLED else self.git_dir, "synaptide", f"{name}.json")
+
+    def read(self, name: str) -> "dict[str, Any]":
+        try:
+            said = json.loads(_text(self.file(name)))
+        except ValueError:
+            return {}
+        return said if isinstance(said, dict) else {}
+
+    def write(self, name: str, **fields: object) -> None:
+        """A crash leaves the old content or the new. The file is private, since it may hold a token."""
+        path = self.file(name)
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        partial = f"{path}.{os.getpid()}"
+        with open(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+            json.dump({**fields, "at": time.time()}, file)
+        os.replace(partial, path)
+
+    def namespace(self) -> str:
+        """Where use is learned. With no main branch nothing could be merged, so all of it is personal."""
+        branch, main = self.branch(), self.main_branch()
+        return f"branch:{branch}" if branch and main and branch != main else "personal"
+
+    def episode(self, source: str) -> str:
+        """The name of the working memory that every agent on this branch shares."""
+        return f"{source}@{self.branch() or 'detached'}"
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read().strip()
+    except OSError:
+        return ""

@@ -1,0 +1,1 @@
+"""Text from outside: masking its secrets, summarizing it, and reading files of facts."""

@@ -1,0 +1,1 @@
+"""Looking after a brain: backups, the audit log, the doctor and Cypher."""

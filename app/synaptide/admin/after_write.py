@@ -1,0 +1,63 @@
+"""What follows every durable write: its line in the audit log and, after an erasure, the service's own backups."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import orjson
+
+from synaptide.code.erasures import erased_edges
+from synaptide.core.brain import Brain
+from synaptide.core.view import scope_of
+from synaptide.core.writer import Writer
+from synaptide_adapters.data_folder import backup_file
+from synaptide_adapters.data_folder.audit_file import AuditFile
+from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_schema.callers import Caller
+from synaptide_schema.ids import digest
+from synaptide_schema.record import Changeset, Record
+from synaptide_schema.times import iso, now
+
+_IDS_AUDITED = 100
+
+
+def after_write(brain: Brain, action: str, changes: Changeset) -> None:
+    if changes:
+        brain.part(AuditFile).append(audit_entry(brain.caller, action, changes))
+    if changes.erases:
+        erase_from_backups(brain.writer, brain.part(OwnBackups))
+
+
+def audit_entry(caller: Caller, action: str, changes: Changeset) -> dict[str, Any]:
+    sides = changes.old, changes.new
+    items = (item for side in sides for table in (side.facts, side.nodes) for item in table.values())
+    ids = (id for side in sides for table in (side.tombstones, side.facts, side.nodes) for id in table)
+    linked = (end for side in sides for link in side.links.values() for end in link.ends)
+    named = [*islice(ids, _IDS_AUDITED), *islice(linked, _IDS_AUDITED)]
+    return {
+        "at": iso(now()),
+        "who": caller.name,
+        "action": action,
+        "revision": changes.new.revision,
+        "sources": sorted({*map(scope_of, items), *changes.old.sources, *changes.new.sources}),
+        "rows": dict(Counter(row_counts(changes.old)) | Counter(row_counts(changes.new))),
+        "hashes": list(dict.fromkeys((*map(digest, named), *changes.new.erasures)))[:_IDS_AUDITED],
+    }
+
+
+def row_counts(record: Record) -> dict[str, int]:
+    return {kind.__name__.lower(): len(table) for kind, table in record.tables.items() if table}
+
+
+def backup_of(writer: Writer) -> Iterator[bytes]:
+    """The brain as it is now, however long the writing takes."""
+    with writer.reading() as view:
+        return backup_file.write(list(view.record), view.record.revision)
+
+
+def erase_from_backups(writer: Writer, backups: OwnBackups) -> None:
+    with writer.reading() as view:
+        erasures = [erasure.at for erasure in view.record.erasures.values()]
+        erasures += [orjson.loads(entry.data)["at"] for entry in erased_edges(view.record)]
+    backups.purge(erasures, lambda: backup_of(writer))

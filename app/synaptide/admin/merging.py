@@ -1,0 +1,157 @@
+"""Joins two records. Joining again changes nothing, and what either side forgot stays forgotten."""
+
+from collections.abc import Callable, Iterable
+
+from synaptide.code.erasures import erased_edge, erased_edges, erased_under_other_ids, outline_of
+from synaptide.code.outline import is_docstring
+from synaptide.code.plan import plan_sync
+from synaptide.code.source_text import drop_text_of_deleted
+from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.view import View
+from synaptide.facts.forgetting import erase, hide
+from synaptide.facts.validity import settle_validity
+from synaptide_schema.api.operations import MergeConflict
+from synaptide_schema.ids import digest
+from synaptide_schema.record import Record
+from synaptide_schema.rows import (
+    Edge,
+    Entry,
+    Erasure,
+    Fact,
+    Item,
+    Link,
+    Parked,
+    Row,
+    Source,
+    Supersession,
+    Synapse,
+    Tombstone,
+)
+from synaptide_schema.snapshot import Snapshot
+from synaptide_schema.times import iso
+
+
+def scratch(rows: Iterable[Row]) -> View:
+    """A view of these rows to work on, with every relation parked or not as its ends demand."""
+    view = View(Record())
+    _run(view, lambda draft: draft.put_all(rows))
+    return view
+
+
+def _run(view: View, plan: Callable[[Draft], object]) -> None:
+    draft = Draft(view)
+    plan(draft)
+    view.prepare(draft.changeset())()
+
+
+def merged(ours: Record, theirs: Record) -> tuple[Record, list[MergeConflict]]:
+    """Both sides are first brought to the same sources and erasures, so that each id means the same on both."""
+    here, there = scratch(ours), scratch(theirs)
+    conflicts: list[MergeConflict] = []
+    share_erasures(here.record, there)  # Before a sync takes it for deleted, and keeps what hung on it.
+    share_erasures(there.record, here)
+    for name in sorted(ours.sources.keys() & theirs.sources.keys()):
+        conflicts += _level_source(here, there, ours.sources[name], theirs.sources[name])
+    share_erasures(there.record, here)
+    share_erasures(here.record, there)
+    _run(here, lambda draft: conflicts.extend(_take_from(draft, there.record)))
+    return here.record, conflicts
+
+
+def _level_source(here: View, there: View, ours: Source, theirs: Source) -> list[MergeConflict]:
+    """The side with the older snapshot syncs to the newer, so that what it knows follows the renames between them."""
+    snapshots = [_snapshot(view, ours.name) for view in (here, there)]
+    if snapshots[0] == snapshots[1]:
+        return []
+    both_dated = ours.at is not None and theirs.at is not None
+    our_time, their_time = ((s.at or 0) if both_dated else s.synced_at for s in (ours, theirs))
+    if their_time > our_time:
+        _sync(here, snapshots[1])
+        _run(here, lambda draft: draft.put(theirs._replace(path=ours.path or theirs.path)))
+    else:
+        _sync(there, snapshots[0])
+    detail = f"The source differs: ours is from {iso(our_time)} and theirs from {iso(their_time)}."
+    return [MergeConflict(id=ours.name, kept="theirs" if their_time > our_time else "ours", detail=detail)]
+
+
+def _sync(view: View, snapshot: Snapshot) -> None:
+    def plan(draft: Draft) -> None:
+        plan_sync(draft, snapshot)
+        drop_text_of_deleted(draft, snapshot.source)
+
+    _run(view, plan)
+
+
+def _snapshot(view: View, source: str) -> Snapshot:
+    outline = outline_of(view, source)
+    snapshot = Snapshot(source, dict(outline.nodes))
+    for edge in outline.edges:
+        snapshot.add_edge(edge)
+    return snapshot
+
+
+def share_erasures(record: Record, view: View) -> None:
+    """Erase in the view whatever this record has erased."""
+    erasures = {mark: erasure for erasure in record.erasures.values() for mark in (erasure.mark, *erasure.aliases)}
+    edges, renamed = erased_edges(record), erased_under_other_ids(record, view)
+
+    def plan(draft: Draft) -> None:
+        ids = {*view.slots, *view.record.tombstones, *(end for p in view.record.parked.values() for end in p.ends)}
+        for id in ids:
+            may_be_another = id in record.nodes or (is_docstring(id) and view.at(Edge, id))  # Ids go by line.
+            if erasure := renamed.get(id) or (None if may_be_another else erasures.get(digest(id))):
+                tombstone = view.record.tombstones.get(id)
+                erase(draft, id, tombstone.item if tombstone else view.item(id), erasure.at)
+        for erasure in record.erasures.values():
+            if not draft.get(Erasure, erasure.mark):
+                draft.put(erasure)
+        for mark_of_edge in edges:
+            start, end = mark_of_edge.ends
+            joining: list[Edge | Link] = [*draft.attached(start, [Edge]), *draft.attached(start, [Link])]
+            for row in joining:
+                if row.end == end and erased_edge(start, row.relation, end).identity == mark_of_edge.identity:
+                    draft.drop(row)
+            draft.put(draft.get(Entry, mark_of_edge.identity) or mark_of_edge)
+
+    if erasures or edges:
+        _run(view, plan)
+
+
+def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
+    record = draft.view.record
+    conflicts = []
+    items: list[Item] = [*theirs.nodes.values(), *theirs.facts.values()]
+    for item in (*items, *filter(None, (tombstone.item for tombstone in theirs.tombstones.values()))):
+        known = draft.item(item.id)
+        if isinstance(item, Fact) and isinstance(known, Fact) and _content(known) != _content(item):
+            conflicts.append(MergeConflict(id=item.id, kept="ours", detail=_difference(known, item)))
+        elif not known and item.id not in record.tombstones:
+            draft.put(item)
+    disputed = {conflict["id"] for conflict in conflicts}
+    for row in theirs:
+        row = row.row if isinstance(row, Parked) else row
+        is_disputed = isinstance(row, Link | Supersession) and row.start in disputed
+        if isinstance(row, (*RELATIONS, Source)) and not is_disputed:
+            ours = draft.get(type(row), row.identity)
+            if ours is None or (isinstance(row, Synapse) and isinstance(ours, Synapse) and row.uses > ours.uses):
+                draft.put(row)
+    for tombstone in theirs.tombstones.values():
+        if live := draft.item(tombstone.id):
+            hide(draft, live, tombstone.at)
+        elif not draft.get(Tombstone, tombstone.id):
+            draft.put(tombstone)
+    settle_validity(draft, [fact for id in theirs.facts if (fact := draft.get(Fact, id))])
+    return conflicts
+
+
+def _content(fact: Fact) -> Fact:
+    """Two brains that were told the same thing heard it at different times."""
+    return fact._replace(at=0, valid_until=None, sequence=0, digest="")
+
+
+def _difference(ours: Fact, theirs: Fact) -> str:
+    if ours.text != theirs.text:
+        return f"Theirs says: {theirs.text}"
+    fields = zip(Fact._fields, _content(ours), _content(theirs), strict=True)
+    differing = (f"`{name}` is {other!r}, not {own!r}" for name, own, other in fields if own != other)
+    return f"Theirs has the same text, but its {', and '.join(differing)}."

@@ -1,0 +1,91 @@
+"""A brief: the few hits worth an agent's attention, as cited Markdown within a budget."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from synaptide.briefs import referee
+from synaptide.briefs.brief_text import Note, compose
+from synaptide.core.brain import Brain
+from synaptide.index.catalogue import NONE
+from synaptide.index.embeddings import ENCODED_CHARS
+from synaptide.index.search_index import SearchIndex
+from synaptide.search.confidence import LIKELY, is_confident, relevance
+from synaptide.search.hits import add_snippets, first_distinct
+from synaptide.search.notices import notice
+from synaptide.search.pipeline import rank
+from synaptide.search.ranking import Ranking
+from synaptide.search.stages.learned import cue_of, owner_of
+from synaptide.usage.beliefs.recent_briefs import RecentBriefs
+from synaptide.usage.query_log import log_query
+from synaptide_schema.api.finding import Brief, Context, Hit
+from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge
+
+MODEL_WAIT_SECONDS = 5
+"""A service that was started for this question has its model about a second later, and "nothing known" misleads."""
+CHARS_A_HIT = 200
+FEWEST_HITS = 10
+MOST_HITS = 100
+CANDIDATES = 300
+FIRST_OF_A_FILE = 3
+WORTH_TELLING = 0.5
+"""The share of the best hit's score that a hit must have."""
+
+
+def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without: Collection[str] = ()) -> Brief:
+    """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile."""
+    with brain.reading() as view:
+        embeddings = view.index(SearchIndex).embeddings
+    if request.mode != "keyword" and request.profile != "lightweight":
+        embeddings.warm_up(MODEL_WAIT_SECONDS)
+    with brain.reading() as view:
+        ranking = rank(view, brain.settings, request)
+        confident = is_confident(ranking)
+        hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
+        hits = [hit for hit in hits if hit["id"] not in without]
+        warning, remark = notice(ranking), referee.remark(ranking)
+    if remark:
+        notes = [Note("referee", remark), *notes]
+    text, hits = compose(hits, notes, request, ranking.query.weights, by_words=ranking.query.vector is None)
+    cited = [hit["id"] for hit in hits]
+    id = brain.part(RecentBriefs).keep(
+        brain.caller.name, owner_of(ranking), request.query[:ENCODED_CHARS], cue_of(ranking), cited
+    )
+    log_query(brain, request.user, request.query, cited)
+    return Brief(id=id, text=text, hits=hits, confident=confident, notice=warning, referee=remark)
+
+
+def _across_files(ranking: Ranking) -> list[int]:
+    """The best slots, with a file's lesser symbols behind the other files' best: an agent reads the file anyway."""
+    slots, files, seen = ranking.best(CANDIDATES), ranking.index.catalogue.files.codes, Counter[int]()
+    is_close = ranking.scores[slots] >= WORTH_TELLING * ranking.scores[slots].max(initial=0)
+    first: list[int] = []
+    later: list[int] = []
+    for slot, file, close in zip(slots.tolist(), files[slots].tolist(), is_close.tolist(), strict=True):
+        seen[file] += 1
+        has_room = file == NONE or seen[file] <= FIRST_OF_A_FILE or slot in ranking.named
+        (first if close and has_room else later).append(slot)
+    return first + later
+
+
+def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
+    fit = relevance(ranking)
+    limit = min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS)
+    hits = first_distinct(ranking, _across_files(ranking), limit)
+
+    def is_worth(hit: Hit) -> bool:
+        if ranking.answered_by_hint and hit["why"]["points"].keys() & {"authors", "dates"}:
+            return True
+        if ranking.answered_by_hint:
+            return bool(fit[ranking.view.slots[hit["id"]]] >= LIKELY)
+        has_reason = hit is hits[0] or hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
+        return bool(has_reason) and hit["score"] >= WORTH_TELLING * hits[0]["score"]
+
+    worth = list(filter(is_worth, hits))
+    add_snippets(ranking, worth)
+    shown = {hit["id"] for hit in worth if "snippet" in hit}
+
+    def is_in_a_snippet(hit: Hit) -> bool:
+        edges = ranking.view.at(Edge, hit["id"]) if hit["kind"] == DOCSTRING else ()
+        return any(edge.relation == DOCUMENTS and edge.end in shown for edge in edges)
+
+    return [hit for hit in worth if not is_in_a_snippet(hit)]

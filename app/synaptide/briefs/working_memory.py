@@ -1,0 +1,157 @@
+"""The state of a task in hand. Each line is a fact of the kind `session`, so it can be found and forgotten."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import orjson
+
+from synaptide.briefs.brief_text import Note
+from synaptide.briefs.drift import has_drifted
+from synaptide.core.brain import Brain
+from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.view import View
+from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.remembering import next_sequence
+from synaptide.index.pieces import pieces
+from synaptide_adapters.text.secrets import mask_secrets
+from synaptide_schema.api.agents import Work, WorkingLine, WorkingState
+from synaptide_schema.api.finding import Profile
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import NotFound
+from synaptide_schema.ids import FACTS, digest, make_id
+from synaptide_schema.rows import NO_PROPS, Entry, Fact
+from synaptide_schema.times import DAY, now
+
+SHELF = "working"
+GOAL, SUBTASK, FINDING, HYPOTHESIS, UNKNOWN, RESULT = "goal", "subtask", "finding", "hypothesis", "unknown", "result"
+KEPT_DAYS = 14
+"""After this all but findings are dropped."""
+_PIECE_TOKENS = 256
+_LAST_FEW = 3
+
+
+class Episode(NamedTuple):
+    name: str
+    number: int
+    facts: list[Fact]
+    """Oldest first."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.number == 1 else f"{self.name}#{self.number}"
+
+    def open(self, role: str) -> list[Fact]:
+        clock = now()
+        return [fact for fact in self.facts if role_of(fact) == role and (fact.valid_until or clock + 1) > clock]
+
+
+def role_of(fact: Fact) -> str | None:
+    return None if fact.props == NO_PROPS else orjson.loads(fact.props).get("role")
+
+
+def current_episode(view: View, name: str) -> Episode:
+    lines = [(int(entry.data), view.record.facts[entry.ends[0]]) for entry in view.shelf(SHELF) if entry.name == name]
+    lines = [(number, fact) for number, fact in lines if view.allows(fact)]
+    latest = max((number for number, _ in lines), default=1)
+    return Episode(
+        name, latest, sorted((f for n, f in lines if n == latest), key=lambda fact: (fact.at, fact.sequence))
+    )
+
+
+def work(brain: Brain, request: Work) -> WorkingState:
+    lines = [(role, mask_secrets(text).text) for role, text in _lines(request)]
+    lines = [
+        (role, piece) for role, text in lines for piece in (pieces(text, _PIECE_TOKENS) if role == RESULT else [text])
+    ]
+    with brain.reading() as view:
+        goals = current_episode(view, request.episode).open(GOAL)
+        drifted = bool(request.goal and goals and has_drifted(view, goals[-1].text, request.goal))
+    if lines or request.done:
+        brain.caller.require_source(request.project or FACTS)
+        brain.write("working_memory", lambda draft: _plan(draft, request, lines, drifted))
+    with brain.reading() as view:
+        return _describe(current_episode(view, request.episode), drifted)
+
+
+def _lines(request: Work) -> Iterator[tuple[str, str]]:
+    lists = {
+        GOAL: [request.goal or ""],
+        SUBTASK: request.subtasks,
+        FINDING: request.findings,
+        HYPOTHESIS: request.hypotheses,
+        UNKNOWN: request.unknowns,
+        RESULT: request.results,
+    }
+    return ((role, text.strip()) for role, texts in lists.items() for text in texts if text.strip())
+
+
+def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bool) -> None:
+    episode, clock = current_episode(draft.view, request.episode), now()
+    ending = [fact for named in request.done for fact in _settled(episode, named)]
+    if drifted:
+        ending += [fact for role in (GOAL, SUBTASK, HYPOTHESIS, UNKNOWN) for fact in episode.open(role)]
+        episode = Episode(episode.name, episode.number + 1, [])
+    ending += [goal for goal in episode.open(GOAL) if request.goal and (GOAL, goal.text) not in lines]
+    for fact in ending:
+        draft.put(fact._replace(expires_at=clock, valid_until=clock))
+    for number, (role, text) in enumerate(lines):
+        # A piece of a result is stored once for the project, whichever episodes meet it.
+        key = f"{role}-{digest(request.project or '', '' if role == RESULT else episode.label, text)[:16]}"
+        id = make_id(FACTS, key)
+        if is_forgotten(draft, id):
+            continue
+        known = draft.get(Fact, id)
+        if not known or role == RESULT or (known.valid_until or clock + 1) <= clock:
+            until = None if role == FINDING else clock + KEPT_DAYS * DAY
+            fact = Fact(id, key, "session", text, clock, episode=episode.label, project=request.project)
+            sequence, props = next_sequence(draft, number), to_json({"role": role})
+            draft.put(fact._replace(expires_at=until, valid_until=until, sequence=sequence, props=props))
+        draft.put(Entry(SHELF, episode.name, (id,), str(episode.number)))
+
+
+def _settled(episode: Episode, named: str) -> list[Fact]:
+    wanted = named.strip().casefold()
+    lines = [fact for fact in episode.facts if role_of(fact) in (SUBTASK, HYPOTHESIS, UNKNOWN)]
+    if found := [fact for fact in lines if wanted in (fact.id, fact.text.casefold())]:
+        return found
+    raise NotFound(f"No subtask, hypothesis or unknown is {named[:200]!r}. Give its whole text, or its id.")
+
+
+def _describe(episode: Episode, drifted: bool) -> WorkingState:
+    def listed(role: str) -> list[WorkingLine]:
+        return [WorkingLine(id=fact.id, text=fact.text) for fact in episode.open(role)]
+
+    return WorkingState(
+        episode=episode.label,
+        drifted=drifted,
+        goal=next((goal.text for goal in reversed(episode.open(GOAL))), None),
+        subtasks=listed(SUBTASK),
+        findings=listed(FINDING),
+        hypotheses=listed(HYPOTHESIS),
+        unknowns=listed(UNKNOWN),
+        results=len(episode.open(RESULT)),
+    )
+
+
+def carried(view: View, name: str | None, profile: Profile) -> dict[str, Note]:
+    """What a brief of this profile says of the work in hand, by the facts' ids, the most needed first."""
+    if not name or profile == "chat":
+        return {}
+    episode = current_episode(view, name)
+    facts = [*episode.open(GOAL)[-1:], *episode.open(SUBTASK)[: 1 if profile == "lightweight" else _LAST_FEW]]
+    for role in (RESULT,) if profile == "lightweight" else (FINDING, HYPOTHESIS, UNKNOWN):
+        facts += reversed(episode.open(role)[-_LAST_FEW:])
+    return {fact.id: Note(role_of(fact) or "", fact.text) for fact in facts}
+
+
+def drop_old_lines(brain: Brain) -> None:
+    def plan(draft: Draft) -> None:
+        for entry in draft.view.shelf(SHELF):
+            fact = draft.view.record.facts[entry.ends[0]]
+            if fact.at < now() - KEPT_DAYS * DAY:
+                draft.drop(entry)
+                if role_of(fact) != FINDING:
+                    for row in (fact, *draft.attached(fact.id, RELATIONS)):
+                        draft.drop(row)
+
+    brain.write("drop_working_memory", plan)

@@ -1,0 +1,140 @@
+"""Syncing, listing and deleting sources."""
+
+from pathlib import Path
+
+import orjson
+
+from synaptide.code.plan import plan_sync
+from synaptide.code.source_text import drop_text_of_deleted, read_tree
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.view import View
+from synaptide.index.search_index import SearchIndex
+from synaptide_adapters.sources import graph_json, registry
+from synaptide_schema.api.sources import LearnFrom, SourceInfo, Sources, Synced, SyncOptions
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import Conflict, Invalid, NeedsForce, NotFound
+from synaptide_schema.ids import check_source, source_for_folder
+from synaptide_schema.rows import Source
+from synaptide_schema.snapshot import Snapshot
+from synaptide_schema.times import iso, iso_or_none, now
+
+_GUARDED_FROM_NODES = 20
+
+
+def check_may_sync(brain: Brain, source: str) -> None:
+    brain.caller.require("write", "sync")
+    brain.caller.require_source(check_source(source))
+
+
+def sync_upload(brain: Brain, source: str, body: bytes, options: SyncOptions) -> Synced:
+    check_may_sync(brain, source)
+    with brain.reading() as view:
+        embeddings = view.index(SearchIndex).embeddings
+    with embeddings.paused():
+        return sync(brain, graph_json.parse(body, source), options)
+
+
+def learn_from(brain: Brain, request: LearnFrom) -> Synced:
+    brain.caller.require_everything("Reading the service's files")
+    brain.caller.require("write", "learn_from")
+    try:
+        asked = brain.under_a_root(next(iter(brain.roots()), Path()) / Path(request.path or "").expanduser())
+        path, project = registry.locate(asked, request.format)
+        source = check_source(request.source) if request.source else _default_source(brain, project, request.force)
+        snapshot = registry.adapter_for(path, request.format).read(brain.under_a_root(path), source)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Invalid(f"{request.path!r} cannot be read: {error}.") from None
+    return sync(brain, snapshot, SyncOptions(force=request.force, dry_run=request.dry_run, path=str(project)))
+
+
+def _default_source(brain: Brain, project: Path, force: bool) -> str:
+    name = source_for_folder(project.stem if project.is_file() else project.name)
+    with brain.reading() as view:
+        known = view.record.sources.get(name)
+    if known and known.path and Path(known.path) != project and not force:
+        raise Conflict(f"The source {name!r} comes from {known.path}. Pass `source` to give {project} another name.")
+    return name
+
+
+def sync(brain: Brain, snapshot: Snapshot, options: SyncOptions) -> Synced:
+    check_may_sync(brain, snapshot.source)
+
+    def plan(draft: Draft) -> Synced:
+        known = draft.get(Source, snapshot.source)
+        if not options.force:
+            _check_order(known, options)
+        synced = plan_sync(draft, snapshot)
+        drop_text_of_deleted(draft, snapshot.source)
+        if not options.force:
+            _check_shrinking(draft.view, snapshot, synced)
+        draft.put(_noted(known or Source(snapshot.source, now()), synced, options))
+        return synced
+
+    synced = brain.write("sync", plan, options.dry_run)
+    if options.path and not options.dry_run:
+        read_tree(brain, snapshot.source, options.path)
+    return synced
+
+
+def _check_order(known: Source | None, options: SyncOptions) -> None:
+    if known and known.at is not None and options.at is not None and options.at < known.at:
+        raise NeedsForce(
+            f"This snapshot is from {iso(options.at)}, but {known.name!r} holds a newer one, from {iso(known.at)}. "
+            "To go back, pass force (`synaptide learn --force`)."
+        )
+
+
+def _check_shrinking(view: View, snapshot: Snapshot, synced: Synced) -> None:
+    held, deleted = len(view.nodes_of(snapshot.source)), synced["nodes"]["deleted"]
+    if held >= _GUARDED_FROM_NODES and deleted > held / 2:
+        raise NeedsForce(
+            f"The snapshot has {len(snapshot.nodes):,} nodes and would delete {deleted:,} of the {held:,} that "
+            f"{snapshot.source!r} holds. If the extraction was whole, pass force (`synaptide learn --force`)."
+        )
+
+
+def _noted(known: Source, synced: Synced, options: SyncOptions) -> Source:
+    """The source's row after a sync. It stays as it is when nothing is new, so that nothing is written."""
+    counts = {"nodes": synced["nodes"], "edges": synced["edges"]}
+    changed = any(n for part in counts.values() for verb, n in part.items() if verb not in ("unchanged", "skipped"))
+    noted = known._replace(
+        path=options.path or known.path,
+        commit=options.commit or (None if changed else known.commit),
+        at=known.at if options.at is None else options.at,
+        changes=to_json(counts) if changed else known.changes,
+    )
+    return noted._replace(synced_at=now()) if changed or noted != known else known
+
+
+def delete_source(brain: Brain, source: str) -> Synced:
+    check_may_sync(brain, source)
+
+    def plan(draft: Draft) -> Synced:
+        if not (known := draft.get(Source, source)):
+            raise NotFound(f"There is no source named {source!r}. `synaptide sources` lists them.")
+        draft.drop(known)
+        synced = plan_sync(draft, Snapshot(source))
+        drop_text_of_deleted(draft, source)
+        return synced
+
+    return brain.write("delete_source", plan)
+
+
+def list_sources(brain: Brain) -> Sources:
+    with brain.reading() as view:
+        known = (source for _, source in sorted(view.record.sources.items()) if brain.caller.reaches(source.name))
+        return Sources(sources=[_describe(view, source) for source in known])
+
+
+def _describe(view: View, source: Source) -> SourceInfo:
+    return SourceInfo(
+        source=source.name,
+        nodes=len(view.nodes_of(source.name)),
+        edges=len(view.edges_of(source.name)),
+        path=source.path,
+        commit=source.commit,
+        at=iso_or_none(source.at),
+        synced_at=iso(source.synced_at),
+        last_changes=orjson.loads(source.changes),
+    )

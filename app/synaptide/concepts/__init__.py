@@ -1,0 +1,1 @@
+"""Findings that recur, grouped into concepts."""

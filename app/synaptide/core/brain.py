@@ -1,0 +1,62 @@
+"""A brain as one caller sees it. Every feature is a function that takes one; `service.assembly` opens it."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from synaptide.core.view import View
+from synaptide.core.writer import Plan, T, Writer
+from synaptide_adapters.data_folder.folder import DataFolder
+from synaptide_schema.callers import LOCAL, Caller
+from synaptide_schema.errors import NotAllowed
+from synaptide_schema.record import Changeset
+from synaptide_schema.settings import BrainSettings
+
+Part = TypeVar("Part")
+
+
+@dataclasses.dataclass(frozen=True)
+class Brain:
+    settings: BrainSettings
+    folder: DataFolder
+    writer: Writer
+    parts: Mapping[type[Any], Any]
+    """What features keep outside the record, such as the conversations that are going on, by its class."""
+    after_write: Callable[["Brain", str, Changeset], None]
+    """Is called after each durable write, with the name of its action."""
+    caller: Caller = LOCAL
+
+    def part(self, kind: type[Part]) -> Part:
+        return cast(Part, self.parts[kind])
+
+    def acting_for(self, caller: Caller) -> "Brain":
+        return self if caller == self.caller else dataclasses.replace(self, caller=caller)
+
+    def reading(self) -> AbstractContextManager[View]:
+        """The view, which stands still within the block. Neither write nor read again inside it."""
+        return self.writer.reading(self.caller)
+
+    def write(self, action: str, plan: Plan[T], dry_run: bool = False) -> T:
+        """Apply a plan durably. `action` names it in messages and in the audit log."""
+        self.caller.require("write", action)
+        reply, changes = self.writer.write(plan, self.caller, dry_run)
+        if not dry_run:
+            self.after_write(self, action, changes)
+        return reply
+
+    def write_soon(self, action: str, plan: Plan[T]) -> T:
+        """Apply a learning signal: seen at once, and on disk within two seconds."""
+        self.caller.require("write", action)
+        return self.writer.write_soon(plan, self.caller)
+
+    def roots(self) -> list[Path]:
+        return [*(root.resolve() for root in self.settings.roots), *self.folder.roots()]
+
+    def under_a_root(self, path: Path) -> Path:
+        """The real path, links followed, if the service may read there."""
+        real = path.resolve()
+        if not any(real.is_relative_to(root) for root in self.roots()):
+            raise NotAllowed(f"{path} is outside the service's roots. Start it with --root, or upload the graph.")
+        return real

@@ -1,0 +1,216 @@
+"""The one writer. It applies changesets in turn to the store and the view, and keeps the two in step."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from synaptide.core.draft import Draft
+from synaptide.core.read_write_lock import ReadWriteLock
+from synaptide.core.view import Commit, Index, View
+from synaptide_adapters.stores.base import Query, Rows, Store, WriteConflict
+from synaptide_schema import limits
+from synaptide_schema.callers import LOCAL, Caller
+from synaptide_schema.errors import Busy, SynaptideError, Unavailable
+from synaptide_schema.record import Changeset, Record
+
+T = TypeVar("T")
+Plan = Callable[[Draft], T]
+"""Drafts a change and gives the reply. It does no I/O and may be run more than once."""
+
+_ATTEMPTS = 50
+_MOST_UNSAVED_PLANS = 10_000
+
+
+class Writer:
+    def __init__(self, store: Store, make_indexes: Callable[[], Iterable[Index]]) -> None:
+        self.store = store
+        self._make_indexes = make_indexes
+        self._view_lock = ReadWriteLock()
+        self._turn = threading.RLock()
+        self._places = threading.BoundedSemaphore(limits.QUEUED_WRITES)
+        self._query_places = threading.BoundedSemaphore(limits.QUEUED_QUERIES)
+        self._saver = ThreadPoolExecutor(1, "store")
+        self._unsaved: Changeset | None = None
+        self._unsaved_plans: list[tuple[Plan[Any], Caller]] = []
+        self._in_doubt = False
+        """Set when a write failed, so that the store may or may not hold it."""
+        self._view = View(store.load(), make_indexes())
+        self._saved_revision = self._view.record.revision
+
+    @contextlib.contextmanager
+    def reading(self, caller: Caller = LOCAL) -> Iterator[View]:
+        """The view, which stands still within the block. Neither write nor read again inside it."""
+        if not self._is_current():
+            with self._turn:
+                self._catch_up()
+        with self._view_lock.shared():
+            yield self._view.seen_by(caller)
+
+    def write(self, plan: Plan[T], caller: Caller = LOCAL, dry_run: bool = False) -> tuple[T, Changeset]:
+        """Apply the plan. When this returns, the change is durable."""
+        with self.turn():
+            for _ in range(_ATTEMPTS):
+                self.flush()
+                reply, changes = self._draft(plan, caller)
+                if dry_run or not changes:
+                    return reply, changes
+                with contextlib.suppress(WriteConflict):
+                    self._save_and_show(changes)
+                    return reply, changes
+        raise Busy("Other replicas keep writing first. Try again.")
+
+    def write_soon(self, plan: Plan[T], caller: Caller = LOCAL) -> T:
+        """Apply the plan to the view now, and to the store at the next flush."""
+        with self.turn():
+            if len(self._unsaved_plans) >= _MOST_UNSAVED_PLANS:
+                self.flush()
+            self._catch_up()
+            reply, commit = self._defer(plan, caller)
+            with self._view_lock.exclusive():
+                commit()
+            return reply
+
+    def flush(self) -> None:
+        """Bring the store and the view level with each other."""
+        with self._turn:
+            for _ in range(_ATTEMPTS):
+                self._catch_up()
+                if self._unsaved is None:
+                    return
+                with contextlib.suppress(WriteConflict):
+                    self._save(self._unsaved)
+                    self._unsaved, self._unsaved_plans = None, []
+                    return
+        raise Busy("Other replicas keep writing first. Try again.")
+
+    def check_ready(self) -> None:
+        """Raises `Unavailable` unless the view is level with the store, or can be brought so."""
+        if self._in_doubt or not self._is_current():
+            with self._turn:
+                self._catch_up()
+
+    @property
+    def has_unsaved(self) -> bool:
+        return self._unsaved is not None
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        """Holds other writers off."""
+        with _queued(self._places, f"{limits.QUEUED_WRITES} writes"), self._turn:
+            yield
+
+    def query(self, query: Query) -> Rows:
+        """Run a caller's Cypher on all that has been written so far."""
+        with _queued(self._query_places, f"{limits.QUEUED_QUERIES} queries"):
+            if self.has_unsaved:
+                self.flush()
+            return self.store.query(query)
+
+    def reload(self) -> None:
+        """Make the view anew from the store."""
+        with self._turn:
+            record = self.store.load()
+            view = View(record, self._make_indexes(), erases=record.erasures != self._view.record.erasures)
+            with self._view_lock.exclusive():
+                # What was being saved when the store failed may have arrived. Then it must not count twice.
+                if self._unsaved is not None and _holds(view.record, self._unsaved):
+                    self._unsaved_plans = []
+                self._view, self._in_doubt = view, False
+                self._replay()
+
+    def close(self) -> None:
+        with self._turn:
+            try:
+                if self.has_unsaved:
+                    self.flush()
+            finally:
+                self._saver.shutdown()
+                self.store.close()
+
+    def _draft(self, plan: Plan[T], caller: Caller) -> tuple[T, Changeset]:
+        draft = Draft(self._view.seen_by(caller))
+        reply = plan(draft)
+        return reply, draft.changeset()
+
+    def _defer(self, plan: Plan[T], caller: Caller) -> tuple[T, Commit]:
+        reply, changes = self._draft(plan, caller)
+        if not changes:
+            return reply, lambda: None
+        commit = self._view.prepare(changes)
+        self._unsaved_plans.append((plan, caller))
+        if self._unsaved is None:
+            self._unsaved = changes
+        else:
+            self._unsaved.absorb(changes)
+        return reply, commit
+
+    def _save(self, changes: Changeset) -> None:
+        try:
+            self.store.apply(changes)
+            self._saved_revision = changes.new.revision
+        except Unavailable:
+            self._in_doubt = True
+            raise
+
+    def _save_and_show(self, changes: Changeset) -> None:
+        if self.store.is_shared:  # Another replica may write first, and what was prepared cannot be taken back.
+            self._save(changes)
+        saved = None if self.store.is_shared else self._saver.submit(self._save, changes)
+        try:
+            try:
+                commit = self._view.prepare(changes)
+            finally:
+                if saved:
+                    saved.result()
+            with self._view_lock.exclusive():
+                commit()
+        except BaseException:
+            self._in_doubt = True
+            raise
+
+    def _is_current(self) -> bool:
+        if not self.store.is_shared:
+            return True
+        revision = self.store.revision()
+        return revision == self._saved_revision and self._view.record.revision >= revision
+
+    def _catch_up(self) -> None:
+        if self._in_doubt:
+            self.reload()
+        if self._is_current():
+            return
+        news = self.store.changes_since(self._saved_revision)
+        if news is None:
+            self.reload()
+            return
+        with self._view_lock.exclusive():
+            if self._unsaved is not None:
+                self._view.prepare(self._unsaved.inverse())()
+            for changes in news:
+                self._view.prepare(changes.against(self._view.record))()
+            self._replay()
+
+    def _replay(self) -> None:
+        """Plan the unsaved signals again, on a view that is level with the store."""
+        self._saved_revision = self._view.record.revision
+        plans, self._unsaved, self._unsaved_plans = self._unsaved_plans, None, []
+        for plan, caller in plans:
+            with contextlib.suppress(SynaptideError):  # What it was about may have gone meanwhile.
+                self._defer(plan, caller)[1]()
+
+
+@contextlib.contextmanager
+def _queued(places: threading.BoundedSemaphore, waiting: str) -> Iterator[None]:
+    if not places.acquire(blocking=False):
+        raise Busy(f"{waiting} are waiting already. Try again shortly, or send fewer and larger ones.")
+    try:
+        yield
+    finally:
+        places.release()
+
+
+def _holds(record: Record, changes: Changeset) -> bool:
+    arrived = all(record.tables[type(row)].get(row.identity) == row for row in changes.new)
+    return arrived and record.revision >= changes.new.revision

@@ -1,0 +1,112 @@
+"""The inverted index. Stages need each term's matches apart, which a search library would hand over only summed."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synaptide.core.view import Commit
+from synaptide.index.arrays import Floats, Slots, with_room
+
+SATURATION = 1.2
+"""BM25's k1."""
+LENGTH_PENALTY = 0.3
+"""BM25's b. It is low because a longer memory mostly says more, not the same thing in more words."""
+POSTING = np.dtype([("slot", np.int32), ("count", np.float32)])
+
+
+def saturated(counts: Floats, relative_lengths: Floats, penalty: float = LENGTH_PENALTY) -> Floats:
+    """BM25's weight of a term in a text: 1 for one occurrence in a text of average length."""
+    return counts * (SATURATION + 1) / (counts + SATURATION * (1 - penalty + penalty * relative_lengths))
+
+
+def inverse_frequency(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+class Texts:
+    """The term counts of many texts, packed as they come."""
+
+    def __init__(self) -> None:
+        self.slots: list[int] = []
+        self.lengths: list[float] = []
+        self.terms: dict[str, int] = defaultdict(count().__next__)
+        self._sizes: list[int] = []
+        self._numbers, self._counts = array("i"), array("f")
+
+    def add(self, slot: int, counts: Mapping[str, float]) -> None:
+        self.slots.append(slot)
+        self.lengths.append(sum(counts.values()))
+        self._sizes.append(len(counts))
+        self._numbers.extend(map(self.terms.__getitem__, counts))
+        self._counts.extend(counts.values())
+
+    def by_term(self) -> Iterator[tuple[str, bytes]]:
+        postings = np.empty(len(self._numbers), POSTING)
+        postings["slot"], postings["count"] = np.repeat(self.slots, self._sizes), self._counts
+        packed = postings[np.argsort(self._numbers, kind="stable")].tobytes()
+        ends = (np.cumsum(np.bincount(self._numbers)) * POSTING.itemsize).tolist()
+        return zip(self.terms, (packed[start:end] for start, end in zip([0, *ends], ends, strict=False)), strict=True)
+
+
+class Postings:
+    def __init__(self) -> None:
+        self._packed: dict[str, bytes] = {}
+        """Most terms have one or two holders, and an array's header alone is larger than those."""
+        self._total_length = 0.0
+        self.lengths: Floats = np.zeros(0, np.float32)
+        self.texts = 0
+
+    def prepare(self, leaving: Texts, arriving: Texts) -> Commit:
+        stays = np.ones(len(self.lengths), np.bool_)
+        stays[leaving.slots] = False
+        changed = {term: (held := self._postings(term))[stays[held["slot"]]].tobytes() for term in leaving.terms}
+        for term, added in arriving.by_term():
+            changed[term] = (changed if term in changed else self._packed).get(term, b"") + added
+
+        def commit() -> None:
+            self._packed.update(changed)
+            for term in leaving.terms:
+                if not changed[term]:
+                    del self._packed[term]
+            self.lengths = with_room(self.lengths, max(arriving.slots, default=-1) + 1)
+            self.lengths[arriving.slots] = arriving.lengths
+            self._total_length += sum(arriving.lengths) - sum(leaving.lengths)
+            self.texts += len(arriving.slots) - len(leaving.slots)
+
+        return commit
+
+    def _postings(self, term: str) -> NDArray[np.void]:
+        return np.frombuffer(self._packed.get(term, b""), POSTING)
+
+    def frequency(self, term: str) -> int:
+        """How many texts hold the term."""
+        return len(self._packed.get(term, b"")) // POSTING.itemsize
+
+    def holders(self, terms: Collection[str]) -> Slots:
+        """The slots that hold all of these terms."""
+        rarest, *others = (self._postings(term)["slot"] for term in sorted(terms, key=self.frequency))
+        for other in others:
+            marked = np.zeros(len(self.lengths), np.bool_)
+            marked[other] = True
+            rarest = rarest[marked[rarest]]
+        return rarest.astype(np.intp)
+
+    def weight(self, term: str) -> float:
+        return inverse_frequency(self.frequency(term), self.texts)
+
+    def rarity(self, terms: Collection[str]) -> float:
+        """How far these terms together go toward singling out one text, from 0 to 1."""
+        return min(1.0, sum(map(self.weight, terms)) / inverse_frequency(1, max(self.texts, 1)))
+
+    def matches(self, term: str) -> tuple[Slots, Floats]:
+        """The slots that hold the term, and how strongly each does."""
+        if term not in self._packed:
+            return np.zeros(0, np.intp), np.zeros(0, np.float32)
+        held = self._postings(term)
+        slots = held["slot"].astype(np.intp)
+        return slots, saturated(held["count"], self.lengths[slots] * np.float32(self.texts / self._total_length))

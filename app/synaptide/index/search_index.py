@@ -1,0 +1,102 @@
+"""The part of the view that search reads, and the models that it is made with."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from synaptide.core.view import Commit, View
+from synaptide.index.catalogue import Catalogue
+from synaptide.index.embeddings import EmbeddingIndex
+from synaptide.index.file_profiles import FileProfiles
+from synaptide.index.lexicon import Lexicon, Wordings
+from synaptide.index.symbol_text import lines_in, lines_of
+from synaptide_adapters.encoders.base import Reranker
+from synaptide_adapters.encoders.cache import VectorCache
+from synaptide_adapters.encoders.opening import open_encoder, open_reranker
+from synaptide_schema.record import Changeset
+from synaptide_schema.rows import Item
+from synaptide_schema.settings import NO_MODEL, BrainSettings
+
+CACHE_FILE = "vectors.sqlite"
+
+
+class SearchIndex:
+    def __init__(self, embeddings: EmbeddingIndex, reranker: Callable[[], Reranker]) -> None:
+        self.catalogue = Catalogue()
+        self.lexicon = Lexicon()
+        self.files = FileProfiles(self.catalogue.files)
+        self.embeddings = embeddings
+        self.reranker = reranker
+        self._items: dict[int, Item] = {}
+
+    def item(self, slot: int) -> Item:
+        return self._items[slot]
+
+    def prepare(self, view: View, changes: Changeset) -> Commit:
+        old, new = changes.old, changes.new
+        arriving: dict[str, Item] = {**new.nodes, **new.facts}
+        leaving = old.nodes.keys() | old.facts.keys()
+        old_lines, new_lines = lines_in(old), lines_in(new)
+        items: dict[int, Item | None] = {}
+        old_words, new_words = Wordings(), Wordings()
+        for id in sorted({*arriving, *leaving, *old_lines, *new_lines}, key=view.slots.__getitem__):
+            before = view.item(id)
+            after = arriving.get(id) or (None if id in leaving else before)
+            text_before = lines.text if before and (lines := lines_of(view, id)) else ""
+            text_after = new_lines[id].text if id in new_lines else "" if id in old_lines else text_before
+            items[slot := view.slots[id]] = after
+            if before and after and text_before == text_after and _same_words(before, after):
+                continue
+            if before:
+                old_words.add(slot, before, text_before)
+            if after:
+                new_words.add(slot, after, text_after)
+        commit_words = self.lexicon.prepare(old_words, new_words)
+
+        def commit() -> None:
+            for slot, item in items.items():
+                if known := self._items.pop(slot, None):
+                    self.catalogue.remove(slot, known)
+                if item:
+                    self._items[slot] = item
+                    self.catalogue.add(slot, item)
+            commit_words()
+            if old.nodes or new.nodes or old.edges or new.edges:
+                self.files.clear()
+            if items:
+                self.embeddings.update(items)
+            if changes.erases:
+                self.embeddings.erase_unused()
+            self.embeddings.start()
+
+        return commit
+
+
+def _same_words(before: Item, after: Item) -> bool:
+    return all(getattr(before, name, None) == getattr(after, name, None) for name in _WORDED)
+
+
+_WORDED = ("text", "label", "file", "title", "topic")
+
+
+class Indexer:
+    """Makes a search index for each new view, and ends the background work of the one before."""
+
+    def __init__(self, settings: BrainSettings, folder: Path) -> None:
+        self._encoder = None if settings.model == NO_MODEL else partial(open_encoder, settings.model)
+        self._reranker = partial(open_reranker, settings.cross_encoder)
+        self._cache = VectorCache(folder / CACHE_FILE)
+        self._embeddings: EmbeddingIndex | None = None
+
+    def new_index(self) -> SearchIndex:
+        self.close()
+        self._embeddings = EmbeddingIndex(self._encoder, self._cache)
+        return SearchIndex(self._embeddings, self._reranker)
+
+    def close(self) -> None:
+        if self._embeddings:
+            self._embeddings.close()
+
+
+def pending_embeddings(view: View) -> int:
+    return view.index(SearchIndex).embeddings.pending

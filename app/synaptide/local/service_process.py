@@ -1,0 +1,113 @@
+"""Finds, starts and stops the service of a data folder. It imports little, so that clients start at once."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from typing import IO
+
+from synaptide_adapters.data_folder.folder import Announcement, DataFolder
+from synaptide_schema import __version__
+from synaptide_schema.errors import Damaged, Unavailable
+
+FOLDER_IN_USE = 3
+"""The exit status of a service that found another in its data folder."""
+DAMAGED = 4
+_START_SECONDS = 600
+_STOP_SECONDS = 300
+_POLL_SECONDS = 0.03
+_LONGEST_LOG = 2**20
+_APART_ON_WINDOWS = 0x00000200 | 0x08000000  # A new process group, with no window.
+
+
+def running(folder: DataFolder) -> Announcement | None:
+    """The folder's service, if it answers. Another program may have taken the port of one that was killed."""
+    announced = folder.announcement()
+    if not announced:
+        return None
+    address = announced.url.removeprefix("http://")
+    host, _, port = address.rpartition(":")
+    try:
+        with socket.create_connection((host.strip("[]"), int(port)), timeout=30) as connection:
+            connection.sendall(f"GET /healthz HTTP/1.0\r\nHost: {address}\r\n\r\n".encode())
+            reply = connection.makefile("rb").read(4096)
+    except OSError:
+        return None
+    return announced if announced.instance.encode() in reply else None
+
+
+def ensure(folder: DataFolder) -> str:
+    """The URL of the folder's service, started or upgraded if need be."""
+    if service := running(folder):
+        if _numbers(service.version) >= _numbers(__version__):
+            return service.url
+        stop(folder)
+    deadline = time.monotonic() + _START_SECONDS
+    process = start(folder)
+    while not (service := running(folder)):
+        if time.monotonic() > deadline:
+            raise Unavailable(f"The service did not start within {_START_SECONDS} seconds. See {folder.log}.")
+        if process.poll() == FOLDER_IN_USE:  # Another is starting, and will answer, or stopping, and will make room.
+            time.sleep(1)
+            process = process if running(folder) else start(folder)
+        elif process.poll() == DAMAGED:
+            raise Damaged(_last_words(folder))
+        elif process.poll() is not None:
+            raise Unavailable(f"The service could not start. {_last_words(folder)}")
+        time.sleep(_POLL_SECONDS)
+    return service.url
+
+
+def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
+    """Start the service apart from this process, without waiting for it."""
+    from synaptide_migrations import ledger
+
+    try:
+        ledger.applied(folder.path)  # A newer version's folder gets not even a log.
+        folder.create()
+        is_long = folder.log.exists() and folder.log.stat().st_size > _LONGEST_LOG
+        with folder.log.open("wb" if is_long else "ab") as log:
+            return spawn(["serve", "--data", str(folder.path), "--background"], str(folder.path), log)
+    except OSError as error:
+        raise Unavailable(f"{folder.path} cannot be the data folder: {error.strerror}.") from None
+
+
+def spawn(arguments: Sequence[str], cwd: str, log: IO[bytes] | None = None) -> "subprocess.Popen[bytes]":
+    """Run a command of ours that outlives this process. What git sets for its hooks would mislead it."""
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "synaptide", *arguments],
+        cwd=cwd,
+        env={name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+        stdin=subprocess.DEVNULL,
+        stdout=log or subprocess.DEVNULL,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        creationflags=_APART_ON_WINDOWS if sys.platform == "win32" else 0,
+    )
+
+
+def stop(folder: DataFolder) -> bool:
+    """Ask the service to stop, and wait until it has let go of the folder. False if none was running."""
+    import filelock
+
+    if not running(folder):
+        return False
+    folder.stop_request.touch()
+    try:
+        with filelock.FileLock(folder.lock, timeout=_STOP_SECONDS):
+            folder.stop_request.unlink(missing_ok=True)
+            folder.withdraw()
+    except filelock.Timeout:
+        raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.") from None
+    return True
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part.isdecimal()]
+
+
+def _last_words(folder: DataFolder) -> str:
+    lines = folder.log.read_text(errors="replace").strip().splitlines()
+    return lines[-1].removeprefix("Error: ") if lines else f"See {folder.log}."

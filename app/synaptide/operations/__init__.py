@@ -1,1 +1,0 @@
-"""Keeping a brain safe: backups, merging, the audit log and the doctor."""

@@ -1,1 +1,0 @@
-"""Finding: search and spreading activation. Both read only the view."""

@@ -1,0 +1,1 @@
+"""The ranking pipeline and spreading activation. Both only read the view."""

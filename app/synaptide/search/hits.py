@@ -1,0 +1,117 @@
+"""Takes the hits from a finished ranking, and says why each is one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from synaptide.core.view import View
+from synaptide.facts.change_marks import is_changed
+from synaptide.index.catalogue import NONE
+from synaptide.index.symbol_text import lines_of
+from synaptide.index.terms import plain_words
+from synaptide.search.excerpts import best_lines
+from synaptide.search.pipeline import DUPLICATES
+from synaptide.search.ranking import Ranking
+from synaptide.search.stages.learned import learned_share
+from synaptide_schema.api.finding import Hit, Snippet, Why
+from synaptide_schema.rows import Fact, Item, Link, Node
+from synaptide_schema.times import iso
+
+DIGITS = 3
+SPARE = 40
+"""How many more than the limit are looked at, to make up for duplicates."""
+UNRELATED = 0.25
+"""A hit with less similarity than this, and none of the query's words, would not have been found on its own."""
+LONGEST_PATH = 4
+PLACES = 3
+FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
+
+
+def take_hits(ranking: Ranking, limit: int) -> list[Hit]:
+    if ranking.by_file:
+        return [describe(ranking, slot) for slot in ranking.best_of_each_file(limit).tolist()]
+    return first_distinct(ranking, ranking.best(limit + SPARE).tolist(), limit)
+
+
+def first_distinct(ranking: Ranking, slots: Iterable[int], limit: int) -> list[Hit]:
+    removes = ranking.is_on[DUPLICATES]
+    hits: dict[object, Hit] = {}
+    for slot in slots:
+        item = ranking.index.item(slot)
+        gist = _gist(item) if removes else slot
+        if gist in hits:
+            hits[gist].setdefault("duplicates", []).append(item.id)
+        elif len(hits) < limit:
+            hits[gist] = describe(ranking, slot)
+        else:
+            break
+    return list(hits.values())
+
+
+def _gist(item: Item) -> object:
+    """The same for facts that differ only in case, spacing, punctuation and filler.
+
+    Anything looser would hide a contradiction, which often turns on one number or one "not".
+    """
+    if not isinstance(item, Fact):
+        return item.id
+    words = [word for word in plain_words(item.text) if word not in FILLER]
+    signs = [sign for sign in item.text if sign in "<>=+*/%$€£-"]
+    return item.project, item.author, item.title, tuple(words) or item.text, tuple(signs)
+
+
+def describe(ranking: Ranking, slot: int) -> Hit:
+    view, item = ranking.view, ranking.index.item(slot)
+    points = {stage: value for stage, part in ranking.parts.items() if (value := round(float(part[slot]), DIGITS))}
+    path = [ranking.index.item(step).id for step in reversed(list(_path_back(ranking, slot)))]
+    on_its_own = ranking.coverage[slot] > 0 or ranking.similarity[slot] >= UNRELATED
+    hit = Hit(
+        id=item.id,
+        source=item.source,
+        gid=item.gid,
+        kind=item.kind,
+        label=item.label,
+        text=item.text,
+        file=item.file,
+        line=item.line,
+        score=round(float(ranking.scores[slot]), DIGITS),
+        learned=learned_share(points),
+        recalled=len(path) > 1 and not on_its_own,
+        stale=view.is_stale(item),
+        changed=isinstance(item, Fact) and is_changed(view, item.id),
+        why=Why(points=points, path=path if len(path) > 1 else []),
+    )
+    if isinstance(item, Fact):
+        hit["at"] = iso(item.at)
+        if about := places_of(view, item):
+            hit["about"] = about
+        if item.author:
+            hit["author"] = item.author
+    return hit
+
+
+def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
+    for hit in hits:
+        if hit["line"] and (lines := lines_of(ranking.view, hit["id"])) and lines.text:
+            skipped, text = best_lines(lines.text, ranking.query.weights)
+            hit["snippet"] = Snippet(line=hit["line"] + skipped, text=text)
+
+
+def places_of(view: View, fact: Fact) -> list[str]:
+    nodes = (view.record.nodes.get(link.end) for link in view.at(Link, fact.id))
+    return sorted({_place(node) for node in nodes if node and view.allows(node)})[:PLACES]
+
+
+def _place(node: Node) -> str:
+    return f"{node.file}:{node.line}" if node.file and node.line and not node.is_file else node.file or node.id
+
+
+def _path_back(ranking: Ranking, slot: int) -> Iterator[int]:
+    """The slot, then whoever lent it most, and so on back through the earlier stages."""
+    stages, seen = list(ranking.lenders), set[int]()
+    while slot != NONE and slot not in seen and ranking.allowed[slot] and len(seen) < LONGEST_PATH:
+        yield slot
+        seen.add(slot)
+        stage = max(stages, key=lambda name: float(ranking.parts[name][slot]), default=None)
+        if stage is None or ranking.parts[stage][slot] <= 0:
+            return
+        lenders, stages = ranking.lenders[stage], stages[: stages.index(stage)]
+        slot = lenders.get(slot, NONE) if isinstance(lenders, Mapping) else int(lenders[slot])

@@ -1,0 +1,88 @@
+"""A part of the graph that is small enough to draw."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+
+from synaptide.core.brain import Brain
+from synaptide.core.refs import resolve
+from synaptide.core.view import View, scope_of
+from synaptide.usage.namespaces import Owner
+from synaptide_schema.api.neighbourhood import Member, Neighbourhood, Surround, Tie
+from synaptide_schema.rows import Edge, Fact, Item, Link, Supersession, Synapse
+
+SYNAPSE = "used with"
+_HUBS = 12
+
+
+def neighbourhood(brain: Brain, request: Surround) -> Neighbourhood:
+    with brain.reading() as view:
+        graph = _Graph(view, Owner.of(brain.caller, request.user))
+        seeds = [resolve(view, ref, request.source) for ref in request.seeds]
+        if not seeds and not request.known:
+            seeds = _hubs(view, request.source)
+        members = {item.id: item for item in (*seeds, *filter(None, map(graph.item, request.known)))}
+        # The seeds take turns, so that a hub cannot use up the limit.
+        turns = chain.from_iterable(zip_longest(*(graph.best_neighbours(seed.id) for seed in seeds)))
+        others = {item.id: item for item in turns if item and item.id not in members}
+        members.update(islice(others.items(), request.limit))
+        ties = {tie for id in members for tie in graph.ties(id) if tie[0] in members and tie[2] in members}
+        return Neighbourhood(
+            nodes=[graph.member(item) for item in members.values()],
+            edges=[Tie(start=start, end=end, relation=relation) for start, relation, end in sorted(ties)],
+            more=max(0, len(others) - request.limit),
+        )
+
+
+def _hubs(view: View, source: str | None) -> list[Item]:
+    """Items that stand for no file, such as a library's names, are well connected but say little."""
+
+    def standing(item: Item) -> tuple[bool, int, str]:
+        return bool(item.file), len(view.at(Edge, item.id)), item.id
+
+    items = (item for item in view.items if item and view.allows(item) and (not source or scope_of(item) == source))
+    return heapq.nlargest(_HUBS, items, key=standing)
+
+
+class _Graph:
+    """The graph as one caller and user may see it."""
+
+    def __init__(self, view: View, owner: Owner) -> None:
+        self._view, self._owner = view, owner
+
+    def item(self, id: str) -> Item | None:
+        item = self._view.item(id)
+        return item if item and self._view.allows(item) else None
+
+    def ties(self, id: str) -> Iterator[tuple[str, str, str]]:
+        view = self._view
+        stated: Iterator[Edge | Link | Supersession] = chain(
+            view.at(Edge, id), view.at(Link, id), view.at(Supersession, id)
+        )
+        yield from ((row.start, row.relation, row.end) for row in stated)
+        yield from ((row.start, SYNAPSE, row.end) for row in view.at(Synapse, id) if self._owner.spoken(row.namespace))
+
+    def neighbours(self, id: str) -> Counter[str]:
+        """Their ids, each with the number of ties to it."""
+        others = (end if start == id else start for start, _, end in self.ties(id) if start != end)
+        return Counter(others if self._view.caller.sources is None else filter(self.item, others))
+
+    def best_neighbours(self, id: str) -> list[Item]:
+        """What people said comes first, then what is tied most closely, then what leads furthest."""
+        ties = self.neighbours(id)
+
+        def place(item: Item) -> tuple[bool, bool, int, int, str]:
+            return (
+                not isinstance(item, Fact),
+                not item.file,
+                -ties[item.id],
+                -len(self._view.at(Edge, item.id)),
+                item.id,
+            )
+
+        return sorted(filter(None, map(self.item, ties)), key=place)
+
+    def member(self, item: Item) -> Member:
+        degree = len(self.neighbours(item.id))
+        return Member(id=item.id, label=item.label, kind=item.kind, file=item.file, degree=degree)

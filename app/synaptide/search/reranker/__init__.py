@@ -1,0 +1,1 @@
+"""An optional last stage that is trained on what one user went on to use."""

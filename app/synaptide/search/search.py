@@ -1,0 +1,19 @@
+"""A search: the ranking, and the hits taken from it."""
+
+from synaptide.core.brain import Brain
+from synaptide.search.confidence import is_confident
+from synaptide.search.hits import add_snippets, take_hits
+from synaptide.search.notices import notice
+from synaptide.search.pipeline import rank
+from synaptide.usage.query_log import log_query
+from synaptide_schema.api.finding import Found, Search
+
+
+def search(brain: Brain, request: Search) -> Found:
+    with brain.reading() as view:
+        ranking = rank(view, brain.settings, request, by_file=request.group_by == "file")
+        found = Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
+        if request.snippets:
+            add_snippets(ranking, found["hits"])
+    log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])
+    return found

@@ -1,0 +1,133 @@
+"""The stages of the ranking pipeline that read what has been learned. They change nothing."""
+
+from itertools import islice
+
+import numpy as np
+
+from synaptide.core.view import scope_of
+from synaptide.index.arrays import Floats, Slots
+from synaptide.search.ranking import Ranking
+from synaptide.search.reranker import lambdamart
+from synaptide.usage.beliefs.current import CurrentBeliefs
+from synaptide.usage.cues.evidence import Cue, cue_evidence, recent_evidence
+from synaptide.usage.index import LIGHTHOUSE, RERANKER, UsageIndex
+from synaptide.usage.ledger import Ledger
+from synaptide.usage.namespaces import Owner
+from synaptide_schema.ids import FILES
+from synaptide_schema.mechanisms import Mechanism
+from synaptide_schema.rows import Node
+
+CUE_POINTS = 4.5
+RECENT_POINTS = 1.5
+BELIEF_POINTS = 2.0
+FILE_HITS_SHARE = 2.0
+SYMBOL_SHARE = 0.5
+"""What was learned of a file counts for more when the hits are files, and for less for each symbol in it."""
+RERANKED = 30
+
+_SURE_EVIDENCE = 0.7
+_HALF_EXPERIENCED_USES = 20
+_SIZE_GIVEN_UP = 0.5
+_BELIEFS_WEIGHED = 100
+
+
+def cues(ranking: Ranking) -> None:
+    """What was used after words like these."""
+    ledgers = _ledgers(ranking, Mechanism.CUES)
+    if not (evidence := cue_evidence(ledgers, cue_of(ranking))):
+        return
+    ranking.award("cues", _points(ranking, evidence) * np.float32(CUE_POINTS))
+    for id, share in evidence.items():
+        slot = ranking.view.slots[id]
+        if share > 0 and ranking.allowed[slot]:
+            ranking.found[slot] = True
+            if share >= _SURE_EVIDENCE and len(ranking.query.weights) > 1:
+                ranking.named.add(slot)  # The team's own words for a thing are as good as its name.
+    if "file_size" in ranking.parts:
+        # A file's size is a guess at where work falls, and gives way to knowing it.
+        uses = sum(len(ledger.cued) for ledger, _ in ledgers)
+        given_up = _SIZE_GIVEN_UP * uses / (uses + _HALF_EXPERIENCED_USES)
+        ranking.award("file_size", ranking.parts["file_size"] * np.float32(-given_up))
+
+
+def recent_use(ranking: Ranking) -> None:
+    """Work tends to stay where it is."""
+    if evidence := recent_evidence(_ledgers(ranking, Mechanism.RECENT_USE)):
+        ranking.award("recent_use", _points(ranking, evidence) * np.float32(RECENT_POINTS))
+
+
+def beliefs(ranking: Ranking) -> None:
+    """What was rated useful rises, and what was rated useless sinks."""
+    view, switches = ranking.view, ranking.settings.learning.switches
+    if Mechanism.BELIEFS not in switches:
+        return
+    current = CurrentBeliefs(view, owner_of(ranking), switches, ranking.query.now)
+    pinned = {entry.ends[0] for entry in view.shelf(LIGHTHOUSE)} if Mechanism.LIGHTHOUSE in switches else set()
+    if current.beliefs or pinned:
+        best = {slot: ranking.index.item(slot) for slot in ranking.best(_BELIEFS_WEIGHED).tolist()}
+        rated = {slot: item for slot, item in best.items() if item.id in current.beliefs or item.id in pinned}
+        ranking.award_some("beliefs", {slot: BELIEF_POINTS * current.lean(item) for slot, item in rated.items()})
+
+
+def reranker(ranking: Ranking) -> None:
+    """Corrects the best few, once a trained model has beaten the fixed ranking."""
+    if Mechanism.RERANKER not in ranking.settings.learning.switches:
+        return
+    trained = ranking.view.index(UsageIndex).data(RERANKER, owner_of(ranking).personal)
+    if not trained.get("model") or not lambdamart.is_installed() or not len(slots := candidates(ranking)):
+        return
+    correction = lambdamart.correction(trained["model"], trained["stages"], features(ranking, slots))
+    points = ranking.zeros()
+    points[slots] = correction - correction.min()  # None falls behind those that were not looked at.
+    ranking.award("reranker", points)
+
+
+def learned_share(points: dict[str, float]) -> float:
+    """Of the points that a hit gained, by stage."""
+    gained = {stage: value for stage, value in points.items() if value > 0}
+    learned = sum(gained.get(stage.__name__, 0) for stage in (cues, recent_use, beliefs, reranker))
+    return round(learned / sum(gained.values()), 2) if gained else 0.0
+
+
+def candidates(ranking: Ranking) -> Slots:
+    return ranking.best_of_each_file(RERANKED) if ranking.by_file else ranking.best(RERANKED)
+
+
+def features(ranking: Ranking, slots: Slots) -> dict[str, Floats]:
+    """Beliefs are left out: only today's are known, and in training they would tell of the future."""
+    return {stage: points[slots] for stage, points in ranking.parts.items() if stage != "beliefs"}
+
+
+def owner_of(ranking: Ranking) -> Owner:
+    return Owner.of(ranking.view.caller, ranking.request.user)
+
+
+def cue_of(ranking: Ranking) -> Cue:
+    encoder, query = ranking.index.embeddings.encoder, ranking.query
+    if encoder is None or query.vector is None:
+        return Cue(set(query.weights))
+    return Cue(set(query.weights), encoder.name, query.vector, ranking.index.embeddings.baseline)
+
+
+def _ledgers(ranking: Ranking, mechanism: Mechanism) -> list[tuple[Ledger, float]]:
+    if mechanism not in ranking.settings.learning.switches:
+        return []
+    usage, weights = ranking.view.index(UsageIndex), owner_of(ranking).weights(ranking.request.namespace)
+    ledgers = [(usage[name].ledger, weight) for name, weight in weights.items() if usage[name].ledger.uses]
+    return [(ledger.before(ranking.before), weight) for ledger, weight in ledgers] if ranking.before else ledgers
+
+
+def _points(ranking: Ranking, evidence: dict[str, float]) -> Floats:
+    """What was learned of a file holds for everything in it."""
+    files = ranking.index.catalogue.files
+    own, by_file = ranking.zeros(), np.zeros(len(files.values) + 1, np.float32)
+    share = FILE_HITS_SHARE if ranking.by_file else SYMBOL_SHARE
+    for id, value in evidence.items():
+        item = ranking.index.item(slot := ranking.view.slots[id])
+        if isinstance(item, Node) and item.is_file:
+            places = {slot, *islice(files.slots((scope_of(item), item.file)), 1 if item.source == FILES else 0)}
+            by_file[files.codes[list(places)]] += value * share
+            own[slot] += value * max(1 - share, 0)
+        else:
+            own[slot] += value
+    return own + by_file[files.codes[: ranking.size]]  # A slot with no file reads the last place.

@@ -1,0 +1,82 @@
+"""Opens a brain: its folder, store, indexes and the state that features keep in memory."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import filelock
+
+from synaptide.admin.after_write import after_write
+from synaptide.briefs.conversations import Conversations
+from synaptide.core.brain import Brain
+from synaptide.core.view import Index
+from synaptide.core.writer import Writer
+from synaptide.index.search_index import Indexer
+from synaptide.search.spreading import Neighbours
+from synaptide.service.settings import Settings
+from synaptide.usage.beliefs.recent_briefs import RecentBriefs
+from synaptide.usage.cues.vectors import CueTexts
+from synaptide.usage.index import UsageIndex
+from synaptide.usage.query_log import UnsavedQueries
+from synaptide_adapters.data_folder.audit_file import AuditFile
+from synaptide_adapters.data_folder.folder import DataFolder
+from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_adapters.stores.opening import open_store
+from synaptide_migrations import ledger
+from synaptide_schema.errors import Conflict, Damaged, Unavailable
+
+
+@contextmanager
+def open_brain(settings: Settings) -> Iterator[Brain]:
+    folder = DataFolder(settings.data)
+    with ExitStack() as stack:
+        stack.enter_context(holding(folder))
+        ledger.migrate(folder.path)
+        backups = OwnBackups(folder.path)
+        stack.enter_context(_naming_the_way_back(backups))
+        indexer = Indexer(settings, folder.path)
+        stack.callback(indexer.close)
+        store = open_store(settings.store, folder.record)
+
+        def make_indexes() -> list[Index]:
+            return [indexer.new_index(), UsageIndex(), Neighbours()]
+
+        try:
+            writer = Writer(store, make_indexes)
+        except BaseException:
+            store.close()
+            raise
+        stack.callback(writer.close)
+        parts = [backups, AuditFile(folder.path), RecentBriefs(), Conversations(), CueTexts(), UnsavedQueries()]
+        yield Brain(settings, folder, writer, {type(part): part for part in parts}, after_write)
+
+
+@contextmanager
+def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
+    try:
+        yield
+    except Damaged as damage:
+        newest = next(reversed(backups.files()), "YOUR_BACKUP")
+        raise Damaged(
+            f"The brain is damaged, and was left as it is: {str(damage).rstrip('.')}. "
+            f"To go back to a backup, run `synaptide backup restore --force {newest}`."
+        ) from None
+
+
+@contextmanager
+def holding(folder: DataFolder) -> Iterator[None]:
+    """Keeps every other service out of the data folder."""
+    lock = filelock.FileLock(folder.lock, thread_local=False)
+    try:
+        ledger.applied(folder.path)
+        folder.create()
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise Conflict(
+            f"Another Synaptide service is using {folder.path}. Run `synaptide stop`, or pass another --data."
+        ) from None
+    except OSError as error:
+        raise Unavailable(f"{folder.path} cannot be the data folder: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,1 +1,0 @@
-"""Makes a source's nodes and edges match a snapshot."""

@@ -1,0 +1,1 @@
+"""Publishing and importing the bundle that a team shares through its repository."""

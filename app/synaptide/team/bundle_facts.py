@@ -1,0 +1,110 @@
+"""Takes in the facts of a bundle, and settles whose words and whose links stay."""
+
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+
+from synaptide.core.draft import Draft
+from synaptide.core.view import scope_of
+from synaptide.facts.change_marks import drop_marks
+from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.relink_times import relinked_at, set_relinked_at
+from synaptide.facts.remembering import plan_remember
+from synaptide.facts.validity import settle_validity
+from synaptide.team.bundle_refs import BundleRefs
+from synaptide_adapters.text.secrets import mask_secrets
+from synaptide_schema.api.facts import Remember
+from synaptide_schema.bundle import FactLine
+from synaptide_schema.errors import Invalid
+from synaptide_schema.ids import FACTS, make_id
+from synaptide_schema.rows import Fact, Link, Supersession
+from synaptide_schema.times import iso, iso_or_none
+
+_SAME_SECONDS = 0.001
+_CONTENT = ("text", "title", "kind", "topic", "author")
+
+
+def as_request(line: FactLine, source: str) -> Remember:
+    fields = line.model_dump(include={"key", "kind", "author", "topic"})
+    fields |= {"text": mask_secrets(line.text).text, "title": mask_secrets(line.title or "").text or None}
+    fields |= {"at": iso(line.at), "expires_at": iso_or_none(line.expires_at), "project": source, "replace": True}
+    try:
+        return Remember.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"`{part}`: " for part in fault["loc"])
+        raise Invalid(f"The bundle's fact {line.key[:80]!r} cannot be stored. {place}{fault['msg']}.") from None
+
+
+class FactTaker:
+    def __init__(self, draft: Draft, source: str, refs: BundleRefs) -> None:
+        self._draft, self._source, self._refs = draft, source, refs
+        self.foreign: set[str] = set()
+        """The keys that another project uses."""
+
+    def take(self, facts: Sequence[tuple[FactLine, Remember]]) -> int:
+        draft = self._draft
+        news = {line.key: request for line, request in facts if self._is_news(line, request)}
+        relinked = {line.key: line for line, _ in facts if self._has_better_links(line, line.key in news)}
+        before = {id: self._links_of(id) for id in (make_id(FACTS, key) for key in news)}
+        plan_remember(draft, [(request, []) for request in news.values()])
+        for id, links in before.items():  # Storing a fact's new words has dropped them.
+            draft.put_all(links)
+            set_relinked_at(draft, id, relinked_at(draft.view, id))
+        for line in relinked.values():
+            self._take_links(line)
+        touched = []
+        for line, _ in facts:
+            for key in line.supersedes:
+                newer, older = self._refs.own_fact(make_id(FACTS, line.key)), self._refs.own_fact(make_id(FACTS, key))
+                if newer and older and newer != older:
+                    draft.put(Supersession(newer.id, older.id))
+                    touched.append(older)
+        settle_validity(draft, touched)
+        return len(news.keys() | relinked.keys())
+
+    def _is_news(self, line: FactLine, request: Remember) -> bool:
+        """A fact that was forgotten here stays so. Of two versions the later wins, and at a tie the reviewed one."""
+        id = make_id(FACTS, line.key)
+        if is_forgotten(self._draft, id):
+            return False
+        if (known := self._draft.get(Fact, id)) is None:
+            return True
+        if known.project != self._source:
+            self.foreign.add(line.key)
+            return False
+        if abs(line.at - known.at) > _SAME_SECONDS:
+            return line.at > known.at
+        expires_alike = abs((line.expires_at or 0) - (known.expires_at or 0)) <= _SAME_SECONDS
+        return not expires_alike or any(getattr(known, name) != getattr(request, name) for name in _CONTENT)
+
+    def _has_better_links(self, line: FactLine, is_news: bool) -> bool:
+        """The later links win. Following a rename leaves their time as it was, so at a tie dead ones never do."""
+        view, id = self._draft.view, make_id(FACTS, line.key)
+        if not (known := self._refs.own_fact(id)):
+            return is_news
+        lead = line.linked_at - (relinked_at(view, id) or known.at)
+        if abs(lead) > _SAME_SECONDS:
+            return lead > 0
+        if not (is_news or view.is_stale(known)):
+            return False
+        ends = [self._refs.stored_id(ref) for ref in line.links]
+        return all(ends) and (is_news or bool({*ends} - {link.end for link in self._links_of(id)}))
+
+    def _take_links(self, line: FactLine) -> None:
+        """Links to other projects are in no bundle, so they stay."""
+        draft, id = self._draft, make_id(FACTS, line.key)
+        for link in self._links_of(id):
+            if not (item := draft.item(link.end)) or scope_of(item) == self._source:
+                draft.drop(link)
+        for ref in line.links:
+            # A link to a symbol that is not here yet waits for the sync that brings it.
+            end = self._refs.id_of(ref) or (make_id(self._source, ref) if ref in self._refs.unknown else None)
+            if end and end != id:
+                draft.put(Link(id, end))
+        set_relinked_at(draft, id, line.relinked_at)
+        if fact := self._refs.own_fact(id):
+            drop_marks(draft, fact)
+
+    def _links_of(self, id: str) -> list[Link]:
+        return [link for link in self._draft.attached(id, [Link]) if link.start == id]

@@ -1,0 +1,101 @@
+"""Makes the bundle of a project: what a team shares through its repository."""
+
+import heapq
+
+from synaptide.core.brain import Brain
+from synaptide.core.refs import path_of_file_node
+from synaptide.core.view import View, scope_of
+from synaptide.facts.relink_times import relinked_at
+from synaptide.usage.index import Partners, UsageIndex
+from synaptide.usage.namespaces import SHARED, Owner
+from synaptide.usage.synapses.strength import FADED_UNDER, Strength
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import Published
+from synaptide_schema.bundle import Bundle, FactLine, PairLine, write_bundle
+from synaptide_schema.ids import check_source, gid_of, source_of
+from synaptide_schema.rows import CONCEPT, Fact, Item, Link, Supersession
+from synaptide_schema.times import DAY
+
+PUBLISHED_PAIRS = 2_000
+_LEAST_USES = 2
+_DIGITS = 2
+_PRIVATE_KINDS = ("session", CONCEPT)
+
+
+def publish(brain: Brain, source: str, request: Learner) -> Published:
+    brain.caller.require_source(check_source(source))
+    with brain.reading() as view:
+        usage = view.index(UsageIndex)
+        learned = [usage[Owner.of(brain.caller, request.user).personal], usage[SHARED]]
+        facts = [fact for fact in view.record.facts.values() if _ref(fact, source)]
+        bundle = Bundle(
+            [_fact_line(view, fact, source) for fact in sorted(facts, key=lambda fact: (fact.sequence, fact.id))],
+            _pair_lines(view, source, [own.synapses for own in learned], directed=False),
+            _pair_lines(view, source, [own.transitions for own in learned], directed=True),
+        )
+    counts = len(bundle.facts), len(bundle.synapses), len(bundle.transitions)
+    return Published(text=write_bundle(bundle), facts=counts[0], synapses=counts[1], transitions=counts[2])
+
+
+def _ref(item: Item | None, source: str) -> str | None:
+    """How a teammate's brain finds the item, whatever it calls the source. None for what is not published."""
+    if item is None or scope_of(item) != source:
+        return None
+    if isinstance(item, Fact):
+        return None if item.kind in _PRIVATE_KINDS else item.id
+    if not item.is_file:
+        return item.gid
+    return _inside(item.file)
+
+
+def _gone_ref(id: str, source: str) -> str | None:
+    if source_of(id) == source:
+        return gid_of(id)
+    path = path_of_file_node(id, source)
+    return path and _inside(path)
+
+
+def _inside(path: str) -> str | None:
+    return None if path.startswith(("/", "~", "../")) or path[1:3] == ":/" else path
+
+
+def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
+    links = {_ref(view.item(link.end), source) for link in view.at(Link, fact.id) if link.start == fact.id}
+    links.update(_gone_ref(id, source) for id in view.missing_links(fact))
+    older = (view.item(row.end) for row in view.at(Supersession, fact.id) if row.start == fact.id and row.stated)
+    return FactLine.model_construct(
+        **{
+            name: getattr(fact, name)
+            for name in ("key", "text", "at", "kind", "title", "author", "topic", "expires_at")
+        },
+        links=sorted(filter(None, links)),
+        relinked_at=relinked_at(view, fact.id),
+        supersedes=sorted(other.gid for other in older if other and _ref(other, source)),
+    )
+
+
+def _pair_lines(view: View, source: str, namespaces: list[dict[str, Partners]], *, directed: bool) -> list[PairLine]:
+    """The strongest pairs. Each is given as it was when last used, so that its line changes only with use."""
+    pairs: dict[tuple[str, str], Strength] = {}
+    for by_item in namespaces:
+        refs = {
+            id: _ref(view.item(id), source)
+            for id in {*by_item, *(id for partners in by_item.values() for id in partners)}
+        }
+        for id, partners in by_item.items():
+            for other, held in partners.items():
+                start, end = refs[id], refs[other]
+                if start and end and (directed or start < end) and held.uses >= _LEAST_USES:
+                    pairs[start, end] = held.at_least(pairs.get((start, end), held))
+    lasting = [(pair, held) for pair, held in pairs.items() if held.trace >= FADED_UNDER]
+    return [
+        PairLine.model_construct(
+            source=start,
+            target=end,
+            weight=round(held.weight, _DIGITS),
+            count=held.uses,
+            trace=round(held.trace, _DIGITS),
+            at=held.at // DAY * DAY,
+        )
+        for (start, end), held in heapq.nlargest(PUBLISHED_PAIRS, lasting, key=lambda row: (row[1].trace, row[0]))
+    ]

@@ -1,0 +1,1 @@
+"""Descriptions of tools, and finding the right one for a task."""

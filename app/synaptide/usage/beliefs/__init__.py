@@ -1,0 +1,1 @@
+"""How useful each item is believed to be, from the ratings of briefs."""

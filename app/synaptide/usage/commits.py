@@ -1,0 +1,75 @@
+"""Learning from a repository's commits, each of them once."""
+
+from functools import partial
+
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.refs import file_node, used_file
+from synaptide.facts.forgetting import is_forgotten
+from synaptide.usage.index import HISTORY, UsageIndex
+from synaptide.usage.namespaces import Owner
+from synaptide.usage.observing import plan_observe, prepared
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, LearnHistory
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import Conflict
+from synaptide_schema.ids import FILES, check_source
+from synaptide_schema.rows import Entry, Parked
+
+_HEADS_KEPT = 50
+_KEYS_KEPT = 20_000
+
+
+def history_state(brain: Brain, source: str, request: Learner) -> HistoryState:
+    brain.caller.require_source(check_source(source))
+    with brain.reading() as view:
+        known = view.index(UsageIndex).data(HISTORY, _name(Owner.of(brain.caller, request.user), source))
+    return HistoryState(heads=known.get("heads", []))
+
+
+def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLearned:
+    brain.caller.require_source(check_source(source))
+    if not brain.settings.learning.enabled:
+        raise Conflict("Learning is switched off. Set `enabled = true` under [learning] to learn from a history.")
+    owner, find = Owner.of(brain.caller, request.user), partial(used_file, source=source)
+    events = prepared(brain, [Event.model_construct(refs=c.refs, at=c.at, cue=c.cue) for c in request.commits])
+    by_key = dict(zip((commit.key for commit in request.commits), events, strict=True))
+
+    def plan(draft: Draft) -> HistoryLearned:
+        known = draft.view.index(UsageIndex).data(HISTORY, _name(owner, source))
+        keys, heads = dict.fromkeys(known.get("keys", [])), dict.fromkeys(known.get("heads", []))
+        new = {key: event for key, event in by_key.items() if key not in keys}
+        observed = plan_observe(draft, list(new.values()), find, owner, brain.settings.learning.switches)
+        if request.head:
+            heads.pop(request.head, None)
+            heads[request.head] = None
+        data = {"keys": [*keys, *new][-_KEYS_KEPT:], "heads": [*heads][-_HEADS_KEPT:]}
+        draft.put(Entry(HISTORY, _name(owner, source), (), to_json(data)))
+        known_before = len(request.commits) - len(new)
+        return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
+
+    if request.renames or request.deleted or request.added:
+        brain.write("learn", lambda draft: _follow_files(draft, source, request))
+    return brain.write("learn", plan)
+
+
+def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
+    """Sync follows the files that a source holds. Those known only from use have to be told."""
+    view, new_ids = draft.view, {}
+    returning = {path: path for path in request.added}
+    for old_path, new_path in (returning | request.renames).items():
+        old = file_node(old_path, source)
+        is_known = view.item(old.id) or (view.at(Parked, old.id) and not is_forgotten(draft, old.id))
+        if is_known and (new := used_file(view, new_path, source)):
+            if new.source == FILES:
+                draft.put(new)
+            if new.id != old.id:
+                draft.drop(old)
+                new_ids[old.id] = new.id
+    draft.rename(new_ids)
+    for path in request.deleted:
+        draft.drop(file_node(path, source))
+
+
+def _name(owner: Owner, source: str) -> str:
+    return f"{owner.personal}#{source}"

@@ -1,0 +1,35 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from synaptide.index.postings import Postings, Texts
+
+TERMS = "abcd"
+COUNTS = st.dictionaries(st.sampled_from(TERMS), st.sampled_from([0.25, 1, 3]))
+
+
+def texts(counts_by_slot):
+    packed = Texts()
+    for slot, counts in counts_by_slot.items():
+        packed.add(slot, counts)
+    return packed
+
+
+def strengths(postings, term):
+    return dict(zip(*(part.tolist() for part in postings.matches(term)), strict=True))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.dictionaries(st.integers(0, 6), st.none() | COUNTS)))
+def test_an_index_changed_step_by_step_equals_one_made_at_once(steps):
+    changed, held = Postings(), {}
+    for step in steps:
+        leaving = {slot: held.pop(slot) for slot in step if slot in held}
+        arriving = {slot: counts for slot, counts in step.items() if counts is not None}
+        changed.prepare(texts(leaving), texts(arriving))()
+        held |= arriving
+    fresh = Postings()
+    fresh.prepare(Texts(), texts(held))()
+    for term in TERMS:
+        assert strengths(changed, term) == strengths(fresh, term)
+        assert strengths(changed, term).keys() == {slot for slot, counts in held.items() if term in counts}
+    assert set(changed.holders("ab")) == {slot for slot, counts in held.items() if counts.keys() >= {"a", "b"}}
