@@ -8,9 +8,9 @@ from pathlib import Path
 import typer
 from pydantic import BaseModel
 
-from synaptide.cli.main import app
 from synaptide.cli.session import Session
 from synaptide.http.app import ROUTERS
+from synaptide.program import app
 from synaptide.service.settings import Settings
 from synaptide_schema import limits
 

@@ -1,4 +1,4 @@
-"""Synaptide, the memory of coding agents. `Client` and its errors are the whole public Python API."""
+"""Synaptide, the memory of coding agents. `Client`, `Project` and the errors are the whole public Python API."""
 
 from synaptide_schema import __version__
 from synaptide_schema.errors import Busy, Conflict, Invalid, NotAllowed, NotFound, SynaptideError, TooLarge, Unavailable
@@ -6,6 +6,7 @@ from synaptide_schema.errors import Busy, Conflict, Invalid, NotAllowed, NotFoun
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from synaptide.local.client import Client
+    from synaptide.local.project import Project
 
 __all__ = [
     "Busy",
@@ -14,6 +15,7 @@ __all__ = [
     "Invalid",
     "NotAllowed",
     "NotFound",
+    "Project",
     "SynaptideError",
     "TooLarge",
     "Unavailable",
@@ -22,9 +24,13 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """The client is imported when first used, since hooks cannot spare the time that httpx takes."""
+    """The two classes are imported when first used, since hooks cannot spare the time."""
     if name == "Client":
         from synaptide.local.client import Client
 
         return Client
+    if name == "Project":
+        from synaptide.local.project import Project
+
+        return Project
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

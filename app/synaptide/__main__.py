@@ -13,7 +13,7 @@ def main() -> None:
 
         stdio.serve()
     else:
-        from synaptide.cli.main import run
+        from synaptide.program import run
 
         run()
 

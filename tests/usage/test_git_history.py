@@ -3,7 +3,6 @@ from itertools import permutations
 
 import pytest
 
-from synaptide.cli.learners import active_namespace
 from synaptide.cli.session import Session
 from synaptide_adapters.git.history import merged_branches, read_history
 from synaptide_adapters.git.workspace import Workspace
@@ -87,7 +86,7 @@ def test_commands_and_hooks_learn_into_one_namespace_whichever_branch_is_main(re
         repository.git(*command)
         if refs == "packed":
             repository.git("pack-refs", "--all")
-        assert active_namespace(Session()) == workspace.namespace()
+        assert Session().namespace() == workspace.namespace()
         return workspace.namespace()
 
     assert namespace_after("switch", "--create", "fix/login") == "branch:fix/login"

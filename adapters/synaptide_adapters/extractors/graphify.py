@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from synaptide_adapters.git.repository import GRAPH_FILE, GRAPHIFY_FOLDER
-from synaptide_schema.errors import Unavailable
+from synaptide_schema.errors import Invalid, Unavailable
 
 _CHECK_SECONDS = 120
 _MISSING = "graphify is not installed. Install Synaptide with its `graphify` extra."
@@ -29,6 +29,8 @@ class Changes(NamedTuple):
 
 def extract(project: Path) -> None:
     """Bring the graph's code up to date. What a language model added to it earlier stays."""
+    if not project.is_dir():
+        raise Invalid(f"{project} is no folder, so it has no code to extract.")
     if not importlib.util.find_spec("graphify"):
         raise Unavailable(_MISSING)
     # --force resolves every file again, or imports of a file that comes back with a checkout would stay lost.

@@ -7,10 +7,13 @@ from dateutil import parser as dates
 from pydantic import ValidationError
 
 from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.fields import is_placeholder
 from synaptide_schema.errors import Invalid
 from synaptide_schema.times import parse_time
 
 _TIMES = ("at", "expires_at")
+_PROSE = ("text", "title", "key")
+"""Where a word such as "None" may well be meant."""
 _LISTS = ("links", "supersedes")
 
 
@@ -39,7 +42,8 @@ def read_facts(text: str) -> dict[int, dict[str, Any]]:
 def _fact(fields: Any) -> dict[str, Any]:
     if not isinstance(fields, dict):
         raise ValueError("it is not a JSON object")
-    fact = {name.strip().lower(): value for name, value in fields.items() if value not in (None, "")}
+    fact = {name.strip().lower(): value for name, value in fields.items()}
+    fact = {name: value for name, value in fact.items() if not is_placeholder(value) or (value and name in _PROSE)}
     for name, value in fact.items():
         if name in _TIMES and isinstance(value, str):
             fact[name] = _as_iso(value)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.options import DataOption, SourceOption, TokenOption, UrlOption, with_session
-from synaptide.cli.refreshing import bring_up_to_date
+from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
+from synaptide.local.refreshing import bring_up_to_date
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.errors import Invalid, NotAllowed, NotFound, SynaptideError
@@ -76,13 +76,12 @@ def init(
 
 def _note_installation(session: Session, workspace: Workspace, source: str) -> None:
     """In the git folder, so that a token is never committed and the agents' settings are the same for everyone."""
-    connection = session.connection
     try:
-        connection.get(f"sources/{source}/history")  # A wrong URL or token is refused before anything is written.
+        session.client.history_state(source)  # A wrong URL or token is refused before anything is written.
     except NotAllowed as error:
         raise NotAllowed(f"{error} This repository would be {source!r}; --source gives it another name.") from None
-    brain = {"data": str(session.folder.path)} if session.folder else {"url": connection.url}
-    workspace.write(INSTALLED, source=source, token=connection.token, **brain)
+    brain = {"data": str(session.folder.path)} if session.folder else {"url": session.client.url}
+    workspace.write(INSTALLED, source=source, token=session.token, **brain)
 
 
 def _apply(workspace: Workspace, parts: "Iterable[Part]", wanted: bool, report: dict[str, list[str]]) -> None:
@@ -119,28 +118,3 @@ def _show_report(report: dict[str, list[str]], removed: bool) -> None:
         output.note(f"Error: {problem}")
     if not removed:
         output.note('Start a new session of your agent, or ask what some part of the code does: synaptide ask "..."')
-
-
-@commands.command(rich_help_panel=_PANEL)
-def mcp(
-    project: Annotated[
-        Path | None, typer.Option(help="The repository. Default: the one here.", exists=True, file_okay=False)
-    ] = None,
-    url: UrlOption = None,
-    data: DataOption = None,
-    token: TokenOption = None,
-) -> None:
-    """Serve MCP on standard input and output."""
-    from synaptide.mcp import stdio
-
-    data = data and data.absolute()
-    os.chdir(project or ".")
-    stdio.serve(Session(url, data, token))
-
-
-@commands.command(rich_help_panel=_PANEL)
-def hook(git: Annotated[bool, typer.Option("--git", help="Start `refresh` in the background.")] = False) -> None:
-    """Handle a Claude Code hook's JSON from standard input. It always exits 0."""
-    from synaptide.hooks import handling
-
-    handling.main(["--git"] * git)

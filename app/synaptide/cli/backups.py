@@ -1,8 +1,8 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, cast
 
@@ -12,11 +12,9 @@ from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
 from synaptide_adapters.system import durable
-from synaptide_schema.errors import Conflict, Damaged, Invalid, Unavailable
+from synaptide_schema.errors import Conflict, Damaged, Invalid
 
 if TYPE_CHECKING:
-    import httpx
-
     from synaptide_schema.api.operations import Loaded
 
 commands = typer.Typer()
@@ -38,19 +36,14 @@ def create(
     sign: Annotated[Path | None, typer.Option(metavar="PRIVATE_KEY", help="Sign it with this key.")] = None,
 ) -> None:
     """Write the whole brain to one file, while the service runs."""
-    import httpx
-
     from synaptide_adapters.data_folder import backup_file, signing
 
     if file.is_file() and file.stat().st_size and not _is_a_backup(file):
         raise Conflict(f"{file} exists and is no backup, so it was left as it is. Choose another name.")
-    reply = session.connection.send("GET", "backup", stream=True)
-    with output.working("Backing up"), closing(reply), durable.replacing(file) as raw:
+    chunks = session.client.backup()
+    with output.working("Backing up"), durable.replacing(file) as raw:
         written = cast(IO[bytes], gzip.GzipFile("", "wb", 6, raw)) if _is_packed(file) else raw
-        try:
-            seal = backup_file.check(_copied(reply, written))
-        except httpx.TransportError as error:
-            raise Unavailable(f"The backup broke off ({error}). Nothing was written.") from None
+        seal = backup_file.check(_copied(chunks, written))
         if sign:
             written.write(backup_file.signature_line(signing.sign(sign, seal.sha256)))
         if written is not raw:
@@ -59,10 +52,10 @@ def create(
     session.show(done, lambda _: output.say(f"Wrote {seal.rows:,} rows to {file}."))
 
 
-def _copied(reply: "httpx.Response", file: IO[bytes]) -> Iterator[bytes]:
-    """The reply's lines, written to the file as they pass."""
+def _copied(chunks: Iterator[bytes], file: IO[bytes]) -> Iterator[bytes]:
+    """The backup's lines, written to the file as they pass."""
     rest = b""
-    for chunk in reply.iter_bytes():
+    for chunk in chunks:
         file.write(chunk)
         *lines, rest = (rest + chunk).split(b"\n")
         yield from lines
@@ -87,14 +80,15 @@ def restore(
         from synaptide_adapters.data_folder.own_backups import OwnBackups
 
         output.note(f"The damaged record is now in {OwnBackups(session.folder.path).set_aside(session.folder.record)}.")
-    _upload(session, "restore", body, f"Restored {file}.", force=force, dry_run=dry_run)
+    _load(session, partial(session.client.restore_backup, body, force=force), f"Restored {file}.", dry_run)
 
 
 @backup.command()
 @with_session
 def merge(session: Session, file: BackupFile, verify: VerifyOption = None, dry_run: DryRunOption = False) -> None:
     """Add what another brain's backup holds. What either forgot stays forgotten."""
-    _upload(session, "merge", _checked(file, verify), f"Merged {file}.", dry_run=dry_run)
+    body = _checked(file, verify)
+    _load(session, partial(session.client.merge_backup, body), f"Merged {file}.", dry_run)
 
 
 @backup.command()
@@ -134,12 +128,11 @@ def _checked(file: Path, public_key: Path | None) -> bytes:
     return packed
 
 
-def _upload(session: Session, route: str, packed: bytes, done: str, **options: bool) -> None:
-    connection, headers = session.connection, {"content-encoding": "gzip"}
+def _load(session: Session, send: Callable[..., "Loaded"], done: str, dry_run: bool) -> None:
     with output.working("Loading the backup"):
-        reply = connection.send("POST", f"backup/{route}", content=packed, headers=headers, params=options)
-    outcome = "Nothing was changed, as this was a dry run." if options["dry_run"] else done
-    session.show(reply.json(), lambda loaded: _show_loaded(loaded, outcome))
+        reply = send(dry_run=dry_run)
+    outcome = "Nothing was changed, as this was a dry run." if dry_run else done
+    session.show(reply, lambda loaded: _show_loaded(loaded, outcome))
 
 
 def _show_loaded(reply: "Loaded", outcome: str) -> None:

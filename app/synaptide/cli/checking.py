@@ -1,7 +1,5 @@
 """`synaptide check`: what a reviewer should know of a change."""
 
-import re
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,12 +7,11 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
-from synaptide_adapters.git import commands as git
-from synaptide_schema.errors import NotFound
+from synaptide.local.checking import check_change
 from synaptide_schema.markdown import code_span
 
 if TYPE_CHECKING:
-    from synaptide_schema.api.knowledge import Impacted, Subject, TouchedFact
+    from synaptide_schema.api.knowledge import Impacted, TouchedFact
 
 commands = typer.Typer()
 _TEXT_CHARS = 300
@@ -29,26 +26,10 @@ def check(
     source: SourceOption = None,
 ) -> None:
     """List, as Markdown, the facts that a change touches or makes stale, and the files that it may have missed."""
-    if not (session.repository and session.repository.git_dir):
-        raise NotFound("This is no git repository, so it has no change to check.")
-    top = session.repository.top
-    new_paths = git.changed_since(top, diff)
-    files = sorted({*new_paths, *filter(None, new_paths.values())})
-    reply: Impacted = session.connection.post("impact", source=session.source(source), files=files, user=session.user)
-    for fact in reply["facts"]:
-        fact["stale"] = fact["stale"] or any(_is_gone(top, new_paths, subject) for subject in fact["about"])
-    reply["companions"] = [companion for companion in reply["companions"] if (top / companion["file"]).exists()]
+    reply = check_change(session, diff, source)
     session.show(reply, lambda _: output.say(_markdown(reply)))
     if strict and any(fact["stale"] for fact in reply["facts"]):
         raise typer.Exit(1)
-
-
-def _is_gone(top: Path, new_paths: dict[str, str | None], subject: "Subject") -> bool:
-    path = new_paths.get(subject["file"], subject["file"])
-    if not path or not (top / path).is_file():
-        return True
-    names = re.findall(r"\w+", subject["symbol"] or "")
-    return bool(names) and names[-1] not in re.findall(r"\w+", (top / path).read_text(errors="replace"))
 
 
 def _markdown(reply: "Impacted") -> str:

@@ -29,7 +29,7 @@ def open_explorer(
         source = None
         output.note("The browser will ask you to sign in: give your token as the password.")
     whose = urlencode(given({"source": source, "user": user}))
-    url = f"{session.connection.url}/{'?' if whose else ''}{whose}"
+    url = f"{session.client.url}/{'?' if whose else ''}{whose}"
     session.show({"url": url}, lambda _: output.say(url))
     if browser and not webbrowser.open(url):
         output.note("No browser was found. Open that address yourself.")

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace
+from synaptide.cli.learners import NamespaceOption, UserOption
 from synaptide.cli.options import SourceOption, text_or_input, with_session
 from synaptide.cli.session import Session
 from synaptide_schema.advice import RATING
@@ -50,7 +50,7 @@ def ask(
         since=since,
         until=until,
         as_of=as_of,
-        namespace=active_namespace(session, namespace),
+        namespace=session.namespace(namespace),
         user=user,
     )
     session.show(reply, _show_brief)
@@ -95,7 +95,7 @@ def search(
         since=since,
         until=until,
         as_of=as_of,
-        namespace=active_namespace(session, namespace),
+        namespace=session.namespace(namespace),
         user=user,
         group_by="file" if files else None,
         mode=mode.lower(),

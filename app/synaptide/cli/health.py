@@ -5,7 +5,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
-from synaptide.cli.status import check_hooks
+from synaptide.local.status import check_hooks
 from synaptide_schema.errors import Unavailable
 
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ def doctor(
     """Check the record, the view, the model, the hooks and the disk."""
     reply: Examined
     try:
-        connection = session.connection
+        client = session.client
         with output.working("Examining"):
-            reply = connection.post("doctor", fix=fix)
+            reply = client.doctor(fix=fix)
     except Unavailable as error:
         reply = {"findings": [{"check": "service", "state": "fault", "detail": str(error)}]}
     reply["findings"].append(check_hooks(session))
@@ -50,7 +50,7 @@ def audit(
     limit: Annotated[int, typer.Option(help="How many.")] = 30,
 ) -> None:
     """List who wrote or forgot what."""
-    session.show(session.connection.get("audit", ref=id, who=who, limit=limit), _show_audit)
+    session.show(session.client.audit(ref=id, who=who, limit=limit), _show_audit)
 
 
 def _show_audit(reply: "Audit") -> None:

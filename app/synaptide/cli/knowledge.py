@@ -21,7 +21,7 @@ def tools(
     limit: Annotated[int, typer.Option(help="How many.")] = 3,
 ) -> None:
     """Find the best tools for a task, among the tool lists and OpenAPI documents that were learned."""
-    session.show(session.connection.post("tools", task=text_or_input(task), sources=source, limit=limit), _show_tools)
+    session.show(session.client.find_tools(text_or_input(task), sources=source, limit=limit), _show_tools)
 
 
 def _show_tools(reply: "FoundTools") -> None:
@@ -33,9 +33,9 @@ def _show_tools(reply: "FoundTools") -> None:
 @with_session
 def concepts(session: Session) -> None:
     """Cluster recurring findings into concepts, and list them."""
-    connection = session.connection
+    client = session.client
     with output.working("Gathering concepts"):
-        reply = connection.post("concepts")
+        reply = client.gather_concepts()
     session.show(reply, _show_concepts)
 
 

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.learners import NamespaceOption, UserOption, active_namespace, promote_merged
+from synaptide.cli.learners import NamespaceOption, UserOption
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
 from synaptide.local.connection import given
+from synaptide.local.history import promote_merged
 from synaptide_schema.errors import Invalid, NotFound
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def activate(
 ) -> None:
     """List what goes with these things, by structure and by use."""
     refs = {session.ref(seed) for seed in seeds}
-    whose = {"source": session.source(source), "namespace": active_namespace(session, namespace), "user": user}
+    whose = {"source": session.source(source), "namespace": session.namespace(namespace), "user": user}
     reply = session.client.activate(sorted(refs), limit=limit, depth=depth, **whose)
     if refs <= set(reply["unknown"]):
         raise NotFound(f"Nothing is named {', '.join(seeds)}. Use an id, a gid or a file's path; search finds ids.")
@@ -59,7 +60,7 @@ def what_follows(
     user: UserOption = None,
 ) -> None:
     """List what is usually opened after this."""
-    whose = {"source": session.source(source), "namespace": active_namespace(session, namespace), "user": user}
+    whose = {"source": session.source(source), "namespace": session.namespace(namespace), "user": user}
     session.show(session.client.next(session.ref(ref), limit=limit, **whose), _show_successors)
 
 
@@ -81,7 +82,7 @@ def observe(
 ) -> None:
     """Say that these things were used together."""
     event = {"refs": list(map(session.ref, refs)), "cue": cue, "episode": episode}
-    event["namespace"] = active_namespace(session, namespace)
+    event["namespace"] = session.namespace(namespace)
     reply = session.client.observe([given(event)], source=session.source(source), user=user)
     session.show(reply, _show_observed)
 
@@ -176,12 +177,12 @@ def namespaces(
         raise Invalid("Pass either --promote or --reset.")
     whose = {"source": None if everywhere else session.source(source), "user": user}
     if promote or reset:
-        route = "namespaces/promote" if promote else "namespaces/reset"
-        reply = session.connection.post(route, namespace=promote or reset, **whose)
+        change = session.client.promote_namespace if promote else session.client.reset_namespace
+        reply = change(promote or reset or "", **whose)
         output.note("Promoted:" if promote else "Erased:")
         session.show(reply, lambda info: _show_namespaces([info]))
     else:
-        session.show(session.connection.get("namespaces", **whose), lambda found: _show_namespaces(found["namespaces"]))
+        session.show(session.client.namespaces(**whose), lambda found: _show_namespaces(found["namespaces"]))
 
 
 def _show_namespaces(infos: "list[api.NamespaceInfo]") -> None:
@@ -230,11 +231,10 @@ def lighthouse(
         raise Invalid("Pass either a goal to pin or --unpin.")
     whose = given({"source": None if everywhere else session.source(source), "user": user})
     if goal or ref:
-        pinned = given({"goal": goal and " ".join(goal), "ref": ref and session.ref(ref)})
-        reply = session.connection.send("PUT", "lighthouse", json=pinned | whose)
+        reply = session.client.pin_lighthouse(" ".join(goal or []) or None, ref=ref and session.ref(ref), **whose)
     else:
-        reply = session.connection.send("DELETE" if unpin else "GET", "lighthouse", params=whose)
-    session.show(reply.json(), _show_lighthouse)
+        reply = session.client.unpin_lighthouse(**whose) if unpin else session.client.lighthouse(**whose)
+    session.show(reply, _show_lighthouse)
 
 
 def _show_lighthouse(reply: "api.Lighthouse") -> None:

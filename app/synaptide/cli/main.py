@@ -1,7 +1,5 @@
-"""Gathers the commands, and turns errors into a line and an exit status."""
+"""Gathers the commands."""
 
-import io
-import sys
 from typing import Annotated
 
 import typer
@@ -28,7 +26,6 @@ from synaptide.cli import (
     watching,
 )
 from synaptide_schema import __version__
-from synaptide_schema.errors import SynaptideError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for part in (
@@ -65,13 +62,3 @@ def synaptide(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """The memory that coding agents lack: code, facts and habits in one graph."""
-
-
-def run() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A Windows pipe may not be able to spell every name.
-    try:
-        app(prog_name="synaptide")
-    except (SynaptideError, OSError, UnicodeError) as error:
-        output.note(f"Error: {error}")
-        sys.exit(1)

@@ -40,7 +40,7 @@ FocusOption = Annotated[str | None, typer.Option(help="The kind of attention, su
 @with_session
 def show(session: Session, user: UserOption = None) -> None:
     """List the options and the triggers."""
-    session.show(session.connection.get("preferences", user=user), _show_preferences)
+    session.show(session.client.preferences(user=user), _show_preferences)
 
 
 @group.command()
@@ -62,7 +62,7 @@ def choose(
     """Print a prompt prefix. What you do not name is drawn by weight."""
     moment = {"app": app, "focus": focus, "hour": time.localtime().tm_hour if hour is None else hour}
     force = given({"tone": tone, "intent": intent, "domain": domain})
-    reply = session.connection.post("preferences/choose", **moment, force=force, seed=seed, faults=faults, user=user)
+    reply = session.client.choose_prefix(**moment, force=force, seed=seed, faults=faults, user=user)
     session.show(reply, _show_chosen)
 
 
@@ -88,7 +88,7 @@ def feedback(
     """Rate a tone, an intent or a domain."""
     if not (choice := given({"tone": tone, "intent": intent, "domain": domain})):
         raise Invalid("Say what to rate, with --tone, --intent or --domain.")
-    reply = session.connection.post("preferences/feedback", choice=choice, useful=useful, user=user)
+    reply = session.client.rate_choice(choice, useful=useful, user=user)
     session.show(reply, _show_preferences)
 
 
@@ -105,7 +105,7 @@ def set_option(
     """Set, add or remove an option."""
     if remove == (mean is not None):
         raise Invalid("Give either a mean, such as 0.8, or --remove.")
-    session.show(_edit(session, user, means={dimension.value: {option: mean}}), _show_preferences)
+    session.show(session.client.edit_preferences(user=user, means={dimension.value: {option: mean}}), _show_preferences)
 
 
 @group.command()
@@ -128,9 +128,9 @@ def trigger(
         "dimension": dimension.value,
         "option": option,
     }
-    known = session.connection.get("preferences", user=user)["triggers"]
+    known = session.client.preferences(user=user)["triggers"]
     triggers = [*known, new | {"factor": factor}]
-    session.show(_edit(session, user, triggers=triggers), _show_preferences)
+    session.show(session.client.edit_preferences(user=user, triggers=triggers), _show_preferences)
 
 
 @group.command()
@@ -148,8 +148,8 @@ def regions(
     if len(region) + remove != bool(name):
         raise Invalid("Give a region's name with one of --text, --source and --remove, or nothing at all.")
     if name:
-        _edit(session, user, regions={name: region or None})
-    session.show(session.connection.get("preferences/regions", user=user), _show_regions)
+        session.client.edit_preferences(user=user, regions={name: region or None})
+    session.show(session.client.compare_regions(user=user), _show_regions)
 
 
 def _show_regions(reply: "api.RegionMatrix") -> None:
@@ -166,7 +166,7 @@ def _show_regions(reply: "api.RegionMatrix") -> None:
 @with_session
 def export(session: Session, user: UserOption = None) -> None:
     """Print your preferences as JSON, to edit or to import elsewhere."""
-    output.say_json(session.connection.get("preferences/export", user=user))
+    output.say_json(session.client.export_preferences(user=user))
 
 
 @group.command("import")
@@ -182,16 +182,8 @@ def import_file(
         profile = orjson.loads(text_or_input(file) if file == "-" else Path(file).read_text(encoding="utf-8-sig"))
     except (orjson.JSONDecodeError, UnicodeDecodeError) as error:
         raise Invalid(f"{file} is not JSON in UTF-8: {error}. Use what `preferences export` prints.") from None
-    reply = session.connection.post("preferences/import", profile=profile, merge=merge, user=user)
+    reply = session.client.import_preferences(profile, merge=merge, user=user)
     session.show(reply, _show_preferences)
-
-
-def _edit(session: Session, user: str | None, **changes: object) -> Any:
-    # Not orjson, which would write a mean of NaN as null, and so remove the option.
-    try:
-        return session.connection.send("PATCH", "preferences", json=given({**changes, "user": user})).json()
-    except ValueError:
-        raise Invalid("A mean or a factor must be a finite number.") from None
 
 
 def _show_preferences(reply: Any) -> None:

@@ -10,10 +10,9 @@ from typing import Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.learners import active_namespace
 from synaptide.cli.options import with_session
 from synaptide.cli.session import Session
-from synaptide.cli.sources import upload
+from synaptide.local.uploading import upload
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPH_FILE
 from synaptide_schema import limits
@@ -74,7 +73,7 @@ class _Watcher:
         self._edited = set()
         if refs:
             session = self._session
-            event = {"refs": refs, "episode": self._episode, "namespace": active_namespace(session)}
+            event = {"refs": refs, "episode": self._episode, "namespace": session.namespace()}
             session.client.observe([event], source=self._source, user=session.user)
             session.show(event, lambda _: output.say(f"Edited together: {', '.join(refs)}"))
 

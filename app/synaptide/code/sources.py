@@ -10,6 +10,8 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
+from synaptide_adapters.extractors import graphify
+from synaptide_adapters.git import commands as git
 from synaptide_adapters.sources import graph_json, registry
 from synaptide_schema.api.sources import LearnFrom, SourceInfo, Sources, Synced, SyncOptions
 from synaptide_schema.codec import to_json
@@ -40,12 +42,19 @@ def learn_from(brain: Brain, request: LearnFrom) -> Synced:
     brain.caller.require("write", "learn_from")
     try:
         asked = brain.under_a_root(next(iter(brain.roots()), Path()) / Path(request.path or "").expanduser())
+        if request.extract:
+            brain.caller.require("admin", "Extracting on the service's machine")
+            graphify.extract(asked)
         path, project = registry.locate(asked, request.format)
-        source = check_source(request.source) if request.source else _default_source(brain, project, request.force)
-        snapshot = registry.adapter_for(path, request.format).read(brain.under_a_root(path), source)
+        adapter = registry.adapter_for(path, request.format)
+        chosen = request.source or (request.project if isinstance(adapter, graph_json.GraphJson) else None)
+        source = check_source(chosen) if chosen else _default_source(brain, project, request.force)
+        snapshot = adapter.read(brain.under_a_root(path), source)
     except (OSError, ValueError, RuntimeError) as error:
         raise Invalid(f"{request.path!r} cannot be read: {error}.") from None
-    return sync(brain, snapshot, SyncOptions(force=request.force, dry_run=request.dry_run, path=str(project)))
+    commit, _ = git.head(project if project.is_dir() else project.parent)
+    options = SyncOptions(force=request.force, dry_run=request.dry_run, path=str(project), commit=commit)
+    return sync(brain, snapshot, options)
 
 
 def _default_source(brain: Brain, project: Path, force: bool) -> str:

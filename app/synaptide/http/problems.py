@@ -1,9 +1,8 @@
 """Turns every error into an RFC 9457 problem document, in one place."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,12 +10,12 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
+from synaptide_schema.api.faults import describe_faults
 from synaptide_schema.errors import Busy, Invalid, NotFound, SynaptideError, Unauthenticated
 
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-_FAULTS_SHOWN = 5
 _HEADERS: dict[type[SynaptideError], list[tuple[str, str]]] = {
     # One challenge to a header: Chromium does not ask for a password when two share one.
     Unauthenticated: [
@@ -48,20 +47,6 @@ def _response(kind: str, status: int, detail: str, headers: Mapping[str, str] | 
     return JSONResponse(body, status, headers, MEDIA_TYPE)
 
 
-def describe_faults(faults: Sequence[Any]) -> str:
-    lines = [_describe(fault) for fault in faults[:_FAULTS_SHOWN]]
-    more = f" And {len(faults) - _FAULTS_SHOWN} more." if len(faults) > _FAULTS_SHOWN else ""
-    return " ".join(dict.fromkeys(lines)) + more
-
-
-def _describe(fault: Mapping[str, Any]) -> str:
-    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in fault["loc"][1:]).lstrip(".")
-    if fault["type"] == "extra_forbidden":
-        return f"`{place}` is not a known field; see /docs."
-    message = fault["msg"].removeprefix("Value error, ")
-    return f"`{place}`: {message}." if place else f"The request: {message}."
-
-
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(SynaptideError)
     async def ours(_: Request, error: SynaptideError) -> JSONResponse:
@@ -71,7 +56,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(Invalid(describe_faults(error.errors())))
+        return problem(Invalid(describe_faults(error.errors(), skipped=1)))
 
     @app.exception_handler(HTTPException)
     async def routing(request: Request, error: HTTPException) -> JSONResponse:

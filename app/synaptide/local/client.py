@@ -1,9 +1,9 @@
-"""The public Python API: a method for each of the main routes, giving that route's JSON as a typed dict."""
+"""The public Python API: a method for each route that people and programs use, giving its JSON as a typed dict."""
 
 from __future__ import annotations
 
 import gzip
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 from urllib.parse import quote
@@ -11,22 +11,32 @@ from urllib.parse import quote
 import orjson
 
 from synaptide.local.connection import Connection, given
+from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
+    from synaptide_schema.api.agents import Studies, WorkingState
     from synaptide_schema.api.cypher import GraphSchema, Recalled
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
+    from synaptide_schema.api.knowledge import Concepts, FoundTools, Impacted
     from synaptide_schema.api.learning import (
         Activated,
         BeliefInfo,
         Consolidated,
+        HistoryLearned,
+        HistoryState,
         Imported,
+        Lighthouse,
+        NamespaceInfo,
+        NamespaceList,
         Observed,
         Published,
         Successors,
         SynapseList,
     )
+    from synaptide_schema.api.operations import Audit, Examined, Loaded
+    from synaptide_schema.api.preferences import Chosen, Preferences, RegionMatrix
     from synaptide_schema.api.sources import Sources, Stats, Synced
 
 EdgeRef = tuple[str, str, str]
@@ -58,15 +68,23 @@ class Client:
     def close(self) -> None:
         self._connection.close()
 
+    @property
+    def url(self) -> str:
+        """The service's address. Asking for it starts the user's own service when none runs."""
+        return self._connection.url
+
+    @property
+    def data(self) -> Path | None:
+        """The data folder, when the service is the user's own."""
+        return self._connection.folder.path if self._connection.folder else None
+
     def sync(
         self, source: str, graph: bytes | Mapping[str, Any], *, force: bool = False, dry_run: bool = False, **more: Any
     ) -> Synced:
         """Upload a graph-json snapshot."""
         body = graph if isinstance(graph, bytes) else orjson.dumps(graph)
-        options = given({"force": force, "dry_run": dry_run, **more})
-        packed = {"content": gzip.compress(body, 1), "headers": {"content-encoding": "gzip"}}
-        reply = self._connection.send("PUT", f"sources/{_segment(source)}", False, params=options, **packed)
-        return cast("Synced", reply.json())
+        route, options = f"sources/{_segment(source)}", {"force": force, "dry_run": dry_run, **more}
+        return cast("Synced", self._connection.upload("PUT", route, gzip.compress(body, 1), **options))
 
     def learn_from(self, path: str | Path | None = None, *, source: str | None = None, **more: Any) -> Synced:
         """Have the service read a graph from its own disk."""
@@ -154,6 +172,91 @@ class Client:
 
     def stats(self) -> Stats:
         return cast("Stats", self._connection.get("stats"))
+
+    def relink(self, ref: str, links: Sequence[str | Mapping[str, str]], **more: Any) -> NodeInfo:
+        return cast("NodeInfo", self._connection.post("relink", ref=ref, links=links, **more))
+
+    def study_status(self, source: str | None = None) -> Studies:
+        return cast("Studies", self._connection.get("study_status", source=source))
+
+    def working_memory(self, episode: str, **more: Any) -> WorkingState:
+        return cast("WorkingState", self._connection.post("working_memory", episode=episode, **more))
+
+    def impact(self, source: str, files: Sequence[str], **more: Any) -> Impacted:
+        return cast("Impacted", self._connection.post("impact", source=source, files=files, **more))
+
+    def find_tools(self, task: str, **more: Any) -> FoundTools:
+        return cast("FoundTools", self._connection.post("tools", task=task, **more))
+
+    def gather_concepts(self) -> Concepts:
+        return cast("Concepts", self._connection.post("concepts"))
+
+    def history_state(self, source: str, **more: Any) -> HistoryState:
+        return cast("HistoryState", self._connection.get(f"sources/{_segment(source)}/history", **more))
+
+    def learn_commits(self, source: str, commits: Sequence[Mapping[str, Any]], **more: Any) -> HistoryLearned:
+        reply = self._connection.post(f"sources/{_segment(source)}/history", commits=commits, **more)
+        return cast("HistoryLearned", reply)
+
+    def namespaces(self, **more: Any) -> NamespaceList:
+        return cast("NamespaceList", self._connection.get("namespaces", **more))
+
+    def promote_namespace(self, namespace: str, **more: Any) -> NamespaceInfo:
+        return cast("NamespaceInfo", self._connection.post("namespaces/promote", namespace=namespace, **more))
+
+    def reset_namespace(self, namespace: str, **more: Any) -> NamespaceInfo:
+        return cast("NamespaceInfo", self._connection.post("namespaces/reset", namespace=namespace, **more))
+
+    def lighthouse(self, **more: Any) -> Lighthouse:
+        return cast("Lighthouse", self._connection.get("lighthouse", **more))
+
+    def pin_lighthouse(self, goal: str | None = None, *, ref: str | None = None, **more: Any) -> Lighthouse:
+        pinned = given({"goal": goal, "ref": ref, **more})
+        return cast("Lighthouse", self._connection.send("PUT", "lighthouse", json=pinned).json())
+
+    def unpin_lighthouse(self, **more: Any) -> Lighthouse:
+        return cast("Lighthouse", self._connection.send("DELETE", "lighthouse", params=given(more)).json())
+
+    def preferences(self, **more: Any) -> Preferences:
+        return cast("Preferences", self._connection.get("preferences", **more))
+
+    def edit_preferences(self, **changes: Any) -> Preferences:
+        # Not orjson, which would write a mean of NaN as null, and so remove the option.
+        try:
+            return cast("Preferences", self._connection.send("PATCH", "preferences", json=given(changes)).json())
+        except ValueError:
+            raise Invalid("A mean or a factor must be a finite number.") from None
+
+    def choose_prefix(self, **more: Any) -> Chosen:
+        return cast("Chosen", self._connection.post("preferences/choose", **more))
+
+    def rate_choice(self, choice: Mapping[str, str], *, useful: bool, **more: Any) -> Preferences:
+        return cast("Preferences", self._connection.post("preferences/feedback", choice=choice, useful=useful, **more))
+
+    def compare_regions(self, **more: Any) -> RegionMatrix:
+        return cast("RegionMatrix", self._connection.get("preferences/regions", **more))
+
+    def export_preferences(self, **more: Any) -> dict[str, Any]:
+        return cast("dict[str, Any]", self._connection.get("preferences/export", **more))
+
+    def import_preferences(self, profile: Mapping[str, Any], **more: Any) -> Preferences:
+        return cast("Preferences", self._connection.post("preferences/import", profile=profile, **more))
+
+    def doctor(self, *, fix: bool = False) -> Examined:
+        return cast("Examined", self._connection.post("doctor", fix=fix))
+
+    def audit(self, **filters: Any) -> Audit:
+        return cast("Audit", self._connection.get("audit", **filters))
+
+    def backup(self) -> Iterator[bytes]:
+        """The whole brain as JSON Lines, in chunks as they arrive."""
+        return self._connection.download("backup")
+
+    def restore_backup(self, gzipped: bytes, *, force: bool = False, dry_run: bool = False) -> Loaded:
+        return cast("Loaded", self._connection.upload("POST", "backup/restore", gzipped, force=force, dry_run=dry_run))
+
+    def merge_backup(self, gzipped: bytes, *, dry_run: bool = False) -> Loaded:
+        return cast("Loaded", self._connection.upload("POST", "backup/merge", gzipped, dry_run=dry_run))
 
 
 def _segment(text: str) -> str:

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -30,7 +32,7 @@ class Connection:
         """The data folder, when the service is the user's own."""
         self._url = url
         token = (token or os.environ.get("SYNAPTIDE_TOKEN", "")).strip()
-        self.token = token or None
+        self._token = token or None
         if url and not url.lower().startswith(("http://", "https://")):
             raise Invalid(f"{url!r} is no URL. Write it like http://127.0.0.1:7437.")
         if not (token.isascii() and token.isprintable()):
@@ -44,7 +46,7 @@ class Connection:
         url = "" if self.folder else self.url.lower()
         is_near = not url or urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
         return httpx.Client(
-            headers={"authorization": f"Bearer {self.token}"} if self.token else {},
+            headers={"authorization": f"Bearer {self._token}"} if self._token else {},
             timeout=httpx.Timeout(self._timeout, connect=_CONNECT_SECONDS),
             trust_env=not is_near,  # A proxy cannot reach this machine's loopback.
             verify=not is_near or url.startswith("https://"),  # Certificates are slow to load.
@@ -66,6 +68,19 @@ class Connection:
         except orjson.JSONEncodeError as error:
             raise Invalid(f"The request cannot be written as JSON: {error}.") from None
         return self.send("POST", route, content=body, headers={"content-type": "application/json"}).json()
+
+    def upload(self, method: str, route: str, gzipped: bytes, /, **parameters: Any) -> Any:
+        headers = {"content-encoding": "gzip"}
+        return self.send(method, route, content=gzipped, headers=headers, params=given(parameters)).json()
+
+    def download(self, route: str) -> Iterator[bytes]:
+        import httpx
+
+        with closing(self.send("GET", route, stream=True)) as reply:
+            try:
+                yield from reply.iter_bytes()
+            except httpx.TransportError as error:
+                raise Unavailable(f"The {route} broke off ({error}). Ask for it again.") from None
 
     def send(self, method: str, route: str, stream: bool = False, **options: Any) -> httpx.Response:
         import httpx

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import anyio.to_thread
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from synaptide.mcp.tools import Fields, Place, request_for
+from synaptide.mcp.arguments import Fields
+from synaptide.mcp.tools import TOOLS, Place
 from synaptide_schema import limits
-from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from starlette.requests import Request
@@ -58,9 +58,7 @@ class McpMount:
         from synaptide.local.connection import error_in
 
         assert request
-        if arguments.pop("extract", False):
-            raise Invalid("The service extracts nothing. Run `synaptide learn --extract` where the code is.")
-        fields = request_for(name, arguments, Place(request.query_params.get("source")))
+        fields = TOOLS[name].request(arguments, Place(request.query_params.get("source")))
         headers = {key: value for key in ("authorization", "host") if (value := request.headers.get(key))}
         if name == "study_status":
             reply = await self._routes.get(name, params=fields, headers=headers)

@@ -1,126 +1,30 @@
-"""The tools. Their schemas are in every prompt of every agent, so all of them stay under 6,000 characters."""
+"""The tools, each declared once: its request's model, and those of its fields that agents are offered.
 
+The schemas are in every prompt of every agent, so together they stay under 6,000 characters.
+"""
+
+import json
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
+from synaptide.mcp.arguments import Fields, field_schemas, read_arguments
+from synaptide_schema.api.agents import StudyFilter, Work
+from synaptide_schema.api.cypher import Recall
+from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.faults import describe_faults
+from synaptide_schema.api.fields import Request
+from synaptide_schema.api.finding import Context, Search
+from synaptide_schema.api.forgetting import Forget
+from synaptide_schema.api.learning import Activate, Feedback
+from synaptide_schema.api.sources import LearnFrom
+from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FACTS
 
-Fields = dict[str, Any]
-
-
-def _text(description: str = "") -> Fields:
-    return {"type": "string"} | ({"description": description} if description else {})
-
-
-def _texts(description: str = "") -> Fields:
-    return _text(description) | {"type": "array", "items": _text()}
-
-
-_NUMBER, _FLAG = {"type": "integer"}, {"type": "boolean"}
-_SOURCE = _text("Default: this repository")
-
-
-class Tool(NamedTuple):
-    description: str
-    properties: Fields
-    required: tuple[str, ...] = ()
-    reads_only: bool = False
-
-    def schema(self) -> Fields:
-        return {"type": "object", "properties": self.properties} | (
-            {"required": list(self.required)} if self.required else {}
-        )
-
-
-TOOLS = {
-    "context": Tool(
-        "Call this first for any task or question. Gives a cited brief of the code and decisions that bear on it.",
-        {
-            "query": _text("The task, in plain words"),
-            "budget": _NUMBER | {"description": "Most characters"},
-            "source": _SOURCE,
-        },
-        ("query",),
-        reads_only=True,
-    ),
-    "search": Tool(
-        "List the code and facts that match plain words, with their ids. For more hits than `context`, or history.",
-        {
-            "query": _text(),
-            "limit": _NUMBER,
-            "kinds": _texts("Such as code, decision, tool"),
-            "group_by": {"enum": ["file"]},
-            "as_of": _text("Facts that held at this ISO date"),
-            "source": _SOURCE,
-        },
-        ("query",),
-        reads_only=True,
-    ),
-    "remember": Tool(
-        "Store a decision, fix or lesson that the code does not show: one short fact, with why. It follows its links "
-        "through renames. The reply lists facts that it may contradict.",
-        {
-            "text": _text(),
-            "kind": {"enum": ["decision", "bugfix", "fact", "preference", "command", "benchmark", "research", "note"]},
-            "links": _texts("Paths or ids that it is about"),
-            "supersedes": _texts("Ids of facts that it ends"),
-            "topic": _text("A newer fact on a topic ends the older"),
-            "source": _SOURCE,
-        },
-        ("text",),
-    ),
-    "activate": Tool(
-        "List what goes with files or symbols, by calls, facts and past use: what else a change may touch.",
-        {"seeds": _texts("Paths or ids"), "limit": _NUMBER, "source": _SOURCE},
-        ("seeds",),
-        reads_only=True,
-    ),
-    "recall": Tool(
-        "Read-only Cypher for exact questions such as who calls this. Graph: (:Node {id,source,kind,label,file,line})"
-        "-[:CALLS|IMPORTS|INHERITS|CONTAINS|METHOD|USES]->(:Node), (:Fact {id,kind,text,at,valid_until})-[:ABOUT]->(). "
-        "Labels look like 'parse()', '.method()', 'Class'.",
-        {"query": _text(), "parameters": {"type": "object"}, "limit": _NUMBER},
-        ("query",),
-        reads_only=True,
-    ),
-    "feedback": Tool(
-        "Say whether a hit of a brief helped, so that later briefs are better.",
-        {"context": _text("The id at the brief's end"), "ref": _text("The hit's id"), "useful": _FLAG},
-        ("context", "ref", "useful"),
-    ),
-    "working_memory": Tool(
-        "Keep the state of a long task, for later briefs and sessions. Lists add to it; no arguments read it.",
-        {
-            "goal": _text(),
-            "subtasks": _texts(),
-            "findings": _texts(),
-            "hypotheses": _texts(),
-            "unknowns": _texts(),
-            "done": _texts("Subtasks, hypotheses or unknowns now settled"),
-            "results": _texts("Tool output to find again"),
-            "episode": _text("Default: this branch"),
-            "source": _SOURCE,
-        },
-    ),
-    "forget": Tool(
-        "Hide a wrong fact or a node. The user can restore it. For a fact that is only outdated, supersede it instead.",
-        {"ref": _text("An id or a path"), "source": _SOURCE},
-        ("ref",),
-    ),
-    "learn_from": Tool(
-        "Sync the code's graph (graphify-out/graph.json) into memory. Only what differs is changed.",
-        {
-            "path": _text("Default: this repository"),
-            "extract": _FLAG | {"description": "Re-read the code first (stdio only)"},
-            "force": _FLAG | {"description": "Accept a much smaller graph"},
-            "source": _SOURCE,
-        },
-    ),
-    "study_status": Tool(
-        "Whether memory is as new as the files: fresh, stale or unknown, what changed, and what an update would cost.",
-        {"source": _SOURCE},
-        reads_only=True,
-    ),
-}
+_CYPHER_ROWS = 100
+_TEXT_CHARS = 300
+_HIT_FIELDS = ("id", "kind", "label", "file", "line", "about", "stale", "changed", "recalled", "duplicates")
 
 
 class Place(NamedTuple):
@@ -131,25 +35,177 @@ class Place(NamedTuple):
     episode: str | None = None
     user: str | None = None
 
+    @property
+    def learner(self) -> Fields:
+        return {"namespace": self.namespace, "user": self.user}
 
-_ROWS = 100
+    @property
+    def scope(self) -> Fields:
+        return {"sources": [self.source, FACTS] if self.source else None} | self.learner
 
 
-def request_for(tool: str, arguments: Fields, place: Place) -> Fields:
-    """The fields for the route of the same name."""
-    source = arguments.get("source") or place.source
-    scope = {"sources": [source, FACTS] if source else None}
-    learner = {"namespace": place.namespace, "user": place.user}
-    defaults: dict[str, Fields] = {
-        "context": scope | learner | {"episode": place.episode or source},
-        "search": scope | learner | {"snippets": False},
-        "remember": {"project": source},
-        "activate": {"source": source} | learner,
-        "recall": {"limit": _ROWS},
-        "feedback": {"source": source},
-        "working_memory": {"project": source, "episode": place.episode or source or "default"},
-    }
-    given = {name: value for name, value in arguments.items() if name != "source" and value is not None}
-    return {
-        name: value for name, value in (defaults.get(tool, {"source": source}) | given).items() if value is not None
-    }
+def _as_json(reply: Any) -> list[str]:
+    return [json.dumps(reply, ensure_ascii=False, separators=(",", ":"))]
+
+
+def _as_brief(reply: Any) -> list[str]:
+    return [reply["text"], reply["notice"]] if reply["notice"] else [reply["text"]]
+
+
+def _as_short_hits(reply: Any) -> list[str]:
+    def short(hit: Fields) -> Fields:
+        text = {"text": hit["text"][:_TEXT_CHARS]} if hit["text"] not in ("", hit["label"]) else {}
+        return {name: hit[name] for name in _HIT_FIELDS if hit.get(name)} | text
+
+    notice = {"notice": reply["notice"]} if reply["notice"] else {}
+    return _as_json({"confident": reply["confident"], "hits": list(map(short, reply["hits"]))} | notice)
+
+
+class Tool(NamedTuple):
+    """It calls the route of its own name."""
+
+    description: str
+    model: type[Request]
+    offered: dict[str, str]
+    """The fields that an agent may give, each with a hint. The rest, such as permanent forgetting, are for people."""
+    defaults: Callable[[Place], Fields] = lambda place: {"source": place.source}
+    render: Callable[[Any], list[str]] = _as_json
+    reads_only: bool = False
+    takes_source: bool = True
+    """Whether the argument `source` names another project than the one in hand."""
+    lists_are_prose: bool = False
+    insists_on: tuple[str, ...] = ()
+    """Fields that the model lets other callers leave out."""
+
+    def schema(self) -> Fields:
+        required = self._required()
+        return {"type": "object", "properties": self._properties()} | ({"required": required} if required else {})
+
+    def request(self, arguments: Fields, place: Place) -> Fields:
+        """The checked fields for the route."""
+        properties = self._properties()
+        given = read_arguments(arguments, properties, self._required(), self.lists_are_prose)
+        if unknown := given.keys() - properties.keys():
+            raise Invalid(f"`{min(unknown)}` is no argument of this tool. It takes {', '.join(properties)}.")
+        if "source" in given and "source" not in self.offered:
+            place = place._replace(source=given.pop("source"))
+        fields = {name: value for name, value in self.defaults(place).items() if value is not None} | given
+        try:
+            checked = self.model.model_validate(fields)
+        except ValidationError as error:
+            raise Invalid(describe_faults(error.errors())) from None
+        # The model has turned text such as "false" and "5" into what it means.
+        return fields | {
+            name: getattr(checked, name) for name in given if properties[name]["type"] in ("boolean", "integer")
+        }
+
+    def _properties(self) -> dict[str, Fields]:
+        schemas = {"source": {"type": "string"}} | field_schemas(self.model)
+        hints = self.offered | ({"source": "Default: this repository"} if self.takes_source else {})
+        return {name: schemas[name] | ({"description": hint} if hint else {}) for name, hint in hints.items()}
+
+    def _required(self) -> list[str]:
+        needed = (name for name in self.offered if self.model.model_fields[name].is_required())
+        return [*(name for name in needed if name not in self.defaults(Place())), *self.insists_on]
+
+
+TOOLS = {
+    "context": Tool(
+        "Call this first for any task or question. Gives a cited brief of the code and decisions that bear on it.",
+        Context,
+        {"query": "The task, in plain words", "budget": "Most characters"},
+        lambda place: place.scope | {"episode": place.episode or place.source},
+        _as_brief,
+        reads_only=True,
+    ),
+    "search": Tool(
+        "List the code and facts that match plain words, with their ids. For more hits than `context`, or history.",
+        Search,
+        {
+            "query": "",
+            "limit": "",
+            "kinds": "Such as code, decision, tool",
+            "group_by": "",
+            "as_of": "Facts that held at this ISO date",
+        },
+        lambda place: place.scope | {"snippets": False},
+        _as_short_hits,
+        reads_only=True,
+    ),
+    "remember": Tool(
+        "Store a decision, fix or lesson that the code does not show: one short fact, with why. It follows its links "
+        "through renames. The reply lists facts that it may contradict.",
+        Remember,
+        {
+            "text": "",
+            "kind": "",
+            "links": "Paths or ids that it is about",
+            "supersedes": "Ids of facts that it ends",
+            "topic": "A newer fact on a topic ends the older",
+        },
+        lambda place: {"project": place.source},
+    ),
+    "activate": Tool(
+        "List what goes with files or symbols, by calls, facts and past use: what else a change may touch.",
+        Activate,
+        {"seeds": "Paths or ids", "limit": ""},
+        lambda place: {"source": place.source} | place.learner,
+        reads_only=True,
+    ),
+    "recall": Tool(
+        "Read-only Cypher for exact questions such as who calls this. Graph: (:Node {id,source,kind,label,file,line})"
+        "-[:CALLS|IMPORTS|INHERITS|CONTAINS|METHOD|USES]->(:Node), (:Fact {id,kind,text,at,valid_until})-[:ABOUT]->(). "
+        "Labels look like 'parse()', '.method()', 'Class'.",
+        Recall,
+        {"query": "", "parameters": "", "limit": ""},
+        lambda _: {"limit": _CYPHER_ROWS},
+        reads_only=True,
+        takes_source=False,
+    ),
+    "feedback": Tool(
+        "Say whether a hit of a brief helped, so that later briefs are better.",
+        Feedback,
+        {"context": "The id at the brief's end", "ref": "The hit's id", "useful": ""},
+    ),
+    "working_memory": Tool(
+        "Keep the state of a long task, for later briefs and sessions. Lists add to it; no arguments read it.",
+        Work,
+        {
+            **dict.fromkeys(("goal", "subtasks", "findings", "hypotheses", "unknowns"), ""),
+            "done": "Subtasks, hypotheses or unknowns now settled",
+            "results": "Tool output to find again",
+            "episode": "Default: this branch",
+        },
+        lambda place: {"project": place.source, "episode": place.episode or place.source or "default"},
+        lists_are_prose=True,
+    ),
+    "forget": Tool(
+        "Hide a wrong fact or a node. The user can restore it. For a fact that is only outdated, supersede it instead.",
+        Forget,
+        {"ref": "An id or a path"},
+        insists_on=("ref",),
+    ),
+    "learn_from": Tool(
+        "Sync the code's graph (graphify-out/graph.json) into memory. Only what differs is changed.",
+        LearnFrom,
+        {
+            "path": "Default: this repository",
+            "extract": "Re-read the code first",
+            "force": "Accept a much smaller graph",
+            "source": "",
+        },
+        lambda place: {"project": place.source},
+    ),
+    "study_status": Tool(
+        "Whether memory is as new as the files: fresh, stale or unknown, what changed, and what an update would cost.",
+        StudyFilter,
+        {},
+        reads_only=True,
+    ),
+}
+
+
+def tool_named(name: str) -> Tool:
+    if name not in TOOLS:
+        raise Invalid(f"There is no tool {name!r}. Choose from {', '.join(TOOLS)}.")
+    return TOOLS[name]

@@ -9,6 +9,8 @@ from synaptide_schema import limits
 from synaptide_schema.ids import SOURCE_PATTERN
 from synaptide_schema.times import parse_time
 
+_NOTHING = frozenset(["", "null", "none", "nil", "undefined", "n/a", "<none>", "(none)", "<null>"])
+
 
 class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
@@ -33,3 +35,8 @@ Limit = Annotated[int, Field(ge=1, le=limits.HITS)]
 class RefRequest(Request):
     source: SourceName | None = None
     """The source in which refs are looked up first."""
+
+
+def is_placeholder(value: object) -> bool:
+    """Whether this is how a language model or a spreadsheet writes "nothing" for a field that it could leave out."""
+    return value is None or (isinstance(value, str) and value.strip().casefold() in _NOTHING)

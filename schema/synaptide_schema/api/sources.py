@@ -23,6 +23,10 @@ class LearnFrom(Request):
     """A graph's file or a project's folder, under a root of the service. Default: the first root."""
     source: Name | None = None
     """Default: the project folder's name."""
+    project: Name | None = None
+    """The source for a project's own graph, if `source` is not given. Other files still get their own name."""
+    extract: bool = False
+    """First have graphify read the code. That writes into the folder, so it needs the role `admin`."""
     format: Name | None = None
     """The name of an adapter. Default: by the look of the path."""
     force: bool = False

@@ -1,0 +1,68 @@
+"""Sends a repository's new commits to the brain, and promotes what was learned on branches that are merged."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+from synaptide.local.checkout import Checkout
+from synaptide_adapters.git import history
+from synaptide_adapters.git.history import History, read_history
+from synaptide_adapters.git.repository import find_repository
+from synaptide_schema import limits
+from synaptide_schema.errors import NotFound
+from synaptide_schema.ids import check_source
+from synaptide_schema.times import iso
+
+NEWEST_COMMITS = 5_000
+_COMMITS_A_REQUEST = 500
+_SUBJECT_CHARS = 500
+
+
+def learn_history(checkout: Checkout, path: Path | None, source: str | None, user: str | None) -> dict[str, int]:
+    repository = find_repository(path or checkout.cwd)
+    if not repository or not repository.git_dir or (path and not path.exists()):
+        raise NotFound(f"{path or checkout.cwd} is not in a git repository, so it has no history to learn.")
+    source = check_source(source or checkout.source_of(repository))
+    known = checkout.client.history_state(source, user=user)["heads"]
+    with checkout.working(f"Learning the history of {source}"):
+        history = read_history(repository.top, known=known, limit=NEWEST_COMMITS)
+        commits = [
+            {"key": commit.key, "refs": commit.files, "at": iso(commit.at), "cue": commit.subject[:_SUBJECT_CHARS]}
+            for commit in history.commits
+            if commit.size <= limits.WIRED_REFS
+        ]
+        counts = {"learned": 0, "known": 0, "sweeping": len(history.commits) - len(commits)}
+        for moves in _in_batches(history) if known else ():  # A new brain holds nothing under an old path.
+            checkout.client.learn_commits(source, [], user=user, **moves)
+        for start in range(0, len(commits) or 1, _COMMITS_A_REQUEST):
+            is_last = start + _COMMITS_A_REQUEST >= len(commits)
+            reply = checkout.client.learn_commits(
+                source,
+                commits[start : start + _COMMITS_A_REQUEST],
+                head=(is_last and history.head) or None,
+                user=user,
+            )
+            counts = {name: count + cast(dict[str, int], reply)[name] for name, count in counts.items()}
+    if repository == checkout.repository:
+        for branch in promote_merged(checkout, source, user):
+            checkout.note(f"Promoted what was learned on {branch}.")
+    return counts
+
+
+def _in_batches(history: History) -> Iterator[dict[str, Any]]:
+    renames = list(history.renames.items())
+    for start in range(0, max(len(renames), len(history.deleted), len(history.added)), limits.BATCH_ITEMS):
+        part = slice(start, start + limits.BATCH_ITEMS)
+        yield {"renames": dict(renames[part]), "deleted": history.deleted[part], "added": history.added[part]}
+
+
+def promote_merged(checkout: Checkout, source: str | None, user: str | None) -> list[str]:
+    """Promotes the namespaces of this repository's branches whose work is over, and gives those branches."""
+    if not checkout.workspace:
+        return []
+    held = (info["namespace"] for info in checkout.client.namespaces(source=source, user=user)["namespaces"])
+    branches = [namespace.removeprefix("branch:") for namespace in held if namespace.startswith("branch:")]
+    merged = history.merged_branches(checkout.workspace, branches) if branches else []
+    for branch in merged:
+        checkout.client.promote_namespace(f"branch:{branch}", source=source, user=user)
+    return merged

@@ -1,0 +1,85 @@
+"""The whole `synaptide` command: the command line, and the three commands that start another way in."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from synaptide.cli import output
+from synaptide.cli.main import app
+from synaptide.cli.options import DataOption, TokenOption, UrlOption
+from synaptide.local import service_process
+from synaptide.local.checkout import Checkout
+from synaptide_schema.errors import Conflict, Damaged, SynaptideError
+
+launchers = typer.Typer()
+app.add_typer(launchers)
+_IDLE_SECONDS = 4 * 3600
+
+
+@launchers.command(rich_help_panel="The service")
+def serve(
+    data: DataOption = None,
+    host: Annotated[str | None, typer.Option(help="Default: 127.0.0.1.")] = None,
+    port: Annotated[int | None, typer.Option(help="Default: 7437.")] = None,
+    root: Annotated[
+        list[Path] | None,
+        typer.Option(help="A folder that it may read under. Default: this one.", exists=True, file_okay=False),
+    ] = None,
+    store: Annotated[str | None, typer.Option(help="A shared store's URL. Default: the embedded one.")] = None,
+    config: Annotated[
+        Path | None, typer.Option(envvar="SYNAPTIDE_CONFIG", help="Default: synaptide.toml in the data folder.")
+    ] = None,
+    background: Annotated[bool, typer.Option(hidden=True)] = False,
+) -> None:
+    """Run the service in the foreground."""
+    from synaptide.http import starting
+    from synaptide.service.settings import load_settings
+
+    settings = load_settings(config, data=data, host=host, port=port, roots=root, store=store)
+    # Started by a client, it takes any port, has only the roots that clients add, and goes when it is not needed.
+    defaults = {"port": 0, "idle_seconds": _IDLE_SECONDS} if background else {"roots": [Path.cwd()]}
+    unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
+    try:
+        starting.serve(settings.model_copy(update=unset))
+    except (Conflict, Damaged) as error:
+        output.note(f"Error: {error}")
+        raise typer.Exit(
+            service_process.DAMAGED if isinstance(error, Damaged) else service_process.FOLDER_IN_USE
+        ) from None
+
+
+@launchers.command(rich_help_panel="Agents")
+def mcp(
+    project: Annotated[
+        Path | None, typer.Option(help="The repository. Default: the one here.", exists=True, file_okay=False)
+    ] = None,
+    url: UrlOption = None,
+    data: DataOption = None,
+    token: TokenOption = None,
+) -> None:
+    """Serve MCP on standard input and output."""
+    from synaptide.mcp import stdio
+
+    stdio.serve(Checkout(project or ".", url, data, token))
+
+
+@launchers.command(rich_help_panel="Agents")
+def hook(git: Annotated[bool, typer.Option("--git", help="Start `refresh` in the background.")] = False) -> None:
+    """Handle a Claude Code hook's JSON from standard input. It always exits 0."""
+    from synaptide.hooks import handling
+
+    handling.main(["--git"] * git)
+
+
+def run() -> None:
+    """Turns errors into a line and an exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe may not be able to spell every name.
+    try:
+        app(prog_name="synaptide")
+    except (SynaptideError, OSError, UnicodeError) as error:
+        output.note(f"Error: {error}")
+        sys.exit(1)
