@@ -1,1 +1,1 @@
-"""Numbered format versions of the data folder, and the ledger that applies them."""
+"""Numbered steps that bring stored rows from each format to the next."""

@@ -1,4 +1,4 @@
-"""Rows as plain JSON values, for where a store has no columns for them and for backups."""
+"""Rows as plain JSON values, for backups, for migrations, and for where a store has no columns for them."""
 
 from typing import Any
 
@@ -22,11 +22,16 @@ def to_plain(row: Row) -> dict[str, Any]:
 def from_plain(plain: dict[str, Any]) -> Row:
     fields = dict(plain)
     kind = KINDS[fields.pop("type")]
-    fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
+    fields.update({name: as_tuples(value) for name, value in fields.items() if isinstance(value, list)})
     for nested in ("row", "item"):
         if fields.get(nested):
             fields[nested] = from_plain(fields[nested])
     return kind(**fields)
+
+
+def as_tuples(value: Any) -> Any:
+    """JSON has only lists, and rows must be hashable."""
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
 
 
 def to_json(value: Any) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, get_args
 
+from synaptide_schema.entries import Entry
 from synaptide_schema.rows import (
     Edge,
-    Entry,
     Erasure,
     Fact,
     Link,
@@ -21,6 +21,7 @@ from synaptide_schema.rows import (
 )
 
 R = TypeVar("R", bound=Row)
+_ENTRIES = get_args(Entry)
 
 
 class Record:
@@ -34,7 +35,6 @@ class Record:
         self.links: dict[tuple[str, str], Link] = {}
         self.supersessions: dict[tuple[str, str], Supersession] = {}
         self.synapses: dict[tuple[str, str, str], Synapse] = {}
-        self.entries: dict[tuple[str, str, tuple[str, ...]], Entry] = {}
         self.parked: dict[tuple[str, Hashable], Parked] = {}
         self.tombstones: dict[str, Tombstone] = {}
         self.erasures: dict[str, Erasure] = {}
@@ -46,7 +46,7 @@ class Record:
             Link: self.links,
             Supersession: self.supersessions,
             Synapse: self.synapses,
-            Entry: self.entries,
+            **{kind: {} for kind in _ENTRIES},
             Parked: self.parked,
             Tombstone: self.tombstones,
             Erasure: self.erasures,
@@ -57,6 +57,10 @@ class Record:
 
     def table(self, kind: type[R]) -> dict[Any, R]:
         return self.tables[kind]
+
+    def with_parked(self, kind: type[R]) -> list[R]:
+        """Every row of this kind, be it in the graph or waiting for an absent end."""
+        return [*self.tables[kind].values(), *(row for (row,) in self.parked.values() if isinstance(row, kind))]
 
     def put(self, row: Row) -> None:
         self.tables[type(row)][row.identity] = row

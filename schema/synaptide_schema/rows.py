@@ -1,12 +1,13 @@
 """The rows of the record. Each has an `identity`, unique in its table.
 
-Nodes and facts are *items*. Edges, links, supersessions, synapses and entries are *relations*: each names the items
-at its `ends`, follows them through renames, and is parked while one of them is absent.
+Nodes and facts are *items*. Edges, links, supersessions, synapses and most entries are *relations*: each names the
+items at its `ends`, follows them through renames, and is parked while one of them is absent.
 """
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from synaptide_schema.entries import BrainEntry, ItemEntry
 from synaptide_schema.ids import FACTS
 
 NO_PROPS = "{}"
@@ -181,24 +182,8 @@ class Synapse(NamedTuple):
         return self._replace(start=start, end=end)
 
 
-class Entry(NamedTuple):
-    """Anything else that a use case keeps, as JSON text on a named shelf, about any number of items."""
-
-    shelf: str
-    name: str
-    ends: tuple[str, ...]
-    data: str
-
-    @property
-    def identity(self) -> tuple[str, str, tuple[str, ...]]:
-        return self[:3]
-
-    def renamed(self, rename: Rename) -> "Entry":
-        return self._replace(ends=tuple(map(rename, self.ends)))
-
-
 Item = Node | Fact
-Relation = Edge | Link | Supersession | Synapse | Entry
+Relation = Edge | Link | Supersession | Synapse | ItemEntry
 
 
 class Parked(NamedTuple):
@@ -270,7 +255,12 @@ class Source(NamedTuple):
         return self.name
 
 
-Row = Item | Relation | Parked | Tombstone | Erasure | Source
+Row = Item | Relation | Parked | Tombstone | Erasure | Source | BrainEntry
+
+
+def renamed(row: Relation, rename: Rename) -> Relation:
+    """The relation with each of its ends under its new id."""
+    return row._replace(ends=tuple(map(rename, row.ends))) if isinstance(row, ItemEntry) else row.renamed(rename)
 
 
 def edge_id(start: str, relation: str, end: str) -> str:

@@ -10,6 +10,7 @@ from synaptide.facts.forgetting import forget
 from synaptide_adapters.git.source_tree import read_files
 from synaptide_schema.api.finding import Confirm
 from synaptide_schema.api.forgetting import Forget
+from synaptide_schema.entries import SymbolText
 
 CODE = """import stripe
 
@@ -105,7 +106,7 @@ def test_the_text_of_a_forgotten_or_deleted_symbol_goes_with_it(wordy, learn):
     ]
     learn(CODE, nodes=[])
     with wordy.brain.reading() as view:
-        assert not view.record.entries and not view.record.parked
+        assert not view.all(SymbolText) and not view.record.parked
 
 
 def test_a_file_does_not_take_over_the_text_of_a_symbol_that_was_forgotten_for_good(wordy, learn):

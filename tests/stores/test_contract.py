@@ -9,9 +9,10 @@ import pytest
 from synaptide_adapters.stores.base import Query
 from synaptide_adapters.stores.description import EXAMPLES
 from synaptide_schema import limits
+from synaptide_schema.entries import StoredPreferences, SymbolText
 from synaptide_schema.errors import SynaptideError
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Edge, Entry, Fact, Link, Node, Parked, Source, Supersession, Synapse, Tombstone
+from synaptide_schema.rows import Edge, Fact, Link, Node, Parked, Source, Supersession, Synapse, Tombstone
 
 SEEDS = range(int(os.environ.get("CONTRACT_SEEDS", "2")))
 TEXTS = ["", "plain", 'it\'s "quoted" \\ `x` $y', "数据 🙂", "nul\0inside", "line\r\nend", "long " * 300, "null"]
@@ -35,7 +36,8 @@ def random_row(chance, nodes, facts):
         lambda: node(name + chance.choice(["", " é'"]), text=text(), line=maybe([1, 7]), community=maybe([0, 2])),
         lambda: Fact(f"remember:{name}", name, "fact", text(), at, title=maybe(TEXTS), valid_until=maybe(TIMES)),
         lambda: Tombstone(f"t:{name}", at, node(name, text=text())),
-        lambda: Entry("shelf", name, (), text()),
+        lambda: StoredPreferences(name, text()),
+        lambda: SymbolText((name,), text(), name),
         lambda: Parked(Link(f"remember:{name}", "s:gone")),
         lambda: Source(f"s{name[0]}", at, maybe(TEXTS)),
     ]

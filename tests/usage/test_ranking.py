@@ -21,6 +21,8 @@ from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Consolidate, Feedback, InProject, Observe, Pin, SynapseFilter
 from synaptide_schema.callers import Caller
+from synaptide_schema.codec import encode
+from synaptide_schema.entries import Use
 from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.settings import DEFAULT_MODEL
 from synaptide_schema.times import parse_time
@@ -72,7 +74,7 @@ def test_a_tokens_search_reads_its_own_cues(brain):
 
 def test_only_the_terms_of_a_cue_are_stored_and_no_secret(brain):
     observe(brain, "s:b", cue="zebra before aardvark, password is hunter2hunter")
-    [use] = [entry.data for entry in record_of(brain).entries.values() if entry.shelf == "use"]
+    [use] = map(encode, record_of(brain).table(Use).values())
     assert use.index("aardvark") < use.index("zebra") and "hunter" not in use
 
 

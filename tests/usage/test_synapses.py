@@ -13,6 +13,7 @@ from synaptide.usage.synapses.successors import successors
 from synaptide_schema.api.agents import Touch
 from synaptide_schema.api.forgetting import Forget, Restore
 from synaptide_schema.api.learning import Consolidate, LearnHistory, Next, Observe
+from synaptide_schema.entries import Use
 from synaptide_schema.errors import TooLarge
 from usage.using import activated, files, observe, record_of, stay_active, synapses, sync
 
@@ -136,7 +137,7 @@ def test_endless_use_stays_within_bounds(brain, monkeypatch):
         assert len(record_of(brain).synapses) <= 400
         assert len(synapses(brain, "s:a")) <= pair_draft.MOST_PARTNERS
     consolidate(brain, Consolidate())
-    assert sum(entry.shelf == "use" for entry in record_of(brain).entries.values()) == 1000
+    assert len(record_of(brain).table(Use)) == 1000
     assert len(record_of(brain).nodes) < 1500
 
 

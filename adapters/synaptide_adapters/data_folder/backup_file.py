@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import orjson
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from synaptide_migrations.ledger import FORMAT_VERSION
+from synaptide_migrations.steps import FORMAT_VERSION, PlainRows, upgrade_record
 from synaptide_schema import __version__, codec
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FACTS, make_id, source_of
@@ -34,7 +34,12 @@ class Seal(NamedTuple):
 
 
 def write(rows: Iterable[Row], revision: int) -> Iterator[bytes]:
-    header = {"format": FORMAT, "version": FORMAT_VERSION, "by": __version__, "at": iso(now()), "revision": revision}
+    return write_plain(map(codec.to_plain, rows), revision, FORMAT_VERSION)
+
+
+def write_plain(rows: Iterable[dict[str, Any]], revision: int, version: int) -> Iterator[bytes]:
+    """For rows of any format, such as those of a brain that is about to be upgraded."""
+    header = {"format": FORMAT, "version": version, "by": __version__, "at": iso(now()), "revision": revision}
     checksum, count, lines = hashlib.sha256(), 0, [orjson.dumps(header)]
 
     def chunk() -> bytes:
@@ -44,7 +49,7 @@ def write(rows: Iterable[Row], revision: int) -> Iterator[bytes]:
         return text
 
     for count, row in enumerate(rows, 1):
-        lines.append(orjson.dumps(codec.to_plain(row)))
+        lines.append(orjson.dumps(row))
         if count % _ROWS_A_CHUNK == 0:
             yield chunk()
     yield chunk()
@@ -56,19 +61,24 @@ def signature_line(signature: str) -> bytes:
 
 
 def check(lines: Iterable[bytes], into: Record | None = None) -> Seal:
-    """Check a whole backup. With `into`, also check each row and put it there."""
+    """Check a whole backup. With `into`, also check each row and put it there, in today's format."""
     numbered = ((n, text) for n, line in enumerate(lines, 1) if (text := line.removeprefix(codecs.BOM_UTF8).strip()))
     _, header = next(numbered, (0, b""))
-    _check_header(header)
+    version = _check_header(header)
+    older: PlainRows = []
     checksum = hashlib.sha256(header + b"\n")
     for count, (number, line) in enumerate(numbered):
         if line.startswith(b'{"rows":'):
             if _parsed(number, line) != {"rows": count, "sha256": checksum.hexdigest()}:
                 raise Invalid("The backup does not match its checksum: it was changed or damaged. Use another copy.")
+            if into is not None and older:
+                _put_upgraded(older, version, into)
             return Seal(count, checksum.hexdigest(), _signature([_parsed(*rest) for rest in numbered]))
         checksum.update(line + b"\n")
-        if into is not None:
-            into.put(_row(number, line))
+        if into is not None and version < FORMAT_VERSION:
+            older.append(_parsed(number, line))
+        elif into is not None:
+            into.put(_row(f"Line {number:,}", _parsed(number, line)))
     raise Invalid("The backup is cut off: it ends without a checksum. Use another copy.")
 
 
@@ -77,7 +87,19 @@ def read(lines: Iterable[bytes]) -> Record:
     return record
 
 
-def _check_header(line: bytes) -> None:
+def _put_upgraded(rows: PlainRows, version: int, into: Record) -> None:
+    try:
+        rows = upgrade_record(rows, version)
+    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
+        raise Invalid(
+            f"The backup has a row that does not fit format {version} ({error!r}). Use another copy."
+        ) from None
+    for row in rows:
+        into.put(_row("A row", row))
+
+
+def _check_header(line: bytes) -> int:
+    """Gives the backup's format."""
     try:
         header = orjson.loads(line)
         is_ours, version = header["format"] == FORMAT, int(header["version"])
@@ -87,6 +109,7 @@ def _check_header(line: bytes) -> None:
         raise Invalid("This is no Synaptide backup: its first line is not a backup's header.")
     if version > FORMAT_VERSION:
         raise Invalid(f"The backup is in format {version}, from a newer Synaptide. Upgrade Synaptide.")
+    return version
 
 
 def _signature(rest: list[Any]) -> str | None:
@@ -110,14 +133,14 @@ def _validator(kind: str) -> TypeAdapter[Any]:
     return TypeAdapter(codec.KINDS[kind], config=ConfigDict(strict=True))
 
 
-def _row(number: int, line: bytes) -> Row:
+def _row(place: str, plain: Any) -> Row:
     try:
-        row = codec.from_plain(_parsed(number, line))
+        row = codec.from_plain(plain)
         _validate(row)
     except ValidationError as error:
-        raise Invalid(f"Line {number:,} of the backup has a wrong value: {error.errors()[0]['msg']}.") from None
+        raise Invalid(f"{place} of the backup has a wrong value: {error.errors()[0]['msg']}.") from None
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise Invalid(f"Line {number:,} of the backup is no row ({error!r}). Use another copy.") from None
+        raise Invalid(f"{place} of the backup is no row ({error!r}). Use another copy.") from None
     return row
 
 

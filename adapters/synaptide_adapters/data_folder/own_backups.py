@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from synaptide_adapters.system import durable
-from synaptide_migrations.ledger import BACKUPS
 from synaptide_schema.times import now, to_datetime
 
 _SUFFIX = ".jsonl.gz"
@@ -17,7 +16,7 @@ Chunks = Callable[[], Iterable[bytes]]
 
 class OwnBackups:
     def __init__(self, data: Path) -> None:
-        self.folder = data / BACKUPS
+        self.folder = data / "backups"
         self._purged = self.folder / "erasures.json"
         self._lock = threading.RLock()
 

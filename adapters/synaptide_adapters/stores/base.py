@@ -22,6 +22,14 @@ class Rows(NamedTuple):
     truncated: bool
 
 
+class Export(NamedTuple):
+    """All that a store holds, in the format that it has."""
+
+    format: int
+    revision: int
+    rows: list[dict[str, Any]]
+
+
 class WriteConflict(Exception):
     """Another replica wrote first. Nothing was applied: catch up and plan again."""
 
@@ -30,6 +38,14 @@ class Store(Protocol):
     dialect: str
     is_shared: bool
     """Whether other replicas may write to it too."""
+
+    def format(self) -> int:
+        """While it is an earlier one than this release's, only `export`, `replace` and `close` may be called."""
+
+    def export(self) -> Export: ...
+
+    def replace(self, record: Record) -> None:
+        """Hold this record alone, in this release's format, all or nothing. Its revision follows the export's."""
 
     def load(self) -> Record: ...
 

@@ -2,13 +2,17 @@
 
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
+import orjson
+
+from synaptide_adapters.stores.cipher import Cipher
 from synaptide_schema import codec, limits
+from synaptide_schema.entries import PersonalEntry
 from synaptide_schema.ids import FACTS, digest, source_of
-from synaptide_schema.rows import NO_PROPS, Edge, Fact, Link, Node, Row, Supersession, Synapse, Tombstone
+from synaptide_schema.rows import NO_PROPS, Edge, Fact, Link, Node, Parked, Row, Supersession, Synapse, Tombstone
 
 ColumnType = Literal["text", "integer", "number", "boolean", "time"]
 Values = Sequence[Any]
@@ -48,6 +52,7 @@ def bookkeeping_id(row: Row) -> str:
     return digest(type(row).__name__, codec.to_json(row.identity))
 
 
+# A new column goes last: FalkorDB keeps exact values by position, and rows of earlier formats must still be read.
 _FACT_COLUMNS: dict[str, ColumnType] = {
     "id": "text",
     "source": "text",
@@ -189,7 +194,7 @@ class Place(NamedTuple):
     pair: tuple[str, str] | None = None
 
 
-def by_place(rows: Iterable[Row], edge_types: Collection[str]) -> dict[Place, list[Values]]:
+def by_place(rows: Iterable[Row], edge_types: Collection[str], cipher: Cipher) -> dict[Place, list[Values]]:
     """The values of these rows, grouped by where each belongs."""
     groups: dict[tuple[str, tuple[str, str] | None], list[Values]] = {}
     for row in rows:
@@ -200,7 +205,10 @@ def by_place(rows: Iterable[Row], edge_types: Collection[str]) -> dict[Place, li
             table = _TABLES.get(type(row), BOOKKEEPING)
             if isinstance(row, Link | Supersession | Synapse):
                 pair = label_of(row.start), label_of(row.end)
-        groups.setdefault((table, pair), []).append(shape_of(table).values(row))
+        values = shape_of(table).values(row)
+        if table == BOOKKEEPING and isinstance(row.row if isinstance(row, Parked) else row, PersonalEntry):
+            values = values[0], cipher.encrypt(values[1])
+        groups.setdefault((table, pair), []).append(values)
     return {Place(*place): values for place, values in groups.items()}
 
 
@@ -209,8 +217,23 @@ def identifying_column(table: str) -> str | None:
     return {"ABOUT": None, "SUPERSEDES": None, "SYNAPSE": "namespace"}.get(table, "relation")
 
 
-def read_row(table: str, values: Values) -> Row:
-    row = shape_of(table).row(values)
+def read_row(table: str, values: Values, cipher: Cipher) -> Row:
+    row = shape_of(table).row((values[0], cipher.decrypt(values[1])) if table == BOOKKEEPING else values)
     if type(row) is Edge and not row.relation:  # A caller's CREATE may name only the type.
         return row._replace(relation=table.lower())
     return row
+
+
+def plain_row(table: str, ends: Sequence[str], properties: Mapping[str, Any], cipher: Cipher) -> dict[str, Any]:
+    """A stored row of any format, as a backup of that format would hold it. It has the properties that were stored."""
+    fields = {name: value for name, value in properties.items() if value is not None}
+    if table in (BOOKKEEPING, "Forgotten"):
+        return dict(orjson.loads(cipher.decrypt(fields["data"])))
+    if table == "Fact":
+        del fields["source"]
+    elif table == "ABOUT":
+        fields = {}
+    elif table == "SYNAPSE":
+        fields["uses"] = fields.pop("count")
+    kind = next((kind for kind, name in _TABLES.items() if name == table), Edge)
+    return {"type": kind.__name__.lower(), **dict(zip(("start", "end"), ends, strict=False)), **fields}

@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import orjson
-
-from synaptide.code.erasures import erased_edges
 from synaptide.core.brain import Brain
 from synaptide.core.view import scope_of
 from synaptide.core.writer import Writer
@@ -15,6 +12,7 @@ from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.audit_file import AuditFile
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.callers import Caller
+from synaptide_schema.entries import Entry, ErasedEdge, LastReset
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.times import iso, now
@@ -47,7 +45,10 @@ def audit_entry(caller: Caller, action: str, changes: Changeset) -> dict[str, An
 
 
 def row_counts(record: Record) -> dict[str, int]:
-    return {kind.__name__.lower(): len(table) for kind, table in record.tables.items() if table}
+    counts = Counter[str]()
+    for kind, table in record.tables.items():
+        counts["entry" if issubclass(kind, Entry) else kind.__name__.lower()] += len(table)
+    return dict(+counts)
 
 
 def backup_of(writer: Writer) -> Iterator[bytes]:
@@ -59,5 +60,7 @@ def backup_of(writer: Writer) -> Iterator[bytes]:
 def erase_from_backups(writer: Writer, backups: OwnBackups) -> None:
     with writer.reading() as view:
         erasures = [erasure.at for erasure in view.record.erasures.values()]
-        erasures += [orjson.loads(entry.data)["at"] for entry in erased_edges(view.record)]
+        erasures += [edge.at for edge in view.record.with_parked(ErasedEdge)] + [
+            reset.at for reset in view.all(LastReset)
+        ]
     backups.purge(erasures, lambda: backup_of(writer))

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from synaptide.admin import merging
 from synaptide.admin.after_write import backup_of, erase_from_backups, row_counts
-from synaptide.code.erasures import erased_edges
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.operations import Loaded, LoadOptions, MergeConflict, RestoreOptions
+from synaptide_schema.entries import ErasedEdge, LastReset
 from synaptide_schema.errors import NeedsForce
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Parked
@@ -32,7 +32,7 @@ def backup(brain: Brain) -> Iterator[bytes]:
 def restore_backup(brain: Brain, body: bytes, options: RestoreOptions) -> Loaded:
     """Make the brain what the backup holds, less what it has permanently forgotten since."""
     check_may_back_up(brain)
-    theirs = backup_file.read(io.BytesIO(body))
+    theirs = merging.with_validity_settled(backup_file.read(io.BytesIO(body)))
 
     def plan(draft: Draft) -> tuple[Loaded, Record]:
         ours = draft.view.record
@@ -73,12 +73,14 @@ def merge_backup(brain: Brain, body: bytes, options: LoadOptions) -> Loaded:
 
 
 def _become(draft: Draft, wanted: Record, conflicts: list[MergeConflict]) -> Loaded:
+    wanted = Record(row for row in wanted if not isinstance(row, LastReset))  # It is about this brain's own backups.
+    wanted.table(LastReset).update(draft.view.record.table(LastReset))
     changes = Changeset.between(draft.view.record, wanted)
     old, new = changes.old, changes.new
     for row in old:
         draft.drop(row.row if isinstance(row, Parked) else row)
     draft.put_all(new)
-    draft.erases = bool(new.erasures or erased_edges(new))
+    draft.erases = bool(new.erasures or new.with_parked(ErasedEdge))
     changed = Record(row for row in new if row.identity in old.tables[type(row)])
     added, removed = (Record(r for r in side if r.identity not in changed.tables[type(r)]) for side in (new, old))
     return Loaded(

@@ -10,6 +10,7 @@ from synaptide.facts.validity import settle_validity
 from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.operations import CheckResult, Examine, Examined
+from synaptide_schema.entries import ItemEntry
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset
 from synaptide_schema.settings import NO_MODEL
@@ -57,7 +58,7 @@ def _store(brain: Brain, fix: bool) -> CheckResult:
 def _record(brain: Brain, fix: bool) -> CheckResult:
     def plan(draft: Draft) -> int:
         record = draft.view.record
-        draft.put_all([*record.parked.values(), *record.entries.values()])
+        draft.put_all([*record.parked.values(), *(row for row in record if isinstance(row, ItemEntry))])
         settle_validity(draft, list(record.facts.values()))
         return len(draft.changeset())
 

@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Iterable
 
-from synaptide.code.erasures import erased_edge, erased_edges, erased_under_other_ids, outline_of
+from synaptide.code.erasures import erased_edge, erased_under_other_ids, outline_of
 from synaptide.code.outline import is_docstring
 from synaptide.code.plan import plan_sync
 from synaptide.code.source_text import drop_text_of_deleted
-from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.facts.forgetting import erase, hide
 from synaptide.facts.validity import settle_validity
 from synaptide_schema.api.operations import MergeConflict
+from synaptide_schema.entries import BrainEntry, ErasedEdge
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
 from synaptide_schema.rows import (
     Edge,
-    Entry,
     Erasure,
     Fact,
     Item,
     Link,
     Parked,
+    Relation,
     Row,
     Source,
     Supersession,
@@ -36,6 +37,13 @@ def scratch(rows: Iterable[Row]) -> View:
     view = View(Record())
     _run(view, lambda draft: draft.put_all(rows))
     return view
+
+
+def with_validity_settled(rows: Iterable[Row]) -> Record:
+    """Until when each fact holds is derived, and an earlier release may have derived it wrongly."""
+    view = scratch(rows)
+    _run(view, lambda draft: settle_validity(draft, list(view.record.facts.values())))
+    return view.record
 
 
 def _run(view: View, plan: Callable[[Draft], object]) -> None:
@@ -93,7 +101,7 @@ def _snapshot(view: View, source: str) -> Snapshot:
 def share_erasures(record: Record, view: View) -> None:
     """Erase in the view whatever this record has erased."""
     erasures = {mark: erasure for erasure in record.erasures.values() for mark in (erasure.mark, *erasure.aliases)}
-    edges, renamed = erased_edges(record), erased_under_other_ids(record, view)
+    edges, renamed = record.with_parked(ErasedEdge), erased_under_other_ids(record, view)
 
     def plan(draft: Draft) -> None:
         ids = {*view.slots, *view.record.tombstones, *(end for p in view.record.parked.values() for end in p.ends)}
@@ -111,7 +119,7 @@ def share_erasures(record: Record, view: View) -> None:
             for row in joining:
                 if row.end == end and erased_edge(start, row.relation, end).identity == mark_of_edge.identity:
                     draft.drop(row)
-            draft.put(draft.get(Entry, mark_of_edge.identity) or mark_of_edge)
+            draft.put(draft.get(ErasedEdge, mark_of_edge.identity) or mark_of_edge)
 
     if erasures or edges:
         _run(view, plan)
@@ -131,7 +139,7 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
     for row in theirs:
         row = row.row if isinstance(row, Parked) else row
         is_disputed = isinstance(row, Link | Supersession) and row.start in disputed
-        if isinstance(row, (*RELATIONS, Source)) and not is_disputed:
+        if isinstance(row, Relation | Source | BrainEntry) and not is_disputed:
             ours = draft.get(type(row), row.identity)
             if ours is None or (isinstance(row, Synapse) and isinstance(ours, Synapse) and row.uses > ours.uses):
                 draft.put(row)

@@ -64,8 +64,8 @@ def _companions(view: View, nodes: list[Node], owner: Owner) -> Iterator[Compani
     files = {node.id: node for node in nodes if node.is_file}
     together: dict[str, Counter[str]] = defaultdict(Counter)
     for use in view.index(UsageIndex)[owner.personal].ledger.uses:
-        for id in files.keys() & use.ids if use.strength > 0 and not use.episode else ():
-            together[id].update(use.ids)
+        for id in files.keys() & use.ends if use.strength > 0 and not use.episode else ():
+            together[id].update(use.ends)
     for id, node in files.items():
         if together[id][id] >= _LEAST_USES:
             shares = {other: uses / together[id][id] for other, uses in together[id].items() if uses >= _LEAST_USES}

@@ -17,12 +17,12 @@ from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.agents import Work, WorkingLine, WorkingState
 from synaptide_schema.api.finding import Profile
 from synaptide_schema.codec import to_json
+from synaptide_schema.entries import EpisodeLine
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import FACTS, digest, make_id
-from synaptide_schema.rows import NO_PROPS, Entry, Fact
+from synaptide_schema.rows import NO_PROPS, Fact
 from synaptide_schema.times import DAY, now
 
-SHELF = "working"
 GOAL, SUBTASK, FINDING, HYPOTHESIS, UNKNOWN, RESULT = "goal", "subtask", "finding", "hypothesis", "unknown", "result"
 KEPT_DAYS = 14
 """After this all but findings are dropped."""
@@ -50,7 +50,7 @@ def role_of(fact: Fact) -> str | None:
 
 
 def current_episode(view: View, name: str) -> Episode:
-    lines = [(int(entry.data), view.record.facts[entry.ends[0]]) for entry in view.shelf(SHELF) if entry.name == name]
+    lines = [(line.number, view.record.facts[line.ends[0]]) for line in view.all(EpisodeLine) if line.episode == name]
     lines = [(number, fact) for number, fact in lines if view.allows(fact)]
     latest = max((number for number, _ in lines), default=1)
     return Episode(
@@ -106,7 +106,7 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
             fact = Fact(id, key, "session", text, clock, episode=episode.label, project=request.project)
             sequence, props = next_sequence(draft, number), to_json({"role": role})
             draft.put(fact._replace(expires_at=until, valid_until=until, sequence=sequence, props=props))
-        draft.put(Entry(SHELF, episode.name, (id,), str(episode.number)))
+        draft.put(EpisodeLine((id,), episode.name, episode.number))
 
 
 def _settled(episode: Episode, named: str) -> list[Fact]:
@@ -146,7 +146,7 @@ def carried(view: View, name: str | None, profile: Profile) -> dict[str, Note]:
 
 def drop_old_lines(brain: Brain) -> None:
     def plan(draft: Draft) -> None:
-        for entry in draft.view.shelf(SHELF):
+        for entry in draft.view.all(EpisodeLine):
             fact = draft.view.record.facts[entry.ends[0]]
             if fact.at < now() - KEPT_DAYS * DAY:
                 draft.drop(entry)

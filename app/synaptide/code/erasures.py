@@ -9,12 +9,10 @@ from synaptide.code.symbol_lines import Gap
 from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark
 from synaptide.core.view import View, scope_of
-from synaptide_schema.codec import to_json
+from synaptide_schema.entries import ErasedEdge
 from synaptide_schema.ids import digest, stand_in
 from synaptide_schema.record import Record
-from synaptide_schema.rows import Edge, Entry, Erasure, Item, Node, Parked
-
-ERASED_EDGES = "erased-edge"
+from synaptide_schema.rows import Edge, Erasure, Item, Node, Parked
 
 
 def outline_of(view: View, source: str) -> Outline:
@@ -35,13 +33,8 @@ def erasure_of(item: Item, outline: Outline, at: float) -> Erasure:
     return erasure._replace(line=gap.line, name=gap.name) if (gap := Gap.of(item)) else erasure
 
 
-def erased_edge(start: str, relation: str, end: str, at: float = 0) -> Entry:
-    return Entry(ERASED_EDGES, digest(relation), (start, end), to_json({"at": at}))
-
-
-def erased_edges(record: Record) -> list[Entry]:
-    entries = (*record.entries.values(), *(parked.row for parked in record.parked.values()))
-    return [row for row in entries if isinstance(row, Entry) and row.shelf == ERASED_EDGES]
+def erased_edge(start: str, relation: str, end: str, at: float = 0) -> ErasedEdge:
+    return ErasedEdge((start, end), digest(relation), at)
 
 
 def follow_erasures(

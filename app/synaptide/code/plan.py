@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 
-from synaptide.code.erasures import ERASED_EDGES, erased_edge, follow_erasures, has_parked, outline_of
+from synaptide.code.erasures import erased_edge, follow_erasures, has_parked, outline_of
 from synaptide.code.outline import Outline, is_docstring
 from synaptide.code.renames import Renames, match_renames
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node
 from synaptide.core.view import scope_of
 from synaptide_schema.api.sources import EdgeCounts, NodeCounts, Synced
+from synaptide_schema.entries import ErasedEdge
 from synaptide_schema.ids import FILES, digest, is_stand_in, stand_in
-from synaptide_schema.rows import Edge, Entry, Node, Parked, Tombstone, edge_id
+from synaptide_schema.rows import Edge, Node, Parked, Tombstone, edge_id
 from synaptide_schema.snapshot import Snapshot
 
 
@@ -125,7 +126,7 @@ def _sync_edges(
 
     forgotten = {tombstone.id for tombstone in draft.drafted(Tombstone)}
     forgotten.update(id for id in record.tombstones if draft.get(Tombstone, id))
-    any_erased_edges = bool(draft.view.shelf(ERASED_EDGES) or record.parked)
+    any_erased_edges = bool(draft.view.all(ErasedEdge) or record.parked)
     is_plain = not (new_ids or erased or forgotten or any_erased_edges)
     for identity, edge in snapshot.edges.items():
         if is_plain and known.get(identity) == edge:  # Nearly all of them, in the usual sync.
@@ -133,7 +134,11 @@ def _sync_edges(
             del known[identity]
             continue
         start, _, end = identity
-        if start in erased or end in erased or (any_erased_edges and draft.get(Entry, erased_edge(*identity).identity)):
+        if (
+            start in erased
+            or end in erased
+            or (any_erased_edges and draft.get(ErasedEdge, erased_edge(*identity).identity))
+        ):
             counts["skipped"] += 1
             continue
         was = known.pop(identity, None)

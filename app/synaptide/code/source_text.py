@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import orjson
-
-from synaptide.code.symbol_lines import CHANGED_SHELF, Gap, own_lines
+from synaptide.code.symbol_lines import Gap, own_lines
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark
 from synaptide.core.view import View
-from synaptide.index.symbol_text import SHELF, Lines, lines_of
 from synaptide_adapters.git.source_tree import SourceFile, read_files
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.finding import SourceText, TextStored
-from synaptide_schema.codec import to_json
+from synaptide_schema.entries import ChangeMark, SymbolText
 from synaptide_schema.errors import NotAllowed, NotFound
-from synaptide_schema.rows import DOCSTRING, Entry, Link, Node, Tombstone
+from synaptide_schema.rows import DOCSTRING, Link, Node, Tombstone
 from synaptide_schema.times import now
 
 
@@ -52,9 +49,9 @@ def _store(brain: Brain, source: str, files: Iterable[SourceFile]) -> TextStored
             gaps = [gap for node in forgotten if node.kind != DOCSTRING and (gap := Gap.of(node))]
             for node, lines in own_lines(file.text, nodes, gaps + erased.get(path_mark(file.path), [])):
                 symbols += 1
-                known = lines_of(view, node.id)
+                known = view.get(SymbolText, node.id)
                 if known is None or known.digest != lines.digest or known.text.count("\n") != lines.text.count("\n"):
-                    draft.put(lines._replace(text=mask_secrets(lines.text)[0]).entry(node.id))
+                    draft.put(lines._replace(text=mask_secrets(lines.text)[0]))
                 if known and known.digest != lines.digest:
                     changed.update(_mark_facts(draft, node, known, lines, file.modified))
         return TextStored(symbols=symbols, changed=sorted(changed))
@@ -71,23 +68,23 @@ def _erased_gaps(view: View, source: str) -> dict[str, list[Gap]]:
     return gaps
 
 
-def _mark_facts(draft: Draft, node: Node, before: Lines, after: Lines, modified: float) -> list[str]:
+def _mark_facts(draft: Draft, node: Node, before: SymbolText, after: SymbolText, modified: float) -> list[str]:
     """A fact from after the file was saved is about the new lines. An edit that is undone takes its mark with it."""
     marked = []
     for link in draft.view.at(Link, node.id):
         fact = draft.view.record.facts[link.start]
-        if mark := draft.get(Entry, (CHANGED_SHELF, "", link.ends)):
-            if orjson.loads(mark.data) == after.digest:
+        if mark := draft.get(ChangeMark, link.ends):
+            if mark.digest == after.digest:
                 draft.drop(mark)
         elif fact.at < modified:
-            draft.put(Entry(CHANGED_SHELF, "", link.ends, to_json(before.digest)))
+            draft.put(ChangeMark(link.ends, before.digest))
             marked += [fact.id] if draft.view.allows(fact) else []
     return marked
 
 
 def drop_text_of_deleted(draft: Draft, source: str) -> None:
     """Ends a sync's plan. Left alone, the text would be parked for ever, like a link that waits for its node."""
-    if draft.view.shelf(SHELF):
+    if draft.view.all(SymbolText):
         for id in draft.view.nodes_of(source):
             if not draft.get(Node, id) and not draft.get(Tombstone, id):
-                draft.drop(Entry(SHELF, "", (id,), ""))
+                draft.discard(SymbolText, id)

@@ -7,12 +7,10 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from synaptide.core.draft import Draft
-from synaptide.index.symbol_text import SHELF, Lines
+from synaptide_schema.entries import SymbolText
 from synaptide_schema.ids import digest
-from synaptide_schema.rows import DOCSTRING, Entry, Node
+from synaptide_schema.rows import DOCSTRING, Node
 
-CHANGED_SHELF = "changed"
-"""An entry says that its fact was written about other lines than its symbol has now, and holds their digest."""
 KEPT_CHARS = 8000
 HEAD_LINES = 12
 """A symbol's name comes within this many lines of its start, after any annotations."""
@@ -46,12 +44,12 @@ def drop_lines_around(draft: Draft, node: Node) -> None:
     if not (gap := Gap.of(node)):
         return
     for other in (*draft.view.in_file(node.file), *draft.view.forgotten_in_file(node.file)):
-        entry = draft.get(Entry, (SHELF, "", (other.id,))) if other.source == node.source else None
-        if entry and other.line and 0 <= gap.line - other.line <= Lines.from_entry(entry).text.count("\n"):
+        entry = draft.get(SymbolText, other.id) if other.source == node.source else None
+        if entry and other.line and 0 <= gap.line - other.line <= entry.text.count("\n"):
             draft.drop(entry)
 
 
-def own_lines(text: str, nodes: Collection[Node], gaps: Collection[Gap] = ()) -> Iterator[tuple[Node, Lines]]:
+def own_lines(text: str, nodes: Collection[Node], gaps: Collection[Gap] = ()) -> Iterator[tuple[Node, SymbolText]]:
     """Each symbol's lines, up to the end of its block or the next symbol, whichever comes first.
 
     A symbol that is no longer where the graph says is passed over: the file is newer than the graph. If that symbol
@@ -81,7 +79,7 @@ def own_lines(text: str, nodes: Collection[Node], gaps: Collection[Gap] = ()) ->
         while len(own) > 1 and node.kind == "code" and _LEADS_IN.match(own[-1].strip()):
             own.pop()
         telling = "\n".join(each.rstrip() for each in own if each.strip())
-        yield node, Lines("\n".join(own).rstrip()[:KEPT_CHARS], digest(telling))
+        yield node, SymbolText((node.id,), "\n".join(own).rstrip()[:KEPT_CHARS], digest(telling))
 
 
 def _name_of(node: Node) -> str:

@@ -1,13 +1,12 @@
 """A plan's scratch copy of the record. It touches nothing, and ends as a changeset."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from synaptide.core.view import View
 from synaptide_schema.record import Changeset, R, Record
 from synaptide_schema.rows import (
     Edge,
-    Entry,
     Fact,
     Item,
     Link,
@@ -15,15 +14,16 @@ from synaptide_schema.rows import (
     Parked,
     Relation,
     Row,
-    Supersession,
     Synapse,
     Tombstone,
     edge_id,
+    renamed,
 )
 
-RELATIONS: tuple[type[Relation], ...] = (Edge, Link, Supersession, Synapse, Entry)
-FOLLOWERS: tuple[type[Relation], ...] = (Link, Supersession, Synapse, Entry)
+RELATIONS: tuple[type[Relation], ...] = get_args(Relation)
+FOLLOWERS: tuple[type[Relation], ...] = tuple(kind for kind in RELATIONS if kind is not Edge)
 """The relations that the brain owns. Edges are a source's to state."""
+_FOLLOWER_KINDS = frozenset(FOLLOWERS)
 
 
 class Draft:
@@ -58,9 +58,9 @@ class Draft:
 
     def put(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = row
-        if isinstance(row, FOLLOWERS):
-            for end in row.ends:
-                self._put_at.setdefault(end, []).append(row)
+        if type(row) in _FOLLOWER_KINDS:
+            for end in (relation := cast(Relation, row)).ends:
+                self._put_at.setdefault(end, []).append(relation)
 
     def put_all(self, rows: Iterable[Row]) -> None:
         """For rows straight from a record, where some relations are parked."""
@@ -69,6 +69,10 @@ class Draft:
 
     def drop(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = None
+
+    def discard(self, kind: type[Row], identity: Hashable) -> None:
+        """Drop the row of this identity, if there is one."""
+        self._rows[kind][identity] = None
 
     def attached(self, id: str, kinds: Iterable[type[R]]) -> list[R]:
         """The relations of these kinds that have the item at one end, parked or not. Newly put edges are left out."""
@@ -91,7 +95,7 @@ class Draft:
         for gone in (*moving.values(), *tombstones):
             self.drop(gone)
         for row in moving.values():
-            self._merge(row.renamed(follow))
+            self._merge(renamed(row, follow))
         for tombstone in tombstones:
             start, end = map(follow, tombstone.ends)
             self.put(Tombstone.for_edge(start, tombstone.relation or "", end, tombstone.at))

@@ -2,14 +2,14 @@
 
 import copy
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast, get_args
 
 import orjson
 
 from synaptide_schema.callers import LOCAL, Caller
 from synaptide_schema.ids import FACTS, FILES
 from synaptide_schema.record import Changeset, R, Record
-from synaptide_schema.rows import Edge, Entry, Fact, Item, Link, Node, Parked, Row, Supersession, Synapse, Tombstone
+from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Parked, Relation, Row, Tombstone
 
 Commit = Callable[[], None]
 
@@ -27,7 +27,7 @@ class Index(Protocol):
 
 IndexT = TypeVar("IndexT", bound=Index)
 _NOTHING: frozenset[Any] = frozenset()
-_WITH_ENDS = (Edge, Link, Supersession, Synapse, Entry, Parked, Tombstone)
+_WITH_ENDS = (*get_args(Relation), Parked, Tombstone)
 
 
 class View:
@@ -46,7 +46,6 @@ class View:
         self._in_file: dict[str, set[Node]] = {}
         self._forgotten_in_file: dict[str, set[Node]] = {}
         self._topics: dict[tuple[str | None, str], set[Fact]] = {}
-        self._shelves: dict[str, dict[Hashable, Entry]] = {}
         self._marks: dict[str, set[str]] = {}
         self.prepare(Changeset(new=record, erases=erases))()
 
@@ -87,8 +86,12 @@ class View:
     def on_topic(self, project: str | None, topic: str) -> Collection[Fact]:
         return self._topics.get((project, topic), _NOTHING)
 
-    def shelf(self, name: str) -> Collection[Entry]:
-        return self._shelves.get(name, {}).values()
+    def all(self, kind: type[R]) -> Collection[R]:
+        """The rows of this kind, without those that are parked."""
+        return self.record.table(kind).values()
+
+    def get(self, kind: type[R], identity: Hashable) -> R | None:
+        return self.record.table(kind).get(identity)
 
     def erasure_marks(self, hashed_name: str) -> Collection[str]:
         return self._marks.get(hashed_name, _NOTHING)
@@ -140,8 +143,6 @@ class View:
         for fact in rows.facts.values():
             if fact.topic:
                 in_set(self._topics, (fact.project, fact.topic), fact)
-        for key, entry in rows.entries.items():
-            in_dict(self._shelves, entry.shelf, key, entry)
         for tombstone in rows.tombstones.values():
             if tombstone.item and tombstone.item.file:
                 in_set(self._forgotten_in_file, tombstone.item.file, tombstone.item)

@@ -1,17 +1,17 @@
 """Whether the code that a fact is about has changed since it was written or confirmed."""
 
-from synaptide.code.symbol_lines import CHANGED_SHELF
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import resolve
 from synaptide.core.view import View
 from synaptide_schema.api.finding import Confirm, Confirmed
+from synaptide_schema.entries import ChangeMark
 from synaptide_schema.errors import Invalid
-from synaptide_schema.rows import Entry, Fact
+from synaptide_schema.rows import Fact
 
 
 def drop_marks(draft: Draft, fact: Fact) -> bool:
-    marks = [entry for entry in draft.attached(fact.id, [Entry]) if entry.shelf == CHANGED_SHELF]
+    marks = draft.attached(fact.id, [ChangeMark])
     for mark in marks:
         draft.drop(mark)
     return bool(marks)
@@ -30,4 +30,4 @@ def confirm(brain: Brain, request: Confirm) -> Confirmed:
 
 
 def is_changed(view: View, id: str) -> bool:
-    return any(entry.shelf == CHANGED_SHELF and entry.ends[0] == id for entry in view.at(Entry, id))
+    return any(mark.ends[0] == id for mark in view.at(ChangeMark, id))

@@ -17,9 +17,10 @@ from synaptide_schema.api.forgetting import (
     Restore,
     Restored,
 )
+from synaptide_schema.entries import ErasedEdge
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of, stand_in
-from synaptide_schema.rows import CONCEPT, Edge, Entry, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
+from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.times import iso, now
 
 _IF_DROPPED = " If a sync has dropped it, delete the data folder's `backups` and run `synaptide doctor --fix`."
@@ -137,7 +138,7 @@ def _edge_or_link(draft: Draft, start: str, relation: str, end: str) -> Edge | L
 def _forget_edge(draft: Draft, start: str, relation: str, end: str, permanent: bool) -> str:
     id, row = edge_id(start, relation, end), _edge_or_link(draft, start, relation, end)
     tombstone, erased = draft.get(Tombstone, id), erased_edge(start, relation, end, now())
-    if not (row or tombstone or draft.get(Entry, erased.identity)):
+    if not (row or tombstone or draft.get(ErasedEdge, erased.identity)):
         raise NotFound(f"There is no edge {id}. `synaptide show` lists a node's edges.")
     if permanent:
         for known in filter(None, (row, tombstone)):
@@ -178,10 +179,10 @@ def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
 
 def _restore_edge(draft: Draft, start: str, relation: str, end: str) -> Restored:
     id = edge_id(start, relation, end)
-    mark = draft.get(Tombstone, id) or draft.get(Entry, erased_edge(start, relation, end).identity)
+    mark = draft.get(Tombstone, id) or draft.get(ErasedEdge, erased_edge(start, relation, end).identity)
     if not mark:
         raise NotFound(f"The edge {id} is not among the forgotten. `synaptide restore` lists them.")
-    if isinstance(mark, Entry):
+    if isinstance(mark, ErasedEdge):
         draft.view.caller.require("admin", "Undoing a permanent forgetting")
     draft.drop(mark)
     return Restored(

@@ -9,10 +9,10 @@ from synaptide.index.catalogue import Catalogue
 from synaptide.index.embeddings import EmbeddingIndex
 from synaptide.index.file_profiles import FileProfiles
 from synaptide.index.lexicon import Lexicon, Wordings
-from synaptide.index.symbol_text import lines_in, lines_of
 from synaptide_adapters.encoders.base import Reranker
 from synaptide_adapters.encoders.cache import VectorCache
 from synaptide_adapters.encoders.opening import open_encoder, open_reranker
+from synaptide_schema.entries import SymbolText
 from synaptide_schema.record import Changeset
 from synaptide_schema.rows import Item
 from synaptide_schema.settings import NO_MODEL, BrainSettings
@@ -36,13 +36,13 @@ class SearchIndex:
         old, new = changes.old, changes.new
         arriving: dict[str, Item] = {**new.nodes, **new.facts}
         leaving = old.nodes.keys() | old.facts.keys()
-        old_lines, new_lines = lines_in(old), lines_in(new)
+        old_lines, new_lines = old.table(SymbolText), new.table(SymbolText)
         items: dict[int, Item | None] = {}
         old_words, new_words = Wordings(), Wordings()
         for id in sorted({*arriving, *leaving, *old_lines, *new_lines}, key=view.slots.__getitem__):
             before = view.item(id)
             after = arriving.get(id) or (None if id in leaving else before)
-            text_before = lines.text if before and (lines := lines_of(view, id)) else ""
+            text_before = lines.text if before and (lines := view.get(SymbolText, id)) else ""
             text_after = new_lines[id].text if id in new_lines else "" if id in old_lines else text_before
             items[slot := view.slots[id]] = after
             if before and after and text_before == text_after and _same_words(before, after):

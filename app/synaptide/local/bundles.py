@@ -54,7 +54,7 @@ def project_to_publish(checkout: Checkout, chosen: str | None) -> str:
 
 
 def import_text(checkout: Checkout, project: str, text: str) -> "Imported":
-    from synaptide_schema.bundle import read_bundle
+    from synaptide_adapters.text.bundle_file import read_bundle
 
     linked = {ref for fact in read_bundle(text).facts for ref in fact.links}
     absent = sorted(filter(_absence_test(checkout, project), linked))[: limits.BATCH_ITEMS]
@@ -62,7 +62,7 @@ def import_text(checkout: Checkout, project: str, text: str) -> "Imported":
 
 
 def _with_facts_of(before: str, keys: list[str], text: str) -> str:
-    from synaptide_schema.bundle import read_bundle, write_bundle
+    from synaptide_adapters.text.bundle_file import read_bundle, write_bundle
 
     bundle, earlier = read_bundle(text), read_bundle(before).latest_facts()
     bundle.facts += [earlier[key] for key in keys]

@@ -62,10 +62,10 @@ def ensure(folder: DataFolder) -> str:
 
 def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
     """Start the service apart from this process, without waiting for it."""
-    from synaptide_migrations import ledger
+    from synaptide_adapters.data_folder import format_file
 
     try:
-        ledger.applied(folder.path)  # A newer version's folder gets not even a log.
+        format_file.check(folder.path)  # A newer version's folder gets not even a log.
         folder.create()
         is_long = folder.log.exists() and folder.log.stat().st_size > _LONGEST_LOG
         with folder.log.open("wb" if is_long else "ab") as log:

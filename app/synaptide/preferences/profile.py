@@ -6,10 +6,9 @@ from synaptide.core.view import View
 from synaptide.usage.beliefs.belief import Belief
 from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.preferences import Dimension, Evidence, Profile, Trigger
+from synaptide_schema.entries import StoredPreferences
 from synaptide_schema.errors import NotFound
-from synaptide_schema.rows import Entry
 
-SHELF = "preferences"
 LEAST_WEIGHT = 0.1
 WEIGHT_RANGE = 2.9
 
@@ -38,12 +37,12 @@ def first_profile() -> Profile:
 
 def profile_of(view: View, owner: Owner) -> Profile:
     """A copy, which the caller may change."""
-    entry = view.record.entries.get((SHELF, owner.personal, ()))
-    return Profile.model_validate_json(entry.data) if entry else first_profile()
+    entry = view.get(StoredPreferences, owner.personal)
+    return Profile.model_validate_json(entry.profile) if entry else first_profile()
 
 
-def as_entry(profile: Profile, owner: Owner) -> Entry:
-    return Entry(SHELF, owner.personal, (), profile.model_dump_json(exclude_none=True))
+def as_entry(profile: Profile, owner: Owner) -> StoredPreferences:
+    return StoredPreferences(owner.personal, profile.model_dump_json(exclude_none=True))
 
 
 def as_belief(evidence: Evidence) -> Belief:

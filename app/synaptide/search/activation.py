@@ -48,7 +48,7 @@ def activate(brain: Brain, request: Activate) -> Activated:
         habits = Habits(usage, owner.weights(request.namespace), switches, moment)
         network = _Network(view, habits, seeds, max(request.limit, _LEAST_WIDTH))
         reached, ways = spread(seeds, network.outlets, request.depth, max(request.limit, _LEAST_BEAM))
-        if Mechanism.CONFIDENCE_GATE in switches and max(reached.values(), default=0) < gate_of(usage, owner):
+        if Mechanism.CONFIDENCE_GATE in switches and max(reached.values(), default=0) < gate_of(view, owner):
             return Activated(results=[], unknown=unknown)
 
         wanted = max(request.limit * _CONTENDERS, _LEAST_CONTENDERS)

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from synaptide.core.view import View
 from synaptide.facts.change_marks import is_changed
 from synaptide.index.catalogue import NONE
-from synaptide.index.symbol_text import lines_of
 from synaptide.index.terms import plain_words
 from synaptide.search.excerpts import best_lines
 from synaptide.search.pipeline import DUPLICATES
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages.learned import learned_share
 from synaptide_schema.api.finding import Hit, Snippet, Why
+from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import Fact, Item, Link, Node
 from synaptide_schema.times import iso
 
@@ -90,7 +90,7 @@ def describe(ranking: Ranking, slot: int) -> Hit:
 
 def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
     for hit in hits:
-        if hit["line"] and (lines := lines_of(ranking.view, hit["id"])) and lines.text:
+        if hit["line"] and (lines := ranking.view.get(SymbolText, hit["id"])) and lines.text:
             skipped, text = best_lines(lines.text, ranking.query.weights)
             hit["snippet"] = Snippet(line=hit["line"] + skipped, text=text)
 

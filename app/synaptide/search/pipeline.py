@@ -10,9 +10,9 @@ from synaptide.index.query import read_query
 from synaptide.index.search_index import SearchIndex
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages import episodes, files, graph, hints, learned, matching, mentions, reranking
-from synaptide.usage.ledger import Use
 from synaptide_adapters.encoders.base import Reading
 from synaptide_schema.api.finding import Question
+from synaptide_schema.entries import Use
 from synaptide_schema.errors import Invalid
 from synaptide_schema.settings import BrainSettings
 from synaptide_schema.times import now

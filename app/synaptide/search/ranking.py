@@ -10,8 +10,8 @@ from synaptide.index.arrays import Floats, Mask, Slots, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.query import Query
 from synaptide.index.search_index import SearchIndex
-from synaptide.usage.ledger import Use
 from synaptide_schema.api.finding import Question
+from synaptide_schema.entries import Use
 from synaptide_schema.settings import BrainSettings
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 import filelock
 
 from synaptide.admin.after_write import after_write
+from synaptide.admin.upgrading import upgrade_store
 from synaptide.briefs.conversations import Conversations
 from synaptide.core.brain import Brain
 from synaptide.core.view import Index
@@ -17,11 +18,11 @@ from synaptide.usage.beliefs.recent_briefs import RecentBriefs
 from synaptide.usage.cues.vectors import CueTexts
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.query_log import UnsavedQueries
+from synaptide_adapters.data_folder import format_file
 from synaptide_adapters.data_folder.audit_file import AuditFile
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_adapters.stores.opening import open_store
-from synaptide_migrations import ledger
 from synaptide_schema.errors import Conflict, Damaged, Unavailable
 
 
@@ -30,7 +31,6 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
     folder = DataFolder(settings.data)
     with ExitStack() as stack:
         stack.enter_context(holding(folder))
-        ledger.migrate(folder.path)
         backups = OwnBackups(folder.path)
         stack.enter_context(_naming_the_way_back(backups))
         indexer = Indexer(settings, folder.path)
@@ -41,6 +41,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
             return [indexer.new_index(), UsageIndex(), Neighbours()]
 
         try:
+            upgrade_store(store, folder, backups)
             writer = Writer(store, make_indexes)
         except BaseException:
             store.close()
@@ -67,7 +68,7 @@ def holding(folder: DataFolder) -> Iterator[None]:
     """Keeps every other service out of the data folder."""
     lock = filelock.FileLock(folder.lock, thread_local=False)
     try:
-        ledger.applied(folder.path)
+        format_file.check(folder.path)
         folder.create()
         lock.acquire(timeout=0)
     except filelock.Timeout:

@@ -11,8 +11,9 @@ from synaptide.usage.namespaces import SHARED
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
 from synaptide.usage.synapses.pair_draft import PairDraft
 from synaptide.usage.synapses.strength import MOST_TRACE, Strength
+from synaptide_adapters.text.bundle_file import read_bundle
 from synaptide_schema.api.learning import ImportBundle, Imported
-from synaptide_schema.bundle import Bundle, PairLine, read_bundle
+from synaptide_schema.bundle import Bundle, PairLine
 from synaptide_schema.ids import check_source
 from synaptide_schema.mechanisms import Switches
 from synaptide_schema.snapshot import some_of

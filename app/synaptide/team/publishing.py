@@ -9,9 +9,10 @@ from synaptide.facts.relink_times import relinked_at
 from synaptide.usage.index import Partners, UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner
 from synaptide.usage.synapses.strength import FADED_UNDER, Strength
+from synaptide_adapters.text.bundle_file import write_bundle
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Published
-from synaptide_schema.bundle import Bundle, FactLine, PairLine, write_bundle
+from synaptide_schema.bundle import Bundle, FactLine, PairLine
 from synaptide_schema.ids import check_source, gid_of, source_of
 from synaptide_schema.rows import CONCEPT, Fact, Item, Link, Supersession
 from synaptide_schema.times import DAY

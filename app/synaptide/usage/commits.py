@@ -6,15 +6,14 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node, used_file
 from synaptide.facts.forgetting import is_forgotten
-from synaptide.usage.index import HISTORY, UsageIndex
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import plan_observe, prepared
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, LearnHistory
-from synaptide_schema.codec import to_json
+from synaptide_schema.entries import LearnedCommits
 from synaptide_schema.errors import Conflict
 from synaptide_schema.ids import FILES, check_source
-from synaptide_schema.rows import Entry, Parked
+from synaptide_schema.rows import Parked
 
 _HEADS_KEPT = 50
 _KEYS_KEPT = 20_000
@@ -23,8 +22,8 @@ _KEYS_KEPT = 20_000
 def history_state(brain: Brain, source: str, request: Learner) -> HistoryState:
     brain.caller.require_source(check_source(source))
     with brain.reading() as view:
-        known = view.index(UsageIndex).data(HISTORY, _name(Owner.of(brain.caller, request.user), source))
-    return HistoryState(heads=known.get("heads", []))
+        known = view.get(LearnedCommits, (Owner.of(brain.caller, request.user).personal, source))
+    return HistoryState(heads=list(known.heads) if known else [])
 
 
 def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLearned:
@@ -36,15 +35,14 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
     by_key = dict(zip((commit.key for commit in request.commits), events, strict=True))
 
     def plan(draft: Draft) -> HistoryLearned:
-        known = draft.view.index(UsageIndex).data(HISTORY, _name(owner, source))
-        keys, heads = dict.fromkeys(known.get("keys", [])), dict.fromkeys(known.get("heads", []))
+        known = draft.get(LearnedCommits, (owner.personal, source)) or LearnedCommits(owner.personal, source)
+        keys, heads = dict.fromkeys(known.keys), dict.fromkeys(known.heads)
         new = {key: event for key, event in by_key.items() if key not in keys}
         observed = plan_observe(draft, list(new.values()), find, owner, brain.settings.learning.switches)
         if request.head:
             heads.pop(request.head, None)
             heads[request.head] = None
-        data = {"keys": [*keys, *new][-_KEYS_KEPT:], "heads": [*heads][-_HEADS_KEPT:]}
-        draft.put(Entry(HISTORY, _name(owner, source), (), to_json(data)))
+        draft.put(known._replace(keys=(*keys, *new)[-_KEYS_KEPT:], heads=tuple(heads)[-_HEADS_KEPT:]))
         known_before = len(request.commits) - len(new)
         return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
 
@@ -69,7 +67,3 @@ def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
     draft.rename(new_ids)
     for path in request.deleted:
         draft.drop(file_node(path, source))
-
-
-def _name(owner: Owner, source: str) -> str:
-    return f"{owner.personal}#{source}"

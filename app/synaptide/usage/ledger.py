@@ -7,13 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
-from synaptide_schema.codec import to_json
-from synaptide_schema.rows import Entry
+from synaptide_schema.entries import Use
 
-SHELF = "use"
 CUED_USES = 5_000
 PLAIN_USES = 1_000
 RECENT_USES = 300
@@ -24,44 +21,6 @@ HOT_HALF_LIFE_SECONDS = 3600
 _INT8 = 127
 
 Vector = NDArray[np.float32]
-
-
-class Use(NamedTuple):
-    """One event. Of its cue only the terms, out of order, and a vector are kept."""
-
-    at: float
-    number: int
-    namespace: str
-    ids: tuple[str, ...]
-    strength: float = 1.0
-    """Negative for a hit that was rated useless."""
-    episode: str = ""
-    """A hash of its name."""
-    terms: tuple[str, ...] = ()
-    model: str = ""
-    vector: bytes = b""
-
-    @classmethod
-    def of(cls, entry: Entry) -> "Use":
-        namespace, _, number = entry.name.rpartition("#")
-        data = orjson.loads(entry.data)
-        cue = tuple(data.get("terms", ())), data.get("model", ""), base64.b64decode(data.get("vector", ""))
-        return cls(data["at"], int(number), namespace, entry.ends, data["strength"], data.get("episode", ""), *cue)
-
-    def entry(self) -> Entry:
-        vector = base64.b64encode(self.vector).decode()
-        optional = {"episode": self.episode, "terms": self.terms, "model": self.model, "vector": vector}
-        data = {"at": self.at, "strength": self.strength} | {key: value for key, value in optional.items() if value}
-        return Entry(SHELF, f"{self.namespace}#{self.number}", self.ids, to_json(data))
-
-    def with_vector(self, model: str, vector: Vector) -> "Use":
-        scale = _INT8 / max(float(np.abs(vector).max()), 1e-9)
-        return self._replace(model=model, vector=np.round(vector * scale).astype(np.int8).tobytes())
-
-    @property
-    def share(self) -> float:
-        """What each of its items is credited with."""
-        return self.strength / math.sqrt(len(self.ids))
 
 
 class Recency(NamedTuple):
@@ -99,7 +58,7 @@ class Ledger:
                 continue
             warm, fresh = share * 0.5 ** (age / _WARM_HALF_LIFE_USES), share * 0.5 ** (age / _FRESH_HALF_LIFE_USES)
             hot = share * 0.5 ** ((recency.at - use.at) / HOT_HALF_LIFE_SECONDS)
-            for id in use.ids:
+            for id in use.ends:
                 recency.warm[id] += warm
                 recency.fresh[id] += fresh
                 recency.hot[id] += hot
@@ -145,7 +104,17 @@ class Ledger:
         }
 
 
+def with_vector(use: Use, model: str, vector: Vector) -> Use:
+    scale = _INT8 / max(float(np.abs(vector).max()), 1e-9)
+    packed = np.round(vector * scale).astype(np.int8).tobytes()
+    return use._replace(model=model, vector=base64.b64encode(packed).decode())
+
+
 def unit_vectors(uses: list[Use]) -> Vector:
-    matrix = np.frombuffer(b"".join(use.vector for use in uses), np.int8).reshape(len(uses), -1).astype(np.float32)
+    matrix = (
+        np.frombuffer(b"".join(base64.b64decode(use.vector) for use in uses), np.int8)
+        .reshape(len(uses), -1)
+        .astype(np.float32)
+    )
     matrix /= np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1)
     return matrix

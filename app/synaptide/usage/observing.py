@@ -12,12 +12,13 @@ from synaptide.core.view import View
 from synaptide.index.terms import terms
 from synaptide.usage.cues.vectors import CueTexts
 from synaptide.usage.index import UsageIndex
-from synaptide.usage.ledger import Ledger, Use
+from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema import limits
 from synaptide_schema.api.learning import Event, Observe, Observed
+from synaptide_schema.entries import Use
 from synaptide_schema.errors import TooLarge
 from synaptide_schema.ids import FILES, digest
 from synaptide_schema.mechanisms import Mechanism, Switches
@@ -112,7 +113,7 @@ def learn(draft: Draft, uses: Sequence[Use], switches: Switches) -> None:
         namespace_draft = NamespaceDraft(draft, namespace, clock, switches)
         if Mechanism.HEBBIAN in switches:
             for use in own:
-                namespace_draft.synapses.fire(use.ids, use.strength, use.at)
+                namespace_draft.synapses.fire(use.ends, use.strength, use.at)
         if Mechanism.TRANSITIONS in switches:
             _learn_transitions(namespace_draft, own)
         namespace_draft.finish(max(use.at for use in own))
@@ -128,10 +129,10 @@ def _learn_transitions(namespace_draft: NamespaceDraft, uses: Sequence[Use]) -> 
         if not use.episode:
             continue
         if before := last.get(use.episode):
-            arrivals = [id for id in use.ids if id not in before.ids]
-            for start, end in product(before.ids, arrivals):
+            arrivals = [id for id in use.ends if id not in before.ends]
+            for start, end in product(before.ends, arrivals):
                 namespace_draft.transitions.reinforce(start, end, use.strength / len(arrivals), use.at)
-            namespace_draft.transitions.settle(before.ids, use.at)
+            namespace_draft.transitions.settle(before.ends, use.at)
         last[use.episode] = use
 
 
@@ -139,7 +140,7 @@ def append(draft: Draft, ledger: Ledger, uses: Sequence[Use]) -> None:
     """Adds the uses to a namespace's ledger, and drops what then no longer fits."""
     overflow = set(Ledger(sorted([*ledger.uses, *uses])).overflow())
     for use in overflow:
-        draft.drop(use.entry())
+        draft.drop(use)
     for use in uses:
         if use not in overflow:
-            draft.put(use.entry())
+            draft.put(use)

@@ -175,7 +175,7 @@ class Pin(InProject):
     ref: Ref | None = None
     """An item that states the goal."""
     goal: Name | None = None
-    """Or the goal in words, which is remembered as a fact."""
+    """Or the goal in words, which only you are told."""
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:

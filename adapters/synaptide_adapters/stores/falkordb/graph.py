@@ -1,17 +1,18 @@
 """One FalkorDB graph. A statement is atomic and nothing longer is, so a load or a changeset is one statement."""
 
 import contextlib
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import redis
 from falkordb import Graph
 
 from synaptide_adapters.stores import layout
-from synaptide_adapters.stores.base import WriteConflict
+from synaptide_adapters.stores.base import Export, WriteConflict
+from synaptide_adapters.stores.cipher import Cipher
 from synaptide_adapters.stores.falkordb import properties
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, Place, Values
-from synaptide_migrations.ledger import FORMAT_VERSION
+from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.record import Changeset, Record
 
@@ -20,9 +21,16 @@ _PATIENCE_MS = 3_600_000  # The server's own limit for reads may be as low as a 
 Step = tuple[str, list[Any]]
 
 
+class Head(NamedTuple):
+    revision: int
+    write: str
+    """The name of the write that made this revision."""
+    format: int
+
+
 class RecordGraph:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, cipher: Cipher) -> None:
+        self.graph, self.cipher = graph, cipher
 
     def read(self, statement: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
         return list(self.graph.ro_query(statement, parameters, timeout=_PATIENCE_MS).result_set)
@@ -30,17 +38,18 @@ class RecordGraph:
     def create(self) -> None:
         """Safe to run on a graph that exists, and from several replicas at once."""
         made = f"MERGE {_HEAD} ON CREATE SET head.data = '0', head.format = {FORMAT_VERSION}, head.write = ''"
-        [[version]] = self.graph.query(f"{made} RETURN head.format").result_set
-        if version > FORMAT_VERSION:
-            raise Unavailable(f"The store is in format {version}, from a newer Synaptide. Upgrade Synaptide.")
+        self.graph.query(made)
+        self.head()
         for label in LABELS:
             with contextlib.suppress(redis.ResponseError):  # It is indexed already.
                 self.graph.query(f"CREATE INDEX FOR (n:{label}) ON (n.id)")
 
-    def head(self) -> tuple[int, str]:
-        """The revision, and the name of the write that made it."""
-        [[revision, write]] = self.read(f"MATCH {_HEAD} RETURN head.data, head.write")
-        return int(revision), write
+    def head(self) -> Head:
+        """Raises `Unavailable` once a newer release has upgraded the graph, even under a running replica."""
+        [[revision, write, version]] = self.read(f"MATCH {_HEAD} RETURN head.data, head.write, head.format")
+        if version > FORMAT_VERSION:
+            raise Unavailable(f"The store is in format {version}, from a newer Synaptide. Upgrade Synaptide.")
+        return Head(int(revision), write, version)
 
     def edge_types(self) -> list[str]:
         made = {name for (name,) in self.read("CALL db.relationshipTypes()")}
@@ -62,21 +71,43 @@ class RecordGraph:
                 if table == BOOKKEEPING and stored[0] == REVISION:
                     record.revision = int(stored[1])
                 else:
-                    record.put(layout.read_row(table, properties.from_stored(table, stored)))
+                    record.put(layout.read_row(table, properties.from_stored(table, stored), self.cipher))
         return record
 
+    def export(self) -> Export:
+        """Reads the labels, types and properties that the graph has, whatever its format."""
+        nodes = "MATCH (x) RETURN collect([labels(x)[0], [], properties(x)]) AS rows"
+        relationships = "MATCH (a)-[x]->(b) RETURN collect([type(x), [a.id, b.id], properties(x)]) AS rows"
+        version, revision, rows = 0, 0, []
+        for (part,) in self.read(f"{nodes} UNION ALL {relationships}"):
+            for table, ends, stored in part:
+                if table == BOOKKEEPING and stored["id"] == REVISION:
+                    version, revision = stored["format"], int(stored["data"])
+                else:
+                    rows.append(layout.plain_row(table, *properties.from_any_format(table, ends, stored), self.cipher))
+        return Export(version, revision, rows)
+
+    def replace(self, record: Record, write: str) -> None:
+        """Deletes every row and creates these, in the one statement that also sets the format."""
+        clear = f"MATCH (x) WHERE NOT (x:{BOOKKEEPING} AND x.id = '{REVISION}') DETACH DELETE x"
+        changes = Changeset(Record(revision=record.revision - 1), record)
+        self._write(changes, write, [(clear, [0]), *self._steps(changes)])
+
     def apply(self, changes: Changeset, write: str) -> None:
+        self._write(changes, write, self._steps(changes))
+
+    def _write(self, changes: Changeset, write: str, steps: Iterable[Step]) -> None:
         # Dividing by zero is the one way to stop a statement half-way, before it has changed anything.
         clauses = [
             f"MATCH {_HEAD} WITH head, 1 / (CASE head.data WHEN $before THEN 1 ELSE 0 END) AS current "
-            "WHERE current = 1 SET head.data = $after, head.write = $write"
+            f"WHERE current = 1 SET head.data = $after, head.write = $write, head.format = {FORMAT_VERSION}"
         ]
         parameters: dict[str, Any] = {
             "before": str(changes.old.revision),
             "after": str(changes.new.revision),
             "write": write,
         }
-        for number, (clause, batch) in enumerate(step for step in self._steps(changes) if step[1]):
+        for number, (clause, batch) in enumerate(step for step in steps if step[1]):
             clauses.append(f"WITH count(*) AS done{number} UNWIND $batch{number} AS v {clause}")
             parameters[f"batch{number}"] = batch
         try:
@@ -89,7 +120,8 @@ class RecordGraph:
     def _steps(self, changes: Changeset) -> Iterator[Step]:
         types = self.edge_types() if changes.old.edges or changes.new.edges else []
         added = layout.new_types(changes.new.edges.values(), types)
-        old, new = layout.by_place(changes.old, set(types)), layout.by_place(changes.new, {*types, *added})
+        old = layout.by_place(changes.old, set(types), self.cipher)
+        new = layout.by_place(changes.new, {*types, *added}, self.cipher)
         for place in (place for place in old if place.pair):
             yield _deleting_relationships(place, old[place])
         for label in LABELS:

@@ -48,3 +48,13 @@ def from_stored(table: str, stored: list[Any]) -> Values:
         if kind in ("time", "number"):
             values[place] = parse_time(value) if kind == "time" else float(value)
     return values
+
+
+def from_any_format(table: str, ends: list[str], stored: dict[str, Any]) -> tuple[list[str], dict[str, Any]]:
+    """A row's ends and properties with their exact values. An earlier format has the first few of today's columns."""
+    columns, values = layout.shape_of(table).columns, dict(stored)
+    if exact := values.pop(EXACT, None):
+        kept = orjson.loads(exact)
+        ends, values = kept[: len(ends)], values | dict(zip(columns, kept[len(ends) :], strict=False))
+    times = {name: parse_time(values[name]) for name, kind in columns.items() if kind == "time" and values.get(name)}
+    return ends, values | times

@@ -4,7 +4,6 @@ import contextlib
 import re
 import uuid
 from collections.abc import Iterator
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import orjson
@@ -13,11 +12,12 @@ from falkordb import FalkorDB
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from synaptide_adapters.stores.base import Query, Rows, WriteConflict
+from synaptide_adapters.stores.base import Export, Query, Rows, WriteConflict
+from synaptide_adapters.stores.cipher import Cipher, new_key
 from synaptide_adapters.stores.falkordb import answers
 from synaptide_adapters.stores.falkordb.graph import RecordGraph
 from synaptide_schema import codec
-from synaptide_schema.errors import DiskFull, Invalid, Unavailable
+from synaptide_schema.errors import Damaged, DiskFull, Invalid, Unavailable
 from synaptide_schema.record import Changeset, Delta, Record
 
 _DELTA_SECONDS = 600
@@ -43,6 +43,7 @@ class FalkorStore:
             )
         self._address = f"{host}:{port}"
         self._beside = f"{{{self._name}}}:"  # The braces keep these keys on the graph's shard of a cluster.
+        self._key_name = f"{{{self._name}}}.key"
         with self._reaching():
             self._server = FalkorDB(
                 host,
@@ -55,17 +56,38 @@ class FalkorStore:
                 retry=Retry(NoBackoff(), 0),  # A write whose reply was lost may have arrived.
             )
             self._keys = self._server.connection
-            self._graph = RecordGraph(self._server.select_graph(self._name))
+            self._graph = RecordGraph(self._server.select_graph(self._name), self._shared_cipher())
             self._graph.create()
+
+    def _shared_cipher(self) -> Cipher:
+        """The first replica to come makes the key. A query reaches only the graph, so it cannot read it."""
+        self._keys.set(self._key_name, new_key(), nx=True)
+        return Cipher(self._keys.get(self._key_name))
+
+    def format(self) -> int:
+        with self._reaching():
+            return self._graph.head().format
+
+    def export(self) -> Export:
+        with self._reaching():
+            return self._graph.export()
+
+    def replace(self, record: Record) -> None:
+        with self._reaching():
+            self._graph.replace(record, uuid.uuid4().hex)
+            self._drop_deltas()
 
     def load(self) -> Record:
         with self._reaching():
-            return self._graph.load()
+            try:
+                return self._graph.load()
+            except ValueError as error:
+                raise Damaged(f"The graph cannot be read: {error}. Was it copied without {self._key_name}?") from None
 
     def apply(self, changes: Changeset) -> None:
         write = uuid.uuid4().hex
         with self._reaching():
-            revision, parent = self._graph.head()
+            revision, parent, _ = self._graph.head()
             if revision != changes.old.revision:
                 raise WriteConflict
             # The delta goes first: once the graph names this write, a replica may ask for it.
@@ -77,20 +99,23 @@ class FalkorStore:
                 self._keys.delete(self._beside + write)
                 raise
             if changes.erases:
-                for key in self._keys.scan_iter(f"{self._beside}*", count=1000):
-                    self._keys.delete(key)
+                self._drop_deltas()
+
+    def _drop_deltas(self) -> None:
+        for key in self._keys.scan_iter(f"{self._beside}*", count=1000):
+            self._keys.delete(key)
 
     def revision(self) -> int:
         with self._reaching():
-            return self._graph.head()[0]
+            return self._graph.head().revision
 
     def changes_since(self, revision: int) -> list[Delta] | None:
         deltas = []
         with self._reaching():
-            reached, write = self._graph.head()
+            reached, write, _ = self._graph.head()
             while reached > revision and (packed := self._keys.get(self._beside + write)):
                 said = orjson.loads(packed)
-                removed = [(codec.KINDS[kind], _hashable(identity)) for kind, identity in said["removed"]]
+                removed = [(codec.KINDS[kind], codec.as_tuples(identity)) for kind, identity in said["removed"]]
                 deltas.append(Delta(reached, removed, list(map(codec.from_plain, said["rows"]))))
                 reached, write = said["base"], said["parent"]
         return deltas[::-1] if reached == revision else None
@@ -102,7 +127,9 @@ class FalkorStore:
     def rehearse(self, query: Query) -> tuple[Rows, Record]:
         query = answers.checked(query, write=True)
         with self._reaching():
-            copy = RecordGraph(self._server.select_graph(f"{self._beside}rehearsal-{uuid.uuid4().hex}"))
+            copy = RecordGraph(
+                self._server.select_graph(f"{self._beside}rehearsal-{uuid.uuid4().hex}"), self._graph.cipher
+            )
             try:
                 copy.create()
                 copy.apply(Changeset(new=self._graph.load()), "")
@@ -140,7 +167,3 @@ def _packed(changes: Changeset, parent: str) -> bytes:
     removed = [(type(row).__name__.lower(), row.identity) for row in gone]
     rows = list(map(codec.to_plain, changes.new))
     return orjson.dumps({"base": changes.old.revision, "parent": parent, "removed": removed, "rows": rows})
-
-
-def _hashable(identity: Any) -> Any:
-    return tuple(map(_hashable, identity)) if isinstance(identity, list) else identity

@@ -11,14 +11,16 @@ Each way round is held by tests/stores/test_contract.py:
 
 import importlib.util  # noqa: F401  Kùzu's Arrow scan assumes that it is loaded.
 from collections.abc import Iterable, Iterator
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, cast
 
 import kuzu
 
 from synaptide_adapters.stores import layout
+from synaptide_adapters.stores.cipher import Cipher, new_key
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
+from synaptide_adapters.system import durable
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.times import to_datetime
 
@@ -33,6 +35,8 @@ class Database:
             path, auto_checkpoint=False, max_db_size=_ADDRESS_SPACE, max_num_threads=_THREADS
         )
         self.connection = kuzu.Connection(self._database)
+        self._key_file = path.with_name("key")
+        self._cipher = Cipher(self._key_file.read_text() if self._key_file.exists() else new_key())
 
     def run(
         self, statement: str | kuzu.PreparedStatement, parameters: dict[str, Any] | None = None
@@ -58,12 +62,27 @@ class Database:
                 if label == BOOKKEEPING and values[0] == REVISION:
                     record.revision = int(values[1])
                 else:
-                    record.put(layout.read_row(label, values))
+                    record.put(layout.read_row(label, values, self._cipher))
         for table in (*OWN_TYPES, *self.edge_types()):
             for start, end in layout.shape_of(table).pairs:
                 for values in self._read(table, f"MATCH (a:{start})-[x:`{table}`]->(b:{end}) RETURN a.id, b.id,"):
-                    record.put(layout.read_row(table, values))
+                    record.put(layout.read_row(table, values, self._cipher))
         return record
+
+    def export(self) -> tuple[int, list[dict[str, Any]]]:
+        """The revision and the rows, read by the tables and columns that the file has, whatever its format."""
+        revision, rows = 0, []
+        for table, kind in self.rows("CALL show_tables() RETURN name, type"):
+            names = [name for (name,) in self.rows(f"CALL table_info('{table}') RETURN name")]
+            match = f"(a)-[x:`{table}`]->(b) RETURN a.id, b.id," if kind == "REL" else f"(x:`{table}`) RETURN"
+            for values in self.rows(f"MATCH {match} {', '.join(f'x.`{name}`' for name in names)}"):
+                values = [v.replace(tzinfo=UTC).timestamp() if isinstance(v, datetime) else v for v in values]
+                ends, properties = values[: -len(names)], dict(zip(names, values[-len(names) :], strict=True))
+                if table == BOOKKEEPING and properties["id"] == REVISION:
+                    revision = int(properties["data"])
+                else:
+                    rows.append(layout.plain_row(table, ends, properties, self._cipher))
+        return revision, rows
 
     def _read(self, table: str, match: str) -> Iterator[Values]:
         columns = layout.shape_of(table).columns
@@ -75,8 +94,10 @@ class Database:
 
     def fill(self, record: Record) -> None:
         """Write a whole record into an empty database."""
+        durable.write(self._key_file, (key := new_key()).encode())
+        self._cipher = Cipher(key)
         types = [*layout.STANDING_TYPES, *layout.new_types(record.edges.values(), layout.STANDING_TYPES)]
-        groups = layout.by_place(record, set(types))
+        groups = layout.by_place(record, set(types), self._cipher)
         groups.setdefault(Place(BOOKKEEPING), []).append((REVISION, str(record.revision)))
         self.run("BEGIN TRANSACTION")
         self._create_tables([*LABELS, *OWN_TYPES, *types])
@@ -88,7 +109,8 @@ class Database:
     def apply(self, changes: Changeset) -> None:
         types = self.edge_types()
         added = layout.new_types(changes.new.edges.values(), types)
-        old, new = layout.by_place(changes.old, set(types)), layout.by_place(changes.new, {*types, *added})
+        old = layout.by_place(changes.old, set(types), self._cipher)
+        new = layout.by_place(changes.new, {*types, *added}, self._cipher)
         old.setdefault(Place(BOOKKEEPING), []).append((REVISION, ""))
         new.setdefault(Place(BOOKKEEPING), []).append((REVISION, str(changes.new.revision)))
         self.run("BEGIN TRANSACTION")

@@ -7,6 +7,7 @@ import uuid
 from pathlib import Path
 
 from synaptide_adapters.system import durable
+from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema.errors import Damaged
 
 _DATABASE = "graph.kuzu"
@@ -18,10 +19,13 @@ class Generations:
         self.folder = folder
         self._pointer = folder / "current.json"
         self.current: Path | None = None
+        self.format = FORMAT_VERSION
+        """It is kept in the pointer, so that it changes in the same step as the rows."""
         if self._pointer.exists():
             try:
                 said = json.loads(self._pointer.read_bytes())
                 self.current, size = folder / said["generation"] / _DATABASE, int(said["size"])
+                self.format = int(said.get("format", 1))
             except (ValueError, KeyError, TypeError):
                 raise Damaged(f"{self._pointer} cannot be read") from None
             if not self.current.is_file() or self.size() < size:  # Kùzu would make an empty one.
@@ -45,8 +49,9 @@ class Generations:
     def switch_to(self, path: Path) -> None:
         size = path.stat().st_size
         durable.sync_folder(path.parent)
-        durable.write(self._pointer, json.dumps({"generation": path.parent.name, "size": size}).encode())
-        self.current = path
+        said = {"generation": path.parent.name, "size": size, "format": FORMAT_VERSION}
+        durable.write(self._pointer, json.dumps(said).encode())
+        self.current, self.format = path, FORMAT_VERSION
 
     def note_acknowledged(self, revision: int) -> None:
         """Not synced, so only ever too low. It shows up a log that has lost more than an unfinished write."""

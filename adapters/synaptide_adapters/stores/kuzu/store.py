@@ -7,9 +7,10 @@ import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from synaptide_adapters.stores import guard
-from synaptide_adapters.stores.base import Query, Rows
+from synaptide_adapters.stores.base import Export, Query, Rows
 from synaptide_adapters.stores.kuzu import dialect
 from synaptide_adapters.stores.kuzu.child import Child, ChildDied
 from synaptide_adapters.stores.kuzu.generations import Generations
@@ -54,29 +55,40 @@ class KuzuStore:
             self._generations.sweep()
             self._child = self._child or Child(self._generations.current)  # It gets ready while the caller does.
 
+    def format(self) -> int:
+        return self._generations.format
+
+    def export(self) -> Export:
+        with self._session():
+            revision, rows = self._read_all("export")
+            self._generations.check_reaches(revision)
+            return Export(self.format(), revision, rows)
+
+    def replace(self, record: Record) -> None:
+        with self._session():
+            self._new_generation("write_new", record)
+
     def load(self) -> Record:
         with self._session():
-            try:
-                record: Record = self._ready().call("load")
-            except RuntimeError as error:
-                if self._is_full(error):
-                    raise
-                self._end_child()
-                record = self._load_again()
+            record: Record = self._read_all("load")
             self._generations.check_reaches(record.revision)
             self._rows, self._revision = len(record), record.revision
             if self._rows > _ROWS_WORTH_A_NEW_CHILD:
                 self._end_child()  # It now holds a second copy of every row, and may not be needed for hours.
             return record
 
-    def _load_again(self) -> Record:
-        """A second failure tells a damaged file from a child that happened to be killed."""
+    def _read_all(self, call: str) -> Any:
         try:
-            record: Record = self._ready().call("load")
+            return self._ready().call(call)
+        except RuntimeError as error:
+            if self._is_full(error):
+                raise
+            self._end_child()
+        try:  # A second failure tells a damaged file from a child that happened to be killed.
+            return self._ready().call(call)
         except RuntimeError as error:
             self._end_child()
             raise Damaged(f"{self._generations.current} cannot be read: {error}") from None
-        return record
 
     def apply(self, changes: Changeset) -> None:
         with self._session():
@@ -198,8 +210,11 @@ class KuzuStore:
                 self._rebuild(None)
 
     def _rebuild(self, changes: Changeset | None) -> None:
+        self._new_generation("rebuild", changes)
+
+    def _new_generation(self, call: str, rows: Changeset | Record | None) -> None:
         path = self._generations.begin()
-        self._ready().call("rebuild", changes, path)
+        self._ready().call(call, rows, path)
         self._end_child()  # That gives back the memory that the rebuild took.
         self._generations.switch_to(path)
         self._child = Child(path)

@@ -41,6 +41,9 @@ class Worker:
     def load(self) -> Record:
         return self.database.load()
 
+    def export(self) -> tuple[int, list[dict[str, Any]]]:
+        return self.database.export()
+
     def apply(self, changes: Changeset) -> None:
         self.database.apply(changes)
 
@@ -51,6 +54,9 @@ class Worker:
         record = self.database.load() if self._path else Record()
         if changes is not None:
             record.apply(changes)
+        self.write_new(record, path)
+
+    def write_new(self, record: Record, path: Path) -> None:
         fresh = Database(path)
         fresh.fill(record)
         fresh.close()

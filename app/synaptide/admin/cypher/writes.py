@@ -29,6 +29,7 @@ from synaptide_schema.rows import (
 )
 from synaptide_schema.times import now
 
+_WRITABLE = (Node, Fact, Edge, Link, Supersession, Synapse)
 _MOST_USES = 2**53
 """Learning adds to a count, which must still fit the store's integers."""
 
@@ -37,9 +38,7 @@ def plan_raw_write(draft: Draft, after: Record) -> None:
     record = draft.view.record
     changes = Changeset.between(record, after)
     old, new = changes.old, changes.new
-    if after.revision != record.revision or any(
-        (side.entries or side.parked or side.tombstones or side.erasures or side.sources) for side in (old, new)
-    ):
+    if after.revision != record.revision or not all(isinstance(row, _WRITABLE) for row in (*old, *new)):
         raise _refusal("it changes Forgotten or Bookkeeping, which only the service keeps")
     for row in old:
         draft.drop(row)

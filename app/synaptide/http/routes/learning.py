@@ -84,7 +84,7 @@ def pin_lighthouse(request: api.Pin, brain: BrainDep) -> api.Lighthouse:
 
 @router.delete("/lighthouse")
 def unpin_lighthouse(request: Annotated[api.InProject, Query()], brain: BrainDep) -> api.Lighthouse:
-    """Unpin the goal. What states it stays."""
+    """Unpin the goal. An item that was pinned stays."""
     return lighthouse.unpin(brain, request)
 
 

@@ -10,9 +10,10 @@ from synaptide.search.ranking import Ranking
 from synaptide.search.reranker import lambdamart
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.cues.evidence import Cue, cue_evidence, recent_evidence
-from synaptide.usage.index import LIGHTHOUSE, RERANKER, UsageIndex
+from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
+from synaptide_schema.entries import Goal, TrainedReranker
 from synaptide_schema.ids import FILES
 from synaptide_schema.mechanisms import Mechanism
 from synaptide_schema.rows import Node
@@ -62,7 +63,7 @@ def beliefs(ranking: Ranking) -> None:
     if Mechanism.BELIEFS not in switches:
         return
     current = CurrentBeliefs(view, owner_of(ranking), switches, ranking.query.now)
-    pinned = {entry.ends[0] for entry in view.shelf(LIGHTHOUSE)} if Mechanism.LIGHTHOUSE in switches else set()
+    pinned = {id for goal in view.all(Goal) for id in goal.ends} if Mechanism.LIGHTHOUSE in switches else set()
     if current.beliefs or pinned:
         best = {slot: ranking.index.item(slot) for slot in ranking.best(_BELIEFS_WEIGHED).tolist()}
         rated = {slot: item for slot, item in best.items() if item.id in current.beliefs or item.id in pinned}
@@ -73,10 +74,10 @@ def reranker(ranking: Ranking) -> None:
     """Corrects the best few, once a trained model has beaten the fixed ranking."""
     if Mechanism.RERANKER not in ranking.settings.learning.switches:
         return
-    trained = ranking.view.index(UsageIndex).data(RERANKER, owner_of(ranking).personal)
-    if not trained.get("model") or not lambdamart.is_installed() or not len(slots := candidates(ranking)):
+    trained = ranking.view.get(TrainedReranker, owner_of(ranking).personal)
+    if not (trained and trained.model) or not lambdamart.is_installed() or not len(slots := candidates(ranking)):
         return
-    correction = lambdamart.correction(trained["model"], trained["stages"], features(ranking, slots))
+    correction = lambdamart.correction(trained.model, list(trained.stages), features(ranking, slots))
     points = ranking.zeros()
     points[slots] = correction - correction.min()  # None falls behind those that were not looked at.
     ranking.award("reranker", points)

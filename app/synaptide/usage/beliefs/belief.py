@@ -3,12 +3,8 @@
 import math
 from typing import NamedTuple
 
-import orjson
+from synaptide_schema.entries import StoredBelief
 
-from synaptide_schema.codec import to_json
-from synaptide_schema.rows import Entry
-
-SHELF = "belief"
 MOST_EVIDENCE = 100.0
 DECAY_A_DAY = math.log(2) / 90
 SURPRISE = 1.2
@@ -34,11 +30,11 @@ class Belief(NamedTuple):
     at: float = 0.0
 
     @classmethod
-    def of(cls, entry: Entry) -> "Belief":
-        return cls(**orjson.loads(entry.data))
+    def of(cls, entry: StoredBelief) -> "Belief":
+        return cls(entry.alpha, entry.beta, entry.error, entry.utility, entry.at)
 
-    def entry(self, namespace: str, id: str) -> Entry:
-        return Entry(SHELF, namespace, (id,), to_json(self._asdict()))
+    def entry(self, namespace: str, id: str) -> StoredBelief:
+        return StoredBelief((id,), namespace, *self)
 
     @property
     def mean(self) -> float:

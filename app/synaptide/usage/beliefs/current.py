@@ -1,23 +1,25 @@
 """One owner's beliefs as they stand at one moment, with the lighthouse that they are measured against."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from synaptide.core.view import View, scope_of
+from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
 from synaptide.usage.beliefs.belief import Belief
-from synaptide.usage.index import LIGHTHOUSE, UsageIndex
+from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Vector
 from synaptide.usage.namespaces import Owner
+from synaptide_adapters.encoders.base import Encoder
 from synaptide_schema.api.learning import BeliefInfo
+from synaptide_schema.entries import Goal
+from synaptide_schema.ids import FACTS, digest, make_id
 from synaptide_schema.mechanisms import Mechanism, Switches
-from synaptide_schema.rows import Edge, Item, Link, Synapse
+from synaptide_schema.rows import Edge, Fact, Item, Link, Synapse
 from synaptide_schema.times import iso
 
 _DIGITS = 4
-
-
-def lighthouse_name(owner: Owner, source: str | None) -> str:
-    return f"{owner.personal}#{source or ''}"
 
 
 class CurrentBeliefs:
@@ -27,9 +29,9 @@ class CurrentBeliefs:
         self.beliefs = self._memory[owner.personal].beliefs
 
     def lighthouse(self, source: str | None) -> Item | None:
-        """The project's own, else the one for all projects."""
-        notes = (self._memory.note(LIGHTHOUSE, lighthouse_name(self._owner, name)) for name in (source, None))
-        items = (self._view.item(note.ends[0]) for note in notes if note)
+        """The project's own goal, else the one for all projects."""
+        goals = (self._view.get(Goal, (self._owner.personal, name)) for name in (source, None))
+        items = (self._view.item(goal.ends[0]) if goal.ends else _as_item(goal) for goal in goals if goal)
         return next((item for item in items if item and self._view.allows(item)), None)
 
     def drift(self, vector: Vector | None, lighthouse: Item) -> float:
@@ -67,5 +69,18 @@ class CurrentBeliefs:
         return belief, retention, lighthouse == item
 
     def _vector(self, item: Item) -> Vector | None:
-        slot = self._view.slots.get(item.id)
-        return None if slot is None else self._view.index(SearchIndex).embeddings.items.get(slot)
+        embeddings, slot = self._view.index(SearchIndex).embeddings, self._view.slots.get(item.id)
+        if slot is not None:
+            return embeddings.items.get(slot)
+        return _encoded(embeddings.encoder, item.text) if embeddings.encoder else None
+
+
+def _as_item(goal: Goal) -> Fact:
+    """A goal in words, in the shape of a fact. It is in no index, so nobody but its owner is ever told of it."""
+    key = f"goal-{digest(goal.namespace, goal.source or '', goal.text)[:16]}"
+    return Fact(make_id(FACTS, key), key, "session", goal.text, 0, project=goal.source)
+
+
+@lru_cache(maxsize=64)
+def _encoded(encoder: Encoder, text: str) -> Vector:
+    return encoder.read(text[:ENCODED_CHARS]).vector

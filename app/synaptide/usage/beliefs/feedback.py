@@ -7,10 +7,11 @@ from synaptide.usage.beliefs.belief import Belief
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.beliefs.recent_briefs import GivenBrief, RecentBriefs
 from synaptide.usage.index import UsageIndex
-from synaptide.usage.ledger import Use
+from synaptide.usage.ledger import with_vector
 from synaptide.usage.observing import cue_terms, learn, masked
 from synaptide.usage.synapses.confidence_gate import adapted_gate
 from synaptide_schema.api.learning import BeliefInfo, Feedback
+from synaptide_schema.entries import Use
 from synaptide_schema.errors import Invalid
 from synaptide_schema.mechanisms import Mechanism, Switches
 from synaptide_schema.times import now
@@ -47,8 +48,8 @@ def _rate(
     if Mechanism.BELIEFS in switches:
         draft.put(usage[namespace].beliefs.get(id, Belief()).after(useful, at).entry(namespace, id))
     if Mechanism.CONFIDENCE_GATE in switches:
-        draft.put(adapted_gate(usage, brief.owner, useful))
+        draft.put(adapted_gate(draft.view, brief.owner, useful))
     use = Use(at, usage.progress.uses, namespace, (id,), 1.0 if useful else -1.0, terms=terms)
     if terms and brief.cue.vector is not None:
-        use = use.with_vector(brief.cue.model, brief.cue.vector)
+        use = with_vector(use, brief.cue.model, brief.cue.vector)
     learn(draft, [use], switches)

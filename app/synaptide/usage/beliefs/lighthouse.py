@@ -1,17 +1,14 @@
-"""The goal that a user pins, and the referee that says when work has drifted from it."""
+"""Pinning and unpinning the lighthouse: the goal that one user works toward."""
 
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import resolve
-from synaptide.facts.remembering import plan_remember
-from synaptide.usage.beliefs.current import CurrentBeliefs, lighthouse_name
-from synaptide.usage.index import LIGHTHOUSE
+from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.namespaces import Owner
 from synaptide_adapters.text.secrets import mask_secrets
-from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.learning import InProject, Lighthouse, Pin
+from synaptide_schema.entries import Goal
 from synaptide_schema.ids import FILES
-from synaptide_schema.rows import NO_PROPS, Entry
 from synaptide_schema.times import now
 
 
@@ -24,33 +21,26 @@ def lighthouse(brain: Brain, request: InProject) -> Lighthouse:
 
 
 def pin(brain: Brain, request: Pin) -> Lighthouse:
+    brain.caller.require_source(request.source)
+    goal = Goal(
+        (), Owner.of(brain.caller, request.user).personal, request.source, mask_secrets(request.goal or "").text
+    )
+
     def plan(draft: Draft) -> None:
-        if request.goal:
-            text, kinds = mask_secrets(request.goal)
-            goal = Remember(text=text, kind="session", project=request.source)  # That kind is never published.
-            [stored] = plan_remember(draft, [(goal, [*kinds])])
-            id = stored["id"]
-        else:
-            item = resolve(draft.view, request.ref or "", request.source)
-            id = item.id
-            if item.source == FILES:
-                draft.put(item)
-        draft.put(Entry(LIGHTHOUSE, _unpinned(draft, brain, request), (id,), NO_PROPS))
+        if not request.ref:
+            draft.put(goal)
+            return
+        item = resolve(draft.view, request.ref, request.source)
+        if item.source == FILES:
+            draft.put(item)
+        draft.put(goal._replace(ends=(item.id,)))
 
     brain.write("lighthouse", plan)
     return lighthouse(brain, request)
 
 
 def unpin(brain: Brain, request: InProject) -> Lighthouse:
-    brain.write("lighthouse", lambda draft: _unpinned(draft, brain, request))
-    return lighthouse(brain, request)
-
-
-def _unpinned(draft: Draft, brain: Brain, request: InProject) -> str:
-    """Drops the lighthouse, even one that is forgotten for now, and gives the name that it had."""
     brain.caller.require_source(request.source)
-    name = lighthouse_name(Owner.of(brain.caller, request.user), request.source)
-    for row in (*draft.view.shelf(LIGHTHOUSE), *(parked.row for parked in draft.view.record.parked.values())):
-        if isinstance(row, Entry) and (row.shelf, row.name) == (LIGHTHOUSE, name):
-            draft.drop(row)
-    return name
+    namespace = Owner.of(brain.caller, request.user).personal
+    brain.write("lighthouse", lambda draft: draft.discard(Goal, (namespace, request.source)))
+    return lighthouse(brain, request)

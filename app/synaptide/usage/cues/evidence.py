@@ -45,7 +45,7 @@ def cue_evidence(ledgers: Ledgers, cue: Cue) -> dict[str, float]:
         pulls = likeness**2 * np.maximum((1 + ages / _AGE_SCALE_USES) ** -0.5, _OLDEST_COUNTS)
         for place in np.argsort(-pulls, kind="stable")[: min(NEAREST, int(np.count_nonzero(pulls)))]:
             use = ledger.cued[place]
-            for id in use.ids:
+            for id in use.ends:
                 votes[id] += weight * float(pulls[place]) * use.share
     shares = _root_shares(votes, _CUE_DOUBT)
     return {id: share if share > 0 else share * _AGAINST_COUNTS for id, share in shares.items()}

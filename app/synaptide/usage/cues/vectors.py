@@ -6,7 +6,8 @@ from synaptide.core.view import View
 from synaptide.core.writer import Writer
 from synaptide.index.search_index import SearchIndex
 from synaptide.usage.index import UsageIndex
-from synaptide.usage.ledger import CUED_USES, Use
+from synaptide.usage.ledger import CUED_USES, with_vector
+from synaptide_schema.entries import Use
 
 _AT_ONCE = 32
 
@@ -32,7 +33,7 @@ class CueTexts:
         def plan(draft: Draft) -> None:
             for use in lacking_vectors(draft.view):
                 if use.terms in vectors:
-                    draft.put(use.with_vector(encoder.name, vectors[use.terms]).entry())
+                    draft.put(with_vector(use, encoder.name, vectors[use.terms]))
 
         writer.write_soon(plan)
         return len(uses)

@@ -2,16 +2,14 @@
 
 import random
 
-import orjson
-
-from synaptide.core.draft import Draft
-from synaptide.usage import ledger
-from synaptide.usage.index import TRANSITIONS, UsageIndex
+from synaptide.core.draft import RELATIONS, Draft
+from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import EPHEMERAL
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
+from synaptide_schema.entries import Transition, Use
 from synaptide_schema.ids import FILES
 from synaptide_schema.mechanisms import Mechanism, Switches
-from synaptide_schema.rows import Edge, Entry, Link, Parked, Relation, Synapse
+from synaptide_schema.rows import Parked, Synapse
 
 RECENT_REPLAYS = 50
 OLD_REPLAYS = 15
@@ -41,39 +39,33 @@ def plan_consolidation(draft: Draft, switches: Switches, now: float) -> tuple[in
 
 def _replay(namespace_draft: NamespaceDraft, consolidated: int, now: float) -> int:
     """New events go with some old ones, so that the new does not crowd the old out."""
-    uses = [use for use in namespace_draft.learned.ledger.uses if len(use.ids) > 1]
+    uses = [use for use in namespace_draft.learned.ledger.uses if len(use.ends) > 1]
     recent = [use for use in uses if use.number >= consolidated][-RECENT_REPLAYS:]
     if not recent:
         return 0
     old = [use for use in uses if use < recent[0]]
     chosen = recent + random.Random(consolidated).sample(old, min(OLD_REPLAYS, len(old)))
     for use in chosen:
-        namespace_draft.synapses.rehearse(use.ids, use.strength * REPLAY_STRENGTH)
-        namespace_draft.synapses.settle(use.ids, now)
+        namespace_draft.synapses.rehearse(use.ends, use.strength * REPLAY_STRENGTH)
+        namespace_draft.synapses.settle(use.ends, now)
     return len(chosen)
 
 
 def _expire_uses(draft: Draft, namespace_draft: NamespaceDraft, now: float) -> None:
     for use in namespace_draft.learned.ledger.uses:
         if namespace_draft.rules.has_faded(namespace_draft.rules.reinforced(None, 1.0, use.at), now):
-            draft.drop(use.entry())
+            draft.drop(use)
 
 
 def _drop_unused_files(draft: Draft) -> None:
     """A file that is known only from use goes with the last thing that was known of it."""
     for node in draft.view.nodes_of(FILES).values():
-        if not any(draft.view.at(kind, node.id) for kind in (Synapse, Entry, Link, Edge, Parked)):
+        if not any(draft.view.at(kind, node.id) for kind in (*RELATIONS, Parked)):
             draft.drop(node)
 
 
 def _bound_parked(draft: Draft) -> None:
     """Learning about what has gone waits for its return, but not without limit. The oldest goes first."""
-    waiting = [(at, parked.row) for parked in draft.view.record.parked.values() if (at := _time(parked.row))]
-    for _, row in sorted(waiting, key=lambda pair: pair[0])[:-MOST_PARKED]:
+    waiting = [row for (row,) in draft.view.record.parked.values() if isinstance(row, Synapse | Use | Transition)]
+    for row in sorted(waiting, key=lambda row: row.at)[:-MOST_PARKED]:
         draft.drop(row)
-
-
-def _time(row: Relation) -> float | None:
-    if isinstance(row, Entry) and row.shelf in (ledger.SHELF, TRANSITIONS):
-        return float(orjson.loads(row.data)["at"])
-    return row.at if isinstance(row, Synapse) else None

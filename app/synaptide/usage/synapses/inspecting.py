@@ -73,5 +73,5 @@ def _reasons(view: View, row: Synapse, left: Strength, namespace: str, switches:
     elif row.uses >= POTENTIATING_USES and Mechanism.POTENTIATION in switches and namespace != EPHEMERAL:
         yield "potentiated"
     cued = view.index(UsageIndex)[row.namespace].ledger.cued
-    if terms := [term for use in cued if row.start in use.ids and row.end in use.ids for term in use.terms]:
+    if terms := [term for use in cued if row.start in use.ends and row.end in use.ends for term in use.terms]:
         yield f"after words like {', '.join(term for term, _ in Counter(terms).most_common(_CUE_TERMS_SHOWN))}"

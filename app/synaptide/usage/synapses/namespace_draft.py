@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from synaptide.core.draft import Draft
-from synaptide.usage.index import UsageIndex, transition_entry
+from synaptide.usage.index import UsageIndex
 from synaptide.usage.synapses.clock import Clock
 from synaptide.usage.synapses.pair_draft import PairDraft
 from synaptide.usage.synapses.strength import Plasticity, Strength
+from synaptide_schema.entries import Transition
 from synaptide_schema.mechanisms import Switches
-from synaptide_schema.rows import Entry, Synapse
+from synaptide_schema.rows import Synapse
 
 _NONE = Strength(0, 0, 0, 0, 0)
 
@@ -33,8 +34,8 @@ class NamespaceDraft:
             else:
                 self._draft.drop(row)
 
-    def _rows(self) -> Iterator[tuple[Synapse | Entry, bool]]:
+    def _rows(self) -> Iterator[tuple[Synapse | Transition, bool]]:
         for (start, end), strength in self.synapses.changed.items():
             yield (strength or _NONE).row(start, end, self.namespace), strength is not None
         for (start, end), strength in self.transitions.changed.items():
-            yield transition_entry(start, end, self.namespace, strength or _NONE), strength is not None
+            yield Transition((start, end), self.namespace, *(strength or _NONE)), strength is not None

@@ -1,0 +1,275 @@
+"""The rows that features keep beside the graph. Cypher has no label for them.
+
+An entry with `ends` is about those items. Like any relation it follows them through renames, is parked while one of
+them is absent, and goes when one is erased. A change to any class here is a new format: see `migrations/`.
+"""
+
+import math
+from typing import NamedTuple
+
+Ends = tuple[str, ...]
+
+
+class SymbolText(NamedTuple):
+    """A symbol's own lines of source. Its one end is the symbol."""
+
+    ends: Ends
+    text: str
+    digest: str
+    """Of all the lines, though a very long text is cut. Blank lines and trailing spaces do not count."""
+
+    @property
+    def identity(self) -> str:
+        return self.ends[0]
+
+
+class ChangeMark(NamedTuple):
+    """A fact was written about other lines than its symbol has now. Its ends are the fact and the symbol."""
+
+    ends: Ends
+    digest: str
+    """Of the lines that the fact was written about."""
+
+    @property
+    def identity(self) -> Ends:
+        return self.ends
+
+
+class RelinkTime(NamedTuple):
+    """When a fact was last re-linked, by which two brains tell whose links are the newer."""
+
+    ends: Ends
+    at: float
+
+    @property
+    def identity(self) -> str:
+        return self.ends[0]
+
+
+class ErasedEdge(NamedTuple):
+    """An edge or a link between two items that was forgotten for good."""
+
+    ends: Ends
+    relation_hash: str
+    at: float
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.relation_hash
+
+
+class EpisodeLine(NamedTuple):
+    """A fact is a line of the working memory of this name."""
+
+    ends: Ends
+    episode: str
+    number: int
+    """Goes up by one each time that the work under this name turns to another goal."""
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.episode
+
+
+class LearningProgress(NamedTuple):
+    """How far learning has come. A brain has one."""
+
+    spells: tuple[tuple[int, int], ...]
+    """The first and last day of each stretch of activity, counted from 1970."""
+    uses: int
+    consolidated: int
+
+    @property
+    def identity(self) -> str:
+        return ""
+
+
+class Use(NamedTuple):
+    """One event: its ends were used together. Of its cue only the terms, out of order, and a vector are kept."""
+
+    at: float
+    number: int
+    namespace: str
+    ends: Ends
+    strength: float = 1.0
+    """Negative for a hit that was rated useless."""
+    episode: str = ""
+    """A hash of its name."""
+    terms: tuple[str, ...] = ()
+    model: str = ""
+    vector: str = ""
+    """The cue as that model read it: a signed byte for each number, in base64."""
+
+    @property
+    def identity(self) -> tuple[Ends, str, int]:
+        return self.ends, self.namespace, self.number
+
+    @property
+    def share(self) -> float:
+        """What each of its items is credited with."""
+        return self.strength / math.sqrt(len(self.ends))
+
+
+class Transition(NamedTuple):
+    """The second end was used after the first. The numbers mean what they do for a synapse."""
+
+    ends: Ends
+    namespace: str
+    weight: float
+    tag: float
+    trace: float
+    uses: int
+    at: float
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.namespace
+
+
+class StoredBelief(NamedTuple):
+    """How useful its one end is believed to be. `usage.beliefs.belief` says what the numbers mean."""
+
+    ends: Ends
+    namespace: str
+    alpha: float
+    beta: float
+    error: float
+    utility: float
+    at: float
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.namespace
+
+
+class Goal(NamedTuple):
+    """A user's lighthouse: either the item at its one end or, with no end, a goal in their own words."""
+
+    ends: Ends
+    namespace: str
+    source: str | None
+    """None for the goal of all projects."""
+    text: str = ""
+
+    @property
+    def identity(self) -> tuple[str, str | None]:
+        return self.namespace, self.source
+
+
+class StoredQuery(NamedTuple):
+    """A query in the log that a user has switched on. Its ends are its hits, so it goes when one is erased."""
+
+    ends: Ends
+    namespace: str
+    key: str
+    query: str
+    at: float
+
+    @property
+    def identity(self) -> str:
+        return self.key
+
+
+class ConfidenceGate(NamedTuple):
+    """How strong the peak of an activation must be for anything to be returned."""
+
+    namespace: str
+    threshold: float
+
+    @property
+    def identity(self) -> str:
+        return self.namespace
+
+
+class TrainedReranker(NamedTuple):
+    """The outcome of the last training."""
+
+    namespace: str
+    fixed: float
+    """The mean reciprocal rank of the fixed ranking on held-out events, and then that of the trained one."""
+    learned: float
+    stages: tuple[str, ...]
+    model: str | None
+    """None unless it won."""
+    events: int
+    last_use: int
+    """The number of the newest use that it was trained on."""
+
+    @property
+    def identity(self) -> str:
+        return self.namespace
+
+
+class LearnedCommits(NamedTuple):
+    """The commits of a repository that have been learned from, so that none counts twice."""
+
+    namespace: str
+    source: str
+    keys: tuple[str, ...] = ()
+    heads: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.namespace, self.source
+
+
+class StoredPreferences(NamedTuple):
+    namespace: str
+    profile: str
+    """An `api.preferences.Profile` as JSON text, which is also how it is exported."""
+
+    @property
+    def identity(self) -> str:
+        return self.namespace
+
+
+class LastReset(NamedTuple):
+    """When a namespace was last reset. The service's backups from before then hold cues that must go."""
+
+    at: float
+
+    @property
+    def identity(self) -> str:
+        return ""
+
+
+class SentBatch(NamedTuple):
+    """The hash of a batch of facts, by which the same batch is known for a retry however much has happened since."""
+
+    digest: str
+
+    @property
+    def identity(self) -> str:
+        return self.digest
+
+
+ItemEntry = (
+    SymbolText
+    | ChangeMark
+    | RelinkTime
+    | ErasedEdge
+    | EpisodeLine
+    | Use
+    | Transition
+    | StoredBelief
+    | Goal
+    | StoredQuery
+)
+"""The entries that have `ends`."""
+BrainEntry = (
+    LearningProgress | ConfidenceGate | TrainedReranker | LearnedCommits | StoredPreferences | LastReset | SentBatch
+)
+"""The entries that are about no item."""
+Entry = ItemEntry | BrainEntry
+PersonalEntry = (
+    Use
+    | Transition
+    | StoredBelief
+    | Goal
+    | StoredQuery
+    | ConfidenceGate
+    | TrainedReranker
+    | LearnedCommits
+    | StoredPreferences
+)
+"""The entries that belong to one user's `namespace`. Nobody else may read them."""
