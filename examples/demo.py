@@ -13,7 +13,7 @@ PROGRAMS = Path(sys.executable).parent
 
 DECISIONS = {
     "adapters/synaptide_adapters/stores/kuzu/child.py": "Kùzu runs in a child process, because a query can crash it.",
-    "app/synaptide/sync/renames.py": "Where a match is in doubt, it is not a rename: a stale fact beats a wrong one.",
+    "app/synaptide/code/renames.py": "Where a match is in doubt, it is not a rename: a stale fact beats a wrong one.",
 }
 
 
@@ -30,7 +30,7 @@ def main() -> None:
     print(
         f"\nThe demo brain is running; `make stop` ends it. Three things to try:\n\n"
         f'  {command} ask --data .demo "why is Kuzu in a child process?"\n'
-        f"  {command} activate --data .demo app/synaptide/sync/renames.py\n"
+        f"  {command} activate --data .demo app/synaptide/code/renames.py\n"
         f"  {command} open --data .demo\n"
     )
 

@@ -60,7 +60,8 @@ def command_line():
 
 
 def setting_rows(model, prefix=""):
-    for name, field in model.model_fields.items():
+    own = model.__annotations__  # The service's own settings come before those that it inherits.
+    for name, field in sorted(model.model_fields.items(), key=lambda pair: pair[0] not in own):
         if isinstance(field.default, BaseModel):
             yield from setting_rows(type(field.default), f"{prefix}{name}.")
         else:

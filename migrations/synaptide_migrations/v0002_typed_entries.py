@@ -1,7 +1,7 @@
 """Format 2: each kind of entry is a row of its own, and a goal in words is no longer a fact that everyone sees.
 
 Format 1 had one kind, `entry`, with a `shelf` that named what it was, a `name`, its `ends` and JSON text as `data`.
-Facts also gain `stamped` and `replaced`, which are false for the old ones and so need no step.
+Facts also gain `stamped` and `ended`, which are false for the old ones and so need no step.
 """
 
 import json

@@ -47,6 +47,11 @@ def source_for_folder(folder_name: str) -> str:
     return f"{name}-project" if name in RESERVED_SOURCES else name
 
 
+def loosely(name: str) -> str:
+    """The same for `MyShop`, `my-shop` and `my_shop`, which people and agents write for one another."""
+    return re.sub(r"[._-]", "", name.lower())
+
+
 def stand_in(mark: str) -> str:
     """What relations point at in place of an id that may not be kept or reused. No item's id looks like it."""
     return f"#{mark}"

@@ -4,6 +4,7 @@ Nodes and facts are *items*. Edges, links, supersessions, synapses and most entr
 items at its `ends`, follows them through renames, and is parked while one of them is absent.
 """
 
+import math
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
@@ -61,6 +62,10 @@ class Fact(NamedTuple):
     digest: str = ""
     """A hash of the request that stored it, by which a retry is known."""
     props: str = NO_PROPS
+    stamped: bool = False
+    """Its `at` is when the service stored it. So it has begun, even if the clock was set back since."""
+    ended: bool = False
+    """It was retired, or a later version is `stamped`. So it has ended, whatever the clock says."""
 
     @property
     def identity(self) -> str:
@@ -87,7 +92,20 @@ class Fact(NamedTuple):
     def line(self) -> None:
         return None
 
+    @property
+    def current_from(self) -> float:
+        """With `current_until`, the readings of the clock between which it is current."""
+        return -math.inf if self.stamped else self.at
+
+    @property
+    def current_until(self) -> float:
+        return -math.inf if self.ended else math.inf if self.valid_until is None else self.valid_until
+
+    def is_current(self, clock: float) -> bool:
+        return self.current_from <= clock < self.current_until
+
     def holds_at(self, moment: float) -> bool:
+        """By its dates alone, for a question about a given time."""
         return self.at <= moment and (self.valid_until is None or moment < self.valid_until)
 
 

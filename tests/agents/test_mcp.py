@@ -34,7 +34,7 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
         async with connect() as one, connect() as two:
             tools = (await one.list_tools()).tools
             schemas = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-            assert len(tools) <= 10 and len(schemas) < 6000 and "Ask first" in one.instructions
+            assert len(tools) <= 12 and len(schemas) < 6000 and "Ask first" in one.instructions
 
             fact = await call(one, "remember", text=f"parse_header has a {word}.", links=["parse_header"], source="s")
             brief = await call(two, "context", query=word)

@@ -215,3 +215,19 @@ def test_a_reader_signs_in_and_is_told_what_is_missing_refused_or_down(tmp_path,
         service.kill()
     page.get_by_role("link", name="Sources").click()
     expect(page.get_by_role("alert")).to_contain_text("synaptide open")
+
+
+def test_superseding_keeps_the_expiry_and_says_what_is_left_behind(shop, visit):
+    shop.client.sync("frozen", chain("kept", "gone"))
+    shop.client.remember("The freeze is on.", project="frozen", links=["kept", "gone"], expires_at="2200-01-01")
+    shop.client.sync("frozen", chain("kept"))
+    page = visit(shop, "?source=frozen#facts")
+    press(page, "Supersede")
+    page.get_by_label("What holds, and why").fill("The freeze is partly on.")
+    press(page, "Remember")
+    expect(page.get_by_text("now gone or forgotten")).to_be_visible()
+    [fact] = shop.client.facts(project="frozen")["facts"]
+    assert (fact["expires_at"], fact["links"]) == ("2200-01-01T00:00:00Z", ["frozen:kept"])
+    expect(page.locator("article")).to_contain_text("partly")
+    press(page, "Forget")
+    expect(page.get_by_text("This holds again: The freeze is on.")).to_be_visible()

@@ -194,3 +194,27 @@ def test_confidence_and_contradictions_with_and_without_vectors(make_memory, mod
 def test_any_text_is_a_query(memory, query):
     memory.remember("The cache is warm.", author="Ann", episode="e")
     assert not memory.search(query)["confident"]
+
+
+def test_facts_that_differ_in_one_sign_letter_or_subject_are_not_folded(wordy):
+    wordy.sync("s", [node("a"), node("b")])
+    endings = [
+        "= 503",
+        "!= 503",
+        "-d",
+        "-D",
+        "a && b",
+        "a || b",
+        "^2.1",
+        "~2.1",
+        "✅",
+        "❌",
+        "add .",
+        "add",
+        "1,5",
+        "1.5",
+    ]
+    endings += ["just tests", "also tests", "Foo", "foo"]
+    ids = {wordy.remember(f"Zebra {ending}") for ending in endings}
+    ids |= {wordy.remember("Zebra code is frozen.", links=[gid]) for gid in "ab"}
+    assert set(wordy.ids("zebra", limit=50, kinds=["fact"])) == ids

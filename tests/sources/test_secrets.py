@@ -50,3 +50,20 @@ def test_lines_keep_their_numbers_after_a_private_key():
 )
 def test_ordinary_prose_and_code_stay_as_they_are(text):
     assert mask_secrets(text) == (text, ())
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *["argon2id", "base64url", "RS256-signed", "RSA-4096", "secp256k1", "PBKDF2-HMAC-SHA256", "AES-256-GCM"],
+        *["XChaCha20Poly1305", "Ed25519-signed", "sha256sum", "32-byte-long", "256bits-wide", "UUIDv4-based"],
+    ],
+)
+def test_how_a_secret_is_made_is_no_secret(term):
+    for text in (f"The password is {term} and lives in the vault.", f'token = "{term}"'):
+        assert mask_secrets(text).text == text
+
+
+@pytest.mark.parametrize("value", ["hunter2024", "sha256-9fKq2LmZx8Tw", "base64xyz123", "Summer-2024", "aes9Fk2Lq7Zp"])
+def test_a_password_is_masked_even_if_it_starts_like_an_algorithm(value):
+    assert mask_secrets(f"The password is {value}").text == "The password is [masked:credential]"

@@ -4,7 +4,8 @@ import pytest
 
 from service import node
 from synaptide.facts.forgetting import forget
-from synaptide.facts.remembering import relink, remember
+from synaptide.facts.linking import relink
+from synaptide.facts.remembering import remember
 from synaptide.local.associations import as_markdown, write_markdown
 from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings

@@ -33,6 +33,10 @@ def head(top: Path) -> tuple[str | None, str | None]:
     return commit or None, at or None
 
 
+def has_commit(top: Path, commit: str) -> bool:
+    return ask(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{commit}}") is not None
+
+
 def changed_since(top: Path, base: str) -> dict[str, str | None]:
     """Each file that differs from where the work left `base`, by its path there, with its path now or None."""
     if not (fork := ask(top, "merge-base", "--end-of-options", base, "HEAD")):

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 INSTALLED = "wiring"
 """What `synaptide init` chose for a repository: its source, and the brain or the service with its token."""
+IDENTITY = "identity"
+"""A random id and the first name of a repository, by which it is known after a move."""
 CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
 _USUAL_MAIN_BRANCHES = ("main", "master", "trunk")
 
@@ -78,7 +80,9 @@ class Workspace:
         return None if inside.partition("/")[0] == ".git" else inside
 
     def file(self, name: str) -> str:
-        """What `init` chose holds for the whole repository. Every other file belongs to this worktree."""
+        """The identity and what `init` chose are the whole repository's. Other files belong to this worktree."""
+        if name == IDENTITY:  # Outside our folder, which `init --remove` deletes while the brain stays.
+            return os.path.join(self.common_dir, "synaptide-identity.json")
         return os.path.join(self.common_dir if name == INSTALLED else self.git_dir, "synaptide", f"{name}.json")
 
     def read(self, name: str) -> "dict[str, Any]":
@@ -88,7 +92,7 @@ class Workspace:
             return {}
         return said if isinstance(said, dict) else {}
 
-    def write(self, name: str, **fields: object) -> None:
+    def write(self, name: str, /, **fields: object) -> None:
         """A crash leaves the old content or the new. The file is private, since it may hold a token."""
         path = self.file(name)
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)

@@ -20,7 +20,7 @@ EXAMPLES = [
         title="Decisions about this file",
         query="MATCH (f:Fact {kind: 'decision'})-[:ABOUT]->(n:Node {file: $file})\n"
         "RETURN DISTINCT f.text, f.at, f.valid_until ORDER BY f.at DESC",
-        parameters={"file": "app/synaptide/brain.py"},
+        parameters={"file": "app/synaptide/core/brain.py"},
     ),
     Example(
         title="The most called code",

@@ -70,6 +70,8 @@ _FACT_COLUMNS: dict[str, ColumnType] = {
     "sequence": "integer",
     "digest": "text",
     "props": "text",
+    "stamped": "boolean",
+    "ended": "boolean",
 }
 
 BOOKKEEPING = "Bookkeeping"

@@ -31,6 +31,19 @@ _ASSIGNMENT = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _WORDS_OF_CODE = re.compile(r"[a-z]+\d{0,3}(?:[_./-][a-z]+\d{0,3})+|[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+")
+_TERM_OF_ART = re.compile(
+    r"""(?: (?: argon | [bs]crypt | yescrypt | pbkdf | hkdf | [ch]mac | sha(?:ke)? | md | blake | keccak | ripemd
+              | crc | murmur | xxh(?:ash)? | aes | 3?des | x?chacha | x?salsa | poly | gcm | cbc
+              | rsa | (?:ec|ed)?dsa | ecdhe? | ed | curve | sec[pt] | prime | brainpoolp | nistp | kyber | dilithium
+              | pkcs | asn | base | utf | uuidv? | oauth | saml | tlsv? | sslv? | fido | (?:[hrep]s|[apx])(?=\d{3}) )
+            (?: \d{1,5} (?: [a-z]{1,2}\d? | url(?:safe)? | sum | crypt )? )?
+        )+ (?: ed | hashed | encoded | signed | encrypted )?
+      | \d{0,5} (?: bits? | bytes? | char(?:acter)?s? | digits? | seconds? | minutes? | hours? | days? )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Algorithms, encodings and units, with their sizes and variants."""
+_PLAIN_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d{1,5}")
 _CHARACTERS_A_SWITCH = 4
 _loading = threading.Lock()
 
@@ -100,8 +113,16 @@ def _generic_spans(text: str) -> Iterator[_Span]:
         group = 1 if found[1] else 2
         value = found[group]
         has_digit_and_letter = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
-        if not _WORDS_OF_CODE.fullmatch(value) and "://" not in value and (has_digit_and_letter or _is_random(value)):
+        is_a_name = _WORDS_OF_CODE.fullmatch(value) or "://" in value or _describes_a_secret(value)
+        if not is_a_name and (has_digit_and_letter or _is_random(value)):
             yield _Span(*found.span(group), "credential")
+
+
+def _describes_a_secret(value: str) -> bool:
+    """Whether it says how a secret is made or kept, as `argon2id`, `RS256-signed` and `32-byte` do."""
+    parts = re.split(r"[-_/+]", value)
+    others = [part for part in parts if not _TERM_OF_ART.fullmatch(part)]
+    return len(others) < len(parts) and all(map(_PLAIN_PART.fullmatch, others))
 
 
 def _is_random(value: str) -> bool:

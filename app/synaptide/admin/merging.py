@@ -154,7 +154,7 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
 
 def _content(fact: Fact) -> Fact:
     """Two brains that were told the same thing heard it at different times."""
-    return fact._replace(at=0, valid_until=None, sequence=0, digest="")
+    return fact._replace(at=0, valid_until=None, sequence=0, digest="", stamped=False, ended=False)
 
 
 def _difference(ours: Fact, theirs: Fact) -> str:

@@ -84,7 +84,9 @@ def _what_matters(view: View, source: str, in_hand: set[str], owner: Owner) -> l
         return float(_WORTH.get(fact.kind, _USUAL_WORTH) * (1 + freshness) * usefulness + _IN_HAND * (fact.id in near))
 
     ours = (fact for fact in view.record.facts.values() if scope_of(fact) in (source, FACTS) and view.allows(fact))
-    return heapq.nlargest(_FACTS, (fact for fact in ours if fact.kind != "session" and fact.holds_at(clock)), key=worth)
+    return heapq.nlargest(
+        _FACTS, (fact for fact in ours if fact.kind != "session" and fact.is_current(clock)), key=worth
+    )
 
 
 def _fact_lines(fact: Fact, is_stale: bool) -> str:

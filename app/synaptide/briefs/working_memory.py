@@ -9,6 +9,7 @@ from synaptide.briefs.brief_text import Note
 from synaptide.briefs.drift import has_drifted
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.projects import project_named
 from synaptide.core.view import View
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.remembering import next_sequence
@@ -64,6 +65,7 @@ def work(brain: Brain, request: Work) -> WorkingState:
         (role, piece) for role, text in lines for piece in (pieces(text, _PIECE_TOKENS) if role == RESULT else [text])
     ]
     with brain.reading() as view:
+        request = request.model_copy(update={"project": request.project and project_named(view, request.project)})
         goals = current_episode(view, request.episode).open(GOAL)
         drifted = bool(request.goal and goals and has_drifted(view, goals[-1].text, request.goal))
     if lines or request.done:
@@ -103,7 +105,7 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
         known = draft.get(Fact, id)
         if not known or role == RESULT or (known.valid_until or clock + 1) <= clock:
             until = None if role == FINDING else clock + KEPT_DAYS * DAY
-            fact = Fact(id, key, "session", text, clock, episode=episode.label, project=request.project)
+            fact = Fact(id, key, "session", text, clock, episode=episode.label, project=request.project, stamped=True)
             sequence, props = next_sequence(draft, number), to_json({"role": role})
             draft.put(fact._replace(expires_at=until, valid_until=until, sequence=sequence, props=props))
         draft.put(EpisodeLine((id,), episode.name, episode.number))

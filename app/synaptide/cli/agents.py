@@ -81,6 +81,7 @@ def _note_installation(session: Session, workspace: Workspace, source: str) -> N
     except NotAllowed as error:
         raise NotAllowed(f"{error} This repository would be {source!r}; --source gives it another name.") from None
     brain = {"data": str(session.folder.path)} if session.folder else {"url": session.client.url}
+    session.choose_source(source)
     workspace.write(INSTALLED, source=source, token=session.token, **brain)
 
 

@@ -9,7 +9,7 @@ from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered
-    from synaptide_schema.api.forgetting import ForgottenPage, Restored
+    from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
 
 commands = typer.Typer()
 _PANEL = "Facts"
@@ -65,6 +65,8 @@ def _show_remembered(reply: "Remembered") -> None:
         output.note(f"  about {id}")
     if reply["masked"]:
         output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
+    for warning in reply["warnings"]:
+        output.note(f"Warning: {warning}")
     for fact in reply["similar"]:
         output.note(f"It may contradict {fact['id']}: {fact['text'][:200]}")
 
@@ -106,7 +108,7 @@ def facts(
     project: Annotated[str | None, typer.Option(help="Only this project's.")] = None,
     stale: Annotated[bool, typer.Option("--stale", help="Only those whose code has gone.")] = False,
     changed: Annotated[bool, typer.Option("--changed", help="Only those whose code was edited since.")] = False,
-    history: Annotated[bool, typer.Option("--history", help="Superseded and expired facts too.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Also those that have ended or not begun.")] = False,
     limit: Annotated[int, typer.Option(help="How many.")] = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
 ) -> None:
@@ -127,6 +129,8 @@ def facts(
 
 
 def _mark(fact: "FactInfo") -> str:
+    if not fact["holds"]:
+        return "does not hold"
     return "stale" if fact["stale"] else "changed" if fact["changed"] else ""
 
 
@@ -155,7 +159,27 @@ def forget(
     client, source = session.client, session.source(source)
     with output.working("Forgetting"):
         reply = client.forget(ref and session.ref(ref), edge=edge, permanent=permanent, source=source)
-    session.show(reply, lambda done: output.say(f"Forgot {done['id']}{' for good' * done['permanent']}."))
+    session.show(reply, _show_forgot)
+
+
+def _show_forgot(reply: "Forgotten") -> None:
+    output.say(f"Forgot {reply['id']}{' for good' * reply['permanent']}.")
+    for fact in reply["revived"]:
+        output.say(f"This holds again: {fact['text'][:200]}")
+        output.note(f"If it should not, run `synaptide retire {fact['id']}`.")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def retire(
+    session: Session,
+    fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Let a retired fact hold again.")] = False,
+    source: SourceOption = None,
+) -> None:
+    """End a fact now. It stays in the history, and what it superseded does not hold again."""
+    reply = session.client.retire(fact, undo=undo, source=session.source(source))
+    session.show(reply, lambda _: output.say(f"{reply['id']} {'is no longer' if undo else 'is'} retired."))
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _PANEL = "Team"
+_WARNINGS_SHOWN = 20
 
 _PLACE_IN_A_BATCH = re.compile(r"^In facts\[(\d+)\]:")
 
@@ -68,6 +69,8 @@ def import_facts(
     with output.working("Storing facts"):
         for start in range(0, len(facts), limits.BATCH_ITEMS):
             stored += _store_lines(session, dict(facts[start : start + limits.BATCH_ITEMS]), source)
+    for warning in list(dict.fromkeys(warning for fact in stored for warning in fact["warnings"]))[:_WARNINGS_SHOWN]:
+        output.note(f"Warning: {warning}")
     new = sum(fact["created"] for fact in stored)
     session.show({"facts": stored}, lambda _: output.say(f"Stored {new:,} new facts of {len(stored):,}."))
 

@@ -51,7 +51,7 @@ def gather_concepts(brain: Brain) -> Concepts:
 def _findings(view: View) -> dict[str | None, list[Fact]]:
     clock, by_project = now(), defaultdict(list)
     for fact in view.record.facts.values():
-        if (fact.kind in _FINDING_KINDS or role_of(fact) == FINDING) and fact.holds_at(clock):
+        if (fact.kind in _FINDING_KINDS or role_of(fact) == FINDING) and fact.is_current(clock):
             by_project[fact.project].append(fact)
     return {project: heapq.nlargest(_NEWEST, facts, key=_age) for project, facts in by_project.items()}
 

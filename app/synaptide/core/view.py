@@ -46,6 +46,8 @@ class View:
         self._in_file: dict[str, set[Node]] = {}
         self._forgotten_in_file: dict[str, set[Node]] = {}
         self._topics: dict[tuple[str | None, str], set[Fact]] = {}
+        self._forgotten_topics: dict[tuple[str | None, str], set[Fact]] = {}
+        self._facts_of: dict[str, set[str]] = {}
         self._marks: dict[str, set[str]] = {}
         self.prepare(Changeset(new=record, erases=erases))()
 
@@ -85,6 +87,12 @@ class View:
 
     def on_topic(self, project: str | None, topic: str) -> Collection[Fact]:
         return self._topics.get((project, topic), _NOTHING)
+
+    def forgotten_on_topic(self, project: str | None, topic: str) -> Collection[Fact]:
+        return self._forgotten_topics.get((project, topic), _NOTHING)
+
+    def projects_with_facts(self) -> Collection[str]:
+        return self._facts_of.keys()
 
     def all(self, kind: type[R]) -> Collection[R]:
         """The rows of this kind, without those that are parked."""
@@ -141,11 +149,15 @@ class View:
         for identity, edge in rows.edges.items():
             in_dict(self._edges_of, edge.source, identity, edge)
         for fact in rows.facts.values():
+            if fact.project:
+                in_set(self._facts_of, fact.project, fact.id)
             if fact.topic:
                 in_set(self._topics, (fact.project, fact.topic), fact)
         for tombstone in rows.tombstones.values():
             if tombstone.item and tombstone.item.file:
                 in_set(self._forgotten_in_file, tombstone.item.file, tombstone.item)
+            if isinstance(tombstone.item, Fact) and tombstone.item.topic:
+                in_set(self._forgotten_topics, (tombstone.item.project, tombstone.item.topic), tombstone.item)
         for erasure in rows.erasures.values():
             for name in (erasure.mark, *erasure.aliases):
                 in_set(self._marks, name, erasure.mark)

@@ -6,7 +6,8 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named, look_up
 from synaptide.core.view import View
-from synaptide.facts.validity import settle_validity
+from synaptide.facts.validity import close_gap, revived, settle_validity
+from synaptide_schema.api.facts import Similar
 from synaptide_schema.api.forgetting import (
     EdgeRef,
     Forget,
@@ -30,13 +31,16 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
     if request.permanent:
         brain.caller.require("admin", "Permanent forgetting")
 
-    def plan(draft: Draft) -> str:
+    def plan(draft: Draft) -> Forgotten:
         draft.erases = request.permanent  # Also on a retry, which finishes what a crash may have left undone.
         if request.edge:
-            return _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
-        return _forget_ref(draft, request.ref or "", request.source, request.permanent)
+            id = _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
+        else:
+            id = _forget_ref(draft, request.ref or "", request.source, request.permanent)
+        again = [Similar(id=fact.id, text=fact.text) for fact in revived(draft, now())]
+        return Forgotten(id=id, permanent=request.permanent, revived=again)
 
-    return Forgotten(id=brain.write("erase" if request.permanent else "forget", plan), permanent=request.permanent)
+    return brain.write("erase" if request.permanent else "forget", plan)
 
 
 def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> str:
@@ -82,6 +86,7 @@ def hide(draft: Draft, item: Item, at: float) -> None:
 def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     """Even the id may say too much, so the facts that were about it keep only a hash to go stale by."""
     draft.erases = True
+    versions = close_gap(draft, item) if isinstance(item, Fact) else []
     if item:
         draft.drop(item)
         draft.put(erasure_of(item, outline_of(draft.view, item.source), at))
@@ -89,7 +94,6 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
         draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
-        settle_validity(draft, [item])
     elif isinstance(item, Node):
         drop_lines_around(draft, item)
     for row in draft.attached(id, RELATIONS):
@@ -99,6 +103,7 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
         if tombstone:
             draft.drop(tombstone)
+    settle_validity(draft, versions)
 
 
 def _drop_concepts_quoting(draft: Draft, fact: Fact) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import orjson
 
 from synaptide.core.brain import Brain
+from synaptide.core.projects import project_named
 from synaptide.core.refs import resolve
 from synaptide.core.view import View, scope_of
 from synaptide.facts.change_marks import is_changed
@@ -39,6 +40,7 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
         if isinstance(item, Fact):
             info["at"], info["valid_until"] = iso(item.at), iso_or_none(item.valid_until)
             info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
+            info["holds"] = item.is_current(now())
             info["changed"] = is_changed(view, item.id)
         return info
 
@@ -75,6 +77,7 @@ def list_facts(brain: Brain, filters: FactFilter) -> FactPage:
     with brain.reading() as view:
         facts = facts_about(view, resolve(view, filters.about, filters.source)) if filters.about else None
         clock = now()
+        filters = filters.model_copy(update={"project": filters.project and project_named(view, filters.project)})
         kept = [
             fact
             for fact in (view.record.facts.values() if facts is None else facts)
@@ -101,10 +104,7 @@ def facts_about(view: View, item: Item) -> set[Fact]:
 
 
 def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
-    if filters.as_of is not None:
-        in_force = fact.holds_at(filters.as_of)
-    else:
-        in_force = filters.history or fact.valid_until is None or clock < fact.valid_until
+    in_force = (filters.history or fact.is_current(clock)) if filters.as_of is None else fact.holds_at(filters.as_of)
     return (
         in_force
         and all(
@@ -149,6 +149,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         at=iso(fact.at),
         valid_until=iso_or_none(fact.valid_until),
         expires_at=iso_or_none(fact.expires_at),
+        holds=fact.is_current(now()),
         stale=view.is_stale(fact),
         changed=is_changed(view, fact.id),
         links=ends("about", "out"),

@@ -2,124 +2,150 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import as_path, file_node, look_up, resolve
-from synaptide.facts.change_marks import drop_marks
+from synaptide.core.projects import project_named
+from synaptide.facts.cautions import Cautions
 from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.linking import fact_named, is_seen, set_links
 from synaptide.facts.new_files import admit_files, files_on_disk
-from synaptide.facts.relink_times import relinked_at, set_relinked_at
+from synaptide.facts.relink_times import set_relinked_at
+from synaptide.facts.restating import Restating, content_digest
 from synaptide.facts.similar import similar_facts
-from synaptide.facts.validity import settle_validity
-from synaptide.index.best_match import best_match
+from synaptide.facts.validity import Versions, is_called_off, settle_validity, version_of
+from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.text.secrets import mask_secrets
-from synaptide_schema.api.facts import Relink, Remember, RememberBatch, Remembered, RememberedBatch, SearchLink, Stored
-from synaptide_schema.codec import to_json
-from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError
-from synaptide_schema.ids import FACTS, FILES, digest, looks_like_a_path, make_id
-from synaptide_schema.rows import Fact, Item, Link, Node, Supersession
-from synaptide_schema.times import now
+from synaptide_schema.api.facts import Remember, RememberBatch, Remembered, RememberedBatch, Stored
+from synaptide_schema.errors import Conflict, Invalid, SynaptideError
+from synaptide_schema.ids import FACTS, make_id
+from synaptide_schema.rows import Fact, Link, Supersession
+from synaptide_schema.times import iso, now
 
-_KEY_CHARS = 16
 _FACTS_A_REVISION = 2**20
-_ABOUT_FILES = " A file that is in no graph or learned commit is known only if the service can read its folder."
+
+Masked = tuple[Remember, list[str]]
+"""A request, with the kinds of secret that were masked in it."""
 
 
 def remember(brain: Brain, request: Remember) -> Remembered:
-    masked = [_masked(request)]
-    files = files_on_disk(brain, request.links, request.source or request.project)
+    [masked] = _prepared(brain, [request])
+    files = files_on_disk(brain, request.links, masked[0].source or masked[0].project)
 
     def plan(draft: Draft) -> tuple[Stored, list[str]]:
         admit_files(draft, files)
-        [stored] = plan_remember(draft, masked)
+        [stored] = plan_remember(draft, [masked])
         links = draft.attached(stored["id"], [Link])
-        return stored, sorted(link.end for link in links if link.start == stored["id"] and _is_seen(draft, link.end))
+        return stored, sorted(link.end for link in links if link.start == stored["id"] and is_seen(draft, link.end))
 
     stored, links = brain.write("remember", plan)
     return Remembered(**stored, links=links, similar=similar_facts(brain, stored["id"]))
 
 
 def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
-    masked = [_masked(fact.model_copy(update={"source": fact.source or request.source})) for fact in request.facts]
+    masked = _prepared(brain, [f.model_copy(update={"source": f.source or request.source}) for f in request.facts])
     files = [file for fact, _ in masked for file in files_on_disk(brain, fact.links, fact.source or fact.project)]
 
     def plan(draft: Draft) -> list[Stored]:
         admit_files(draft, files)
-        return plan_remember(draft, masked)
+        return plan_remember(draft, masked, is_batch=True)
 
     return RememberedBatch(facts=brain.write("remember", plan))
 
 
-def relink(brain: Brain, request: Relink) -> str:
-    """Replace all that a fact is about, which also ends its being stale. Gives its id."""
-    brain.caller.require("write", "relink")
+def _prepared(brain: Brain, requests: Sequence[Remember]) -> list[Masked]:
+    """With their secrets masked, and with projects spelled as the brain knows them."""
     with brain.reading() as view:
-        source = request.source or _fact_named(Draft(view), request.ref, request.source).project
-    files = files_on_disk(brain, request.links, source)
-
-    def plan(draft: Draft) -> str:
-        fact = _fact_named(draft, request.ref, request.source)
-        admit_files(draft, files)
-        _set_links(draft, fact, request.links, source)
-        # It must count as later than the links that it replaces, even if a teammate's clock is ahead.
-        set_relinked_at(draft, fact.id, max(now(), (relinked_at(draft.view, fact.id) or fact.at) + 1))
-        return fact.id
-
-    return brain.write("relink", plan)
+        typed = {name for request in requests for name in (request.project, request.source) if name}
+        names: dict[str | None, str] = {name: project_named(view, name) for name in typed if name != FACTS}
+    prepared = []
+    for request in requests:
+        (text, kinds), (title, more) = mask_secrets(request.text), mask_secrets(request.title or "")
+        fields = {"text": text, "title": title or None, "project": names.get(request.project)}
+        fields["source"] = names.get(request.source, request.source)
+        prepared.append((request.model_copy(update=fields), sorted({*kinds, *more})))
+    return prepared
 
 
-def plan_remember(draft: Draft, requests: Sequence[tuple[Remember, list[str]]]) -> list[Stored]:
-    """Each request comes with the kinds of secret that were masked in it."""
-    touched: list[Fact] = []
-    stored = []
-    for number, (request, masked) in enumerate(requests):
+def plan_remember(draft: Draft, requests: Sequence[Masked], is_batch: bool = False) -> list[Stored]:
+    clock, touched, outcomes = now(), list[Fact](), []
+    restating = Restating(draft, [request for request, _ in requests], clock, is_batch)
+    for number, (request, _) in enumerate(requests):
         try:
-            id, created = _store(draft, request, number, touched)
+            outcomes.append(_store(draft, restating, number, request, touched))
         except SynaptideError as error:
             raise type(error)(f"In facts[{number}]: {error}") if len(requests) > 1 else error from None
-        stored.append(Stored(id=id, created=created, masked=masked))
+    _supersede_those_ahead_of_the_clock(draft, touched, clock)
     settle_validity(draft, touched)
-    return stored
+    cautions = Cautions(draft, clock)
+    return [
+        Stored(id=id, created=created, masked=masked, warnings=cautions.about(id, is_alone=len(requests) == 1))
+        for (id, created), (_, masked) in zip(outcomes, requests, strict=True)
+    ]
 
 
-def _masked(request: Remember) -> tuple[Remember, list[str]]:
-    text, kinds = mask_secrets(request.text)
-    title, more = mask_secrets(request.title or "")
-    return request.model_copy(update={"text": text, "title": title or None}), sorted({*kinds, *more})
-
-
-def _store(draft: Draft, request: Remember, number: int, touched: list[Fact]) -> tuple[str, bool]:
+def _store(draft: Draft, restating: Restating, number: int, request: Remember, touched: list[Fact]) -> tuple[str, bool]:
+    """Gives the fact's id, and whether it is new."""
     draft.view.caller.require_source(request.project or FACTS)
-    content = _content_digest(request)
-    key = request.key or content[:_KEY_CHARS]
-    id = make_id(FACTS, key)
-    if is_forgotten(draft, id):
+    content = content_digest(request)
+    key, next_key = (request.key, request.key) if request.key else restating.keys_for(content)
+    if is_forgotten(draft, id := make_id(FACTS, key)):
         raise Conflict(f"{id} is forgotten. Restore it first, or use another key.")
-    known = draft.get(Fact, id)
-    if known and known.digest == content and (known.text == request.text or not request.replace):
-        return id, False
-    if known and not draft.view.allows(known):
+    known, is_restated = draft.get(Fact, id), False
+    if known and _says_the_same(known, request, content):
+        if not (is_restated := restating.is_new_version(number, known)):
+            return id, False
+        key, id = next_key, make_id(FACTS, next_key)
+        known = draft.get(Fact, id)
+    elif known and not draft.view.allows(known):
         raise Conflict(f"The key {key!r} cannot be used. Choose another.")
-    if known and not request.replace:
+    elif known and not request.replace:
         raise Conflict(f"{id} already holds other content. Pass replace to overwrite it, or use another key.")
 
+    source = request.source or request.project
+    older = [fact_named(draft, ref, source) for ref in request.supersedes]
+    planned = _planned_start(request, older or ([known] if known else []), restating.clock)
     fact = Fact(
         id,
         key,
         request.kind,
         request.text,
-        now() if request.at is None else request.at,
+        restating.clock if planned is None else planned,
         **request.model_dump(include={"title", "author", "episode", "topic", "project", "expires_at"}),
-        sequence=known.sequence if known else next_sequence(draft, number),
+        sequence=known.sequence if known and request.at is not None else next_sequence(draft, number),
         digest=content,
+        stamped=planned is None,
     )
-    source = request.source or request.project
-    _set_links(draft, fact, request.links, source)
+    set_links(draft, fact, request.links, source)
     set_relinked_at(draft, id, None)
-    touched += _set_supersessions(draft, fact, request.supersedes, source)
+    if is_restated:  # Under its own key it moves to the head of its line.
+        successors = (row.start for row in draft.attached(id, [Supersession]) if row.end == id and row.stated)
+        touched += _set_supersessions(draft, fact, [*(other.id for other in older), *successors])
+    else:
+        touched += _set_supersessions(draft, fact, [other.id for other in older])
     draft.put(fact)
+    restating.note_stored(fact, older)
     touched += [known, fact] if known else [fact]
     return id, known is None
+
+
+def _says_the_same(known: Fact, request: Remember, content: str) -> bool:
+    if known.digest == content:
+        return known.text == request.text or not request.replace
+    return not request.key and known.text == request.text  # A teammate's bundle brought it, under the same hash.
+
+
+def _planned_start(request: Remember, corrected: list[Fact], clock: float) -> float | None:
+    """When the fact begins, unless that is now. The correction of a fact that has not begun keeps that one's date."""
+    if request.at is not None or not corrected:
+        return request.at
+    if any(fact.current_from <= clock or is_called_off(fact) for fact in corrected):
+        return None
+    start = min(fact.at for fact in corrected)
+    if request.expires_at is not None and request.expires_at <= start:
+        raise Invalid(f"It corrects a fact that begins at {iso(start)}, after its own `expires_at`. Give it an `at`.")
+    return start
 
 
 def next_sequence(draft: Draft, number: int) -> int:
@@ -127,78 +153,26 @@ def next_sequence(draft: Draft, number: int) -> int:
     return draft.view.record.revision * _FACTS_A_REVISION + number
 
 
-def _content_digest(request: Remember) -> str:
-    """Refs count as they were written, so that a retry is known even if what they named has been renamed since."""
-    content = request.model_dump(exclude={"key", "replace", "source"}, exclude_defaults=True)
-    for refs in ("links", "supersedes"):
-        if refs in content:
-            content[refs] = sorted(set(map(to_json, content[refs])))
-            content["source"] = request.source or request.project
-    return digest(to_json(content))
-
-
-def _set_links(draft: Draft, fact: Fact, links: Sequence[str | SearchLink], source: str | None) -> None:
-    targets = [_link_target(draft, link, source, fact) for link in links]
-    for link in draft.attached(fact.id, [Link]):
-        if link.start == fact.id and (draft.view.caller.sources is None or _is_seen(draft, link.end)):
-            draft.drop(link)
-    drop_marks(draft, fact)
-    for target in targets:
-        if target.source == FILES:
-            draft.put(target)
-        draft.put(Link(fact.id, target.id))
-
-
-def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact: Fact) -> Item:
-    if isinstance(link, SearchLink):
-        if not (match := best_match(draft.view, link.search, source, other_than=fact.id)):
-            raise NotFound(f"Nothing matches the words {link.search[:200]!r}, so there is nothing to link to.")
-        return match
-    try:
-        target = _named(draft, link, source)
-    except NotFound as error:
-        if look_up(draft.view, link, source) is not None:
-            raise
-        nearest = best_match(draft.view, link, source, other_than=fact.id)
-        advice = _ABOUT_FILES * looks_like_a_path(link) + (f" The nearest is {nearest.id}." if nearest else "")
-        raise NotFound(f"{error}{advice}") from None
-    if target.id == fact.id:
-        raise Invalid("A fact cannot be about itself.")
-    return target
-
-
-def _set_supersessions(draft: Draft, fact: Fact, refs: Sequence[str], source: str | None) -> list[Fact]:
-    """Gives the facts that this one no longer supersedes."""
-    older = [_fact_named(draft, ref, source) for ref in refs]
-    if any(other.id == fact.id for other in older):
+def _set_supersessions(draft: Draft, fact: Fact, older_ids: Sequence[str]) -> list[Fact]:
+    """Gives the facts that this one superseded before."""
+    if fact.id in older_ids:
         raise Invalid("A fact cannot supersede itself. Pass replace alone to change it in place.")
     before = [row for row in draft.attached(fact.id, [Supersession]) if row.start == fact.id and row.stated]
     for row in before:
         draft.drop(row)
-    for other in older:
-        draft.drop(Supersession(other.id, fact.id))  # The later word counts, or neither would hold.
-        draft.put(Supersession(fact.id, other.id))
-    return [released for row in before if (released := draft.get(Fact, row.end))]
+    for id in older_ids:
+        draft.drop(Supersession(id, fact.id))  # The later word counts.
+        draft.put(Supersession(fact.id, id))
+    return [released for row in before if (released := version_of(draft, row.end))]
 
 
-def _named(draft: Draft, ref: str, source: str | None) -> Item:
-    """A ref may also name a fact from earlier in the same batch, or a file that this write admitted."""
-    for id in (ref, make_id(FACTS, ref)):
-        if (fact := draft.get(Fact, id)) and not draft.view.item(id):
-            return fact
-    id = file_node(as_path(draft.view, ref, source), source).id
-    if (file := draft.get(Node, id)) and not draft.view.item(id):
-        return file
-    return resolve(draft.view, ref, source)
-
-
-def _fact_named(draft: Draft, ref: str, source: str | None) -> Fact:
-    item = _named(draft, ref, source)
-    if not isinstance(item, Fact):
-        raise Invalid(f"{item.id} is a node of a source, not a fact.")
-    return item
-
-
-def _is_seen(draft: Draft, id: str) -> bool:
-    item = draft.item(id)
-    return item is not None and draft.view.allows(item)
+def _supersede_those_ahead_of_the_clock(draft: Draft, stored: list[Fact], clock: float) -> None:
+    """After the clock was set back, a new version has an earlier time than the last. It must win all the same."""
+    index = draft.view.index(SearchIndex)
+    catalogue = index.catalogue
+    slots = np.flatnonzero(catalogue.is_fact & (catalogue.at > clock) & (catalogue.current_from < clock))
+    ahead = {index.item(slot).id for slot in slots.tolist()}
+    for fact in (fact for fact in stored if ahead and fact.stamped and fact.at == clock):
+        for id in ahead.intersection(Versions(draft, [fact]).facts) - {fact.id}:
+            if not draft.get(Supersession, (id, fact.id)):
+                draft.put(Supersession(fact.id, id))

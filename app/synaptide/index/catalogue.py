@@ -65,7 +65,7 @@ class Catalogue:
         self.author_counts = Counter[str]()
         self.live: Mask = np.zeros(0, np.bool_)
         self.is_fact, self.asks, self.tells_time = self.live, self.live, self.live
-        self.at = self.valid_until = np.zeros(0)
+        self.at = self.valid_until = self.current_from = self.current_until = np.zeros(0)
         self.before = self.after = np.zeros(0, np.intp)
         """The neighbouring facts of the same episode."""
         self._turns: dict[int, list[tuple[float, int, int]]] = {}
@@ -84,6 +84,7 @@ class Catalogue:
         self.facts += 1
         self.is_fact[slot], self.at[slot] = True, item.at
         self.valid_until[slot] = math.inf if item.valid_until is None else item.valid_until
+        self.current_from[slot], self.current_until[slot] = item.current_from, item.current_until
         self.asks[slot], self.tells_time[slot] = "?" in item.text, tells_time(item.text)
         if item.author:
             self.authors.put(slot, item.author)
@@ -122,7 +123,7 @@ class Catalogue:
             self.before[later] = earlier
 
     def _grow(self, size: int) -> None:
-        for name in ("live", "is_fact", "asks", "tells_time", "at", "valid_until"):
+        for name in ("live", "is_fact", "asks", "tells_time", "at", "valid_until", "current_from", "current_until"):
             array: NDArray[np.generic] = getattr(self, name)
             setattr(self, name, with_room(array, size))
         self.before, self.after = with_room(self.before, size, NONE), with_room(self.after, size, NONE)

@@ -1,17 +1,20 @@
 """Which items a search may see."""
 
+from synaptide.core.projects import project_named
 from synaptide.core.view import View
 from synaptide.index.arrays import Mask
 from synaptide.index.catalogue import Catalogue
 from synaptide.index.search_index import SearchIndex
 from synaptide_schema.api.finding import Question
+from synaptide_schema.times import now
 
 
 def allowed(view: View, request: Question, clock: float) -> Mask:
     catalogue: Catalogue = view.index(SearchIndex).catalogue
     size = catalogue.size
     kept = catalogue.live[:size].copy()
-    for sources in (request.sources or None, view.caller.sources):
+    asked = [project_named(view, name) for name in request.sources or ()]
+    for sources in (asked or None, view.caller.sources):
         if sources is not None:
             kept &= catalogue.scopes.among(sources, size)
     if request.kinds:
@@ -21,9 +24,12 @@ def allowed(view: View, request: Question, clock: float) -> Mask:
         kept &= is_fact & (at >= request.since)
     if request.until is not None:
         kept &= is_fact & (at <= request.until)
-    if catalogue.facts:
-        holds = (clock if request.as_of is None else request.as_of) < catalogue.valid_until[:size]
-        kept &= ~is_fact | (holds if request.as_of is None else holds & (at <= request.as_of))
+    if catalogue.facts and request.as_of is not None:
+        kept &= ~is_fact | ((at <= request.as_of) & (request.as_of < catalogue.valid_until[:size]))
+    elif catalogue.facts:
+        # A clock in the past, given so that "last week" can be read, hides no fact that is known by now.
+        has_begun = catalogue.current_from[:size] <= max(clock, now())
+        kept &= ~is_fact | (has_begun & (clock < catalogue.current_until[:size]))
     return kept
 
 

@@ -4,14 +4,17 @@ import contextlib
 import functools
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from synaptide.local.client import Client
-from synaptide.local.projects import source_for
+from synaptide.local.projects import ProjectIdentity
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.git.repository import Repository, find_repository
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.ids import FACTS
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.sources import SourceInfo
 
 
 class Checkout:
@@ -31,6 +34,7 @@ class Checkout:
         self._client = Client(url, data=data, token=self.token, timeout=None)
         self.folder = DataFolder(self._client.data) if self._client.data else None
         """The data folder, when the service is the user's own."""
+        self._names: dict[Repository, str] = {}
 
     def _installed(self) -> dict[str, Any]:
         """What `synaptide init` chose for this repository."""
@@ -58,15 +62,26 @@ class Checkout:
     def close(self) -> None:
         self._client.close()
 
-    @functools.cached_property
-    def known_sources(self) -> dict[str, str | None]:
-        return {source["source"]: source["path"] for source in self.client.sources()["sources"]}
+    @property
+    def known_sources(self) -> "dict[str, SourceInfo]":
+        return {source["source"]: source for source in self.client.sources()["sources"]}
 
     def source_of(self, repository: Repository) -> str:
-        if repository == self.repository and (wired := self._installed().get("source")):
-            return str(wired)
-        # The paths in a team's brain are those of other machines, and tell nothing about this one.
-        return source_for(repository, self.known_sources.items() if self.folder else ())
+        if repository not in self._names:
+            chosen = self._installed().get("source") if repository == self.repository else None
+            self._names[repository] = self._name(repository, chosen)
+        return self._names[repository]
+
+    def choose_source(self, name: str) -> None:
+        """From now on this repository goes by this name, which no other may take."""
+        assert self.repository
+        self._names[self.repository] = self._name(self.repository, name)
+
+    def _name(self, repository: Repository, chosen: str | None) -> str:
+        identity = ProjectIdentity(repository)
+        if not self.folder:
+            return chosen or identity.name_in_a_team(self.known_sources)
+        return identity.claim_name(self.folder, self.known_sources, chosen)
 
     def source(self, chosen: str | None = None) -> str | None:
         return chosen or (self.source_of(self.repository) if self.repository else None)
@@ -75,8 +90,11 @@ class Checkout:
         """The `sources` filter: those chosen, else this repository's if it is known, with the facts of no project."""
         if chosen or everywhere:
             return chosen or None
-        source = self.source()
-        return [source, FACTS] if source and source in self.known_sources else None
+        if not self.repository:
+            return None
+        source = self.source_of(self.repository)
+        has_a_namesake = source != ProjectIdentity(self.repository).plain_name  # Whose facts would pass for its own.
+        return [source, FACTS] if source in self.known_sources or has_a_namesake else None
 
     def ref(self, typed: str) -> str:
         """A file may be typed from wherever the user stands; sources spell it from the top."""

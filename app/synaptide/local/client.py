@@ -16,7 +16,7 @@ from synaptide_schema.errors import Invalid
 if TYPE_CHECKING:
     from synaptide_schema.api.agents import Studies, WorkingState
     from synaptide_schema.api.cypher import GraphSchema, Recalled
-    from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch
+    from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch, Retired
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
     from synaptide_schema.api.knowledge import Concepts, FoundTools, Impacted
@@ -175,6 +175,10 @@ class Client:
 
     def relink(self, ref: str, links: Sequence[str | Mapping[str, str]], **more: Any) -> NodeInfo:
         return cast("NodeInfo", self._connection.post("relink", ref=ref, links=links, **more))
+
+    def retire(self, ref: str, *, undo: bool = False, source: str | None = None) -> Retired:
+        """End a fact now, without letting what it superseded hold again."""
+        return cast("Retired", self._connection.post("retire", ref=ref, undo=undo, source=source))
 
     def study_status(self, source: str | None = None) -> Studies:
         return cast("Studies", self._connection.get("study_status", source=source))

@@ -21,7 +21,7 @@ def field_schemas(model: type[Request]) -> dict[str, Fields]:
 def _compact(schema: Fields) -> Fields:
     schema = schema.get("anyOf", [schema])[0]  # Of `X | None` and `Ref | SearchLink`, agents need only the first.
     choices = schema.get("enum") or ([schema["const"]] if "const" in schema else None)
-    compact = {"type": schema["type"]} | ({"enum": choices} if choices else {})
+    compact = {"type": schema.get("type", "object")} | ({"enum": choices} if choices else {})
     return compact | ({"items": _compact(schema["items"])} if "items" in schema else {})
 
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from synaptide.mcp.arguments import Fields, field_schemas, read_arguments
 from synaptide_schema.api.agents import StudyFilter, Work
 from synaptide_schema.api.cypher import Recall
-from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.facts import Remember, Retire
 from synaptide_schema.api.faults import describe_faults
 from synaptide_schema.api.fields import Request
 from synaptide_schema.api.finding import Context, Search
@@ -180,10 +180,15 @@ TOOLS = {
         lists_are_prose=True,
     ),
     "forget": Tool(
-        "Hide a wrong fact or a node. The user can restore it. For a fact that is only outdated, supersede it instead.",
+        "Hide a fact that was never true, or a node. What it superseded holds again. The user can restore it.",
         Forget,
         {"ref": "An id or a path"},
         insists_on=("ref",),
+    ),
+    "retire": Tool(
+        "End a fact that no longer holds and has no successor. What it superseded stays ended.",
+        Retire,
+        {"ref": "The fact's id"},
     ),
     "learn_from": Tool(
         "Sync the code's graph (graphify-out/graph.json) into memory. Only what differs is changed.",

@@ -100,7 +100,8 @@ class _Network:
         """Activation neither reaches nor passes what the caller may not see, or a fact that no longer holds."""
         view = self._view
         if (fact := view.record.facts.get(id)) is not None:
-            return view.allows(fact) and (fact.valid_until is None or self._habits.now < fact.valid_until)
+            clock = self._habits.now
+            return view.allows(fact) and fact.current_from <= max(clock, now()) and clock < fact.current_until
         return view.caller.sources is None or view.allows(view.record.nodes[id])
 
     def _contents(self, id: str) -> list[tuple[str, float]]:

@@ -1,11 +1,11 @@
 """Takes the hits from a finished ranking, and says why each is one."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from synaptide.core.view import View
 from synaptide.facts.change_marks import is_changed
 from synaptide.index.catalogue import NONE
-from synaptide.index.terms import plain_words
 from synaptide.search.excerpts import best_lines
 from synaptide.search.pipeline import DUPLICATES
 from synaptide.search.ranking import Ranking
@@ -22,7 +22,8 @@ UNRELATED = 0.25
 """A hit with less similarity than this, and none of the query's words, would not have been found on its own."""
 LONGEST_PATH = 4
 PLACES = 3
-FILLER = frozenset(["a", "an", "the", "please", "just", "also", "that", "very"])
+_FIRST_CAPITAL = re.compile(r"^[A-Z][a-z]+(?=\s)")
+_FULL_STOP = re.compile(r"(?<=\w)\.$")
 
 
 def take_hits(ranking: Ranking, limit: int) -> list[Hit]:
@@ -36,7 +37,7 @@ def first_distinct(ranking: Ranking, slots: Iterable[int], limit: int) -> list[H
     hits: dict[object, Hit] = {}
     for slot in slots:
         item = ranking.index.item(slot)
-        gist = _gist(item) if removes else slot
+        gist = _gist(ranking.view, item) if removes else slot
         if gist in hits:
             hits[gist].setdefault("duplicates", []).append(item.id)
         elif len(hits) < limit:
@@ -46,16 +47,17 @@ def first_distinct(ranking: Ranking, slots: Iterable[int], limit: int) -> list[H
     return list(hits.values())
 
 
-def _gist(item: Item) -> object:
-    """The same for facts that differ only in case, spacing, punctuation and filler.
+def _gist(view: View, item: Item) -> object:
+    """The same for facts about the same things that differ only in spacing, "the", a first capital and a full stop.
 
-    Anything looser would hide a contradiction, which often turns on one number or one "not".
+    Anything looser would hide a contradiction, which often turns on one sign or letter: `=` or `!=`, `-d` or `-D`.
     """
     if not isinstance(item, Fact):
         return item.id
-    words = [word for word in plain_words(item.text) if word not in FILLER]
-    signs = [sign for sign in item.text if sign in "<>=+*/%$€£-"]
-    return item.project, item.author, item.title, tuple(words) or item.text, tuple(signs)
+    text = _FULL_STOP.sub("", _FIRST_CAPITAL.sub(lambda word: word[0].lower(), item.text.strip()))
+    words = tuple(word for word in text.split() if word != "the")
+    subjects = frozenset(link.end for link in view.at(Link, item.id) if link.start == item.id)
+    return item.project, item.author, item.title, words or item.text, subjects, view.is_stale(item)
 
 
 def describe(ranking: Ranking, slot: int) -> Hit:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from synaptide.core.projects import project_named
 from synaptide.index.filters import allowed
 from synaptide.search.ranking import Ranking
 from synaptide_schema.ids import FACTS
@@ -19,7 +20,7 @@ def notice(ranking: Ranking) -> str | None:
 def _empty_sources(ranking: Ranking) -> Iterator[str]:
     """It is no error, since a project may be asked about before anything is known of it."""
     scopes, caller = ranking.index.catalogue.scopes, ranking.view.caller
-    asked = (name for name in ranking.request.sources or () if name != FACTS)
+    asked = (project_named(ranking.view, name) for name in ranking.request.sources or () if name != FACTS)
     if empty := [name for name in asked if not (caller.reaches(name) and scopes.slots(name))]:
         yield f"Nothing is stored for the source {_listed(empty, ' or ')}. `synaptide sources` lists the sources."
 

@@ -10,7 +10,7 @@ from synaptide.facts.change_marks import drop_marks
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.remembering import plan_remember
-from synaptide.facts.validity import settle_validity
+from synaptide.facts.validity import is_retired, settle_validity
 from synaptide.team.bundle_refs import BundleRefs
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember
@@ -18,7 +18,7 @@ from synaptide_schema.bundle import FactLine
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FACTS, make_id
 from synaptide_schema.rows import Fact, Link, Supersession
-from synaptide_schema.times import iso, iso_or_none
+from synaptide_schema.times import iso
 
 _SAME_SECONDS = 0.001
 _CONTENT = ("text", "title", "kind", "topic", "author")
@@ -27,9 +27,10 @@ _CONTENT = ("text", "title", "kind", "topic", "author")
 def as_request(line: FactLine, source: str) -> Remember:
     fields = line.model_dump(include={"key", "kind", "author", "topic"})
     fields |= {"text": mask_secrets(line.text).text, "title": mask_secrets(line.title or "").text or None}
-    fields |= {"at": iso(line.at), "expires_at": iso_or_none(line.expires_at), "project": source, "replace": True}
+    fields |= {"at": iso(line.at), "project": source, "replace": True}
     try:
-        return Remember.model_validate(fields)
+        # A fact that was retired before it began expires before its `at`, which a caller could not ask for.
+        return Remember.model_validate(fields).model_copy(update={"expires_at": line.expires_at})
     except ValidationError as error:
         fault = error.errors()[0]
         place = "".join(f"`{part}`: " for part in fault["loc"])
@@ -44,6 +45,7 @@ class FactTaker:
 
     def take(self, facts: Sequence[tuple[FactLine, Remember]]) -> int:
         draft = self._draft
+        facts = [(line, self._still_retired(request)) for line, request in facts]
         news = {line.key: request for line, request in facts if self._is_news(line, request)}
         relinked = {line.key: line for line, _ in facts if self._has_better_links(line, line.key in news)}
         before = {id: self._links_of(id) for id in (make_id(FACTS, key) for key in news)}
@@ -63,6 +65,13 @@ class FactTaker:
         settle_validity(draft, touched)
         return len(news.keys() | relinked.keys())
 
+    def _still_retired(self, request: Remember) -> Remember:
+        """The bundle's line is from before the fact was retired here, and must not let it hold again."""
+        known = self._refs.own_fact(make_id(FACTS, request.key or ""))
+        if known and is_retired(known) and abs((request.at or 0) - known.at) <= _SAME_SECONDS:
+            return request.model_copy(update={"expires_at": known.expires_at})
+        return request
+
     def _is_news(self, line: FactLine, request: Remember) -> bool:
         """A fact that was forgotten here stays so. Of two versions the later wins, and at a tie the reviewed one."""
         id = make_id(FACTS, line.key)
@@ -75,7 +84,7 @@ class FactTaker:
             return False
         if abs(line.at - known.at) > _SAME_SECONDS:
             return line.at > known.at
-        expires_alike = abs((line.expires_at or 0) - (known.expires_at or 0)) <= _SAME_SECONDS
+        expires_alike = abs((request.expires_at or 0) - (known.expires_at or 0)) <= _SAME_SECONDS
         return not expires_alike or any(getattr(known, name) != getattr(request, name) for name in _CONTENT)
 
     def _has_better_links(self, line: FactLine, is_news: bool) -> bool:

@@ -63,7 +63,9 @@ def _inside(path: str) -> str | None:
 def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
     links = {_ref(view.item(link.end), source) for link in view.at(Link, fact.id) if link.start == fact.id}
     links.update(_gone_ref(id, source) for id in view.missing_links(fact))
-    older = (view.item(row.end) for row in view.at(Supersession, fact.id) if row.start == fact.id and row.stated)
+    # A teammate derives a topic's order too, but lacks the forgotten versions that tie the rest of a line together.
+    rows = [(row, view.record.facts[row.end]) for row in view.at(Supersession, fact.id) if row.start == fact.id]
+    older = (other for row, other in rows if row.stated or not fact.topic or other.topic != fact.topic)
     return FactLine.model_construct(
         **{
             name: getattr(fact, name)
@@ -71,7 +73,7 @@ def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
         },
         links=sorted(filter(None, links)),
         relinked_at=relinked_at(view, fact.id),
-        supersedes=sorted(other.gid for other in older if other and _ref(other, source)),
+        supersedes=sorted(other.gid for other in older if _ref(other, source)),
     )
 
 

@@ -70,11 +70,26 @@ class Relink(RefRequest):
     """All that the fact is about from now on."""
 
 
+class Retire(RefRequest):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries"}]})
+
+    ref: Ref
+    undo: bool = False
+    """Let a retired fact hold again, with the expiry that it had."""
+
+
+class Retired(TypedDict):
+    id: str
+    holds: bool
+
+
 class Stored(TypedDict):
     id: str
     created: bool
     masked: list[str]
     """The kinds of secret that were masked before it was stored."""
+    warnings: list[str]
+    """What the caller may not have meant, such as a project that nobody knows or an expiry that was left behind."""
 
 
 class Similar(TypedDict):
@@ -105,7 +120,7 @@ class FactFilter(Request):
     until: EndTime | None = None
     as_of: EndTime | None = None
     history: bool = False
-    """Also list superseded and expired facts."""
+    """Also list facts that have ended or have not begun."""
     stale: bool | None = None
     changed: bool | None = None
     limit: Limit = 50
@@ -126,6 +141,8 @@ class FactInfo(TypedDict):
     at: str
     valid_until: str | None
     expires_at: str | None
+    holds: bool
+    """False for one that has ended or has not begun."""
     stale: bool
     changed: bool
     links: list[str]
@@ -160,6 +177,7 @@ class NodeInfo(ItemInfo):
     truncated: bool
     at: NotRequired[str]
     valid_until: NotRequired[str | None]
+    holds: NotRequired[bool]
     stale: NotRequired[bool]
     changed: NotRequired[bool]
     missing: NotRequired[list[str]]

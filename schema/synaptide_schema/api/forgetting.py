@@ -3,6 +3,7 @@ from typing import Annotated, Self
 from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
+from synaptide_schema.api.facts import Similar
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request
 
 
@@ -37,6 +38,8 @@ class Forget(Restore):
 class Forgotten(TypedDict):
     id: str
     permanent: bool
+    revived: list[Similar]
+    """The earlier versions that hold again. `retire` ends a fact without that."""
 
 
 class Restored(TypedDict):

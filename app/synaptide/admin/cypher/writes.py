@@ -48,7 +48,12 @@ def plan_raw_write(draft: Draft, after: Record) -> None:
     ended_by_hand = (
         f for f in draft.drafted(Fact) if f.valid_until != getattr(old.facts.get(f.id), "valid_until", None)
     )
-    for fact in list(ended_by_hand):  # `valid_until` is derived, so keep what was meant as the expiry.
+    for fact in draft.drafted(Fact):
+        if fact.id in old.facts and fact.at != old.facts[fact.id].at:
+            draft.put(fact._replace(stamped=False))
+    for fact in [
+        draft.get(Fact, fact.id) or fact for fact in ended_by_hand
+    ]:  # `valid_until` is derived, so keep what was meant as the expiry.
         draft.put(fact._replace(expires_at=fact.valid_until))
     settle_validity(draft, [*old.facts.values(), *draft.drafted(Fact), *filter(None, superseded)])
 
@@ -69,6 +74,7 @@ def _completed(draft: Draft, row: Row, number: int) -> Row:
     elif isinstance(row, Fact):
         _check_id(draft, row.id)
         row = _filled(row, key=gid_of(row.id), kind="fact", at=now(), sequence=next_sequence(draft, number), digest="")
+        row = _filled(row, stamped=False, ended=False)
         if row.id != f"{FACTS}:{row.key}" or not row.text or row.kind not in get_args(FactKind):
             raise _refusal(f"the fact {row.id!r} needs the id `{FACTS}:<key>`, a `text` and a known `kind`")
         if row.project is not None and not re.fullmatch(SOURCE_PATTERN, row.project):

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from synaptide.facts import forgetting, reading, remembering
+from synaptide.facts import forgetting, linking, reading, remembering, retiring
 from synaptide.http.routing import BrainDep, make_router
 from synaptide_schema.api.facts import (
     FactFilter,
@@ -13,6 +13,8 @@ from synaptide_schema.api.facts import (
     RememberBatch,
     Remembered,
     RememberedBatch,
+    Retire,
+    Retired,
     Show,
 )
 from synaptide_schema.api.forgetting import Forget, Forgotten, ForgottenPage, Page, Restore, Restored
@@ -35,7 +37,13 @@ def remember_batch(request: RememberBatch, brain: BrainDep) -> RememberedBatch:
 @router.post("/relink")
 def relink(request: Relink, brain: BrainDep) -> NodeInfo:
     """Replace all that a fact is about, which mends a stale one."""
-    return reading.show(brain, remembering.relink(brain, request), Show())
+    return reading.show(brain, linking.relink(brain, request), Show())
+
+
+@router.post("/retire")
+def retire(request: Retire, brain: BrainDep) -> Retired:
+    """End a fact now. It stays in the history, and what it superseded does not hold again."""
+    return retiring.retire(brain, request)
 
 
 @router.get("/facts")

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { field } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, toast } from "../states.js";
-import { gid } from "../wording.js";
+import { gid, moment } from "../wording.js";
 import { linkPicker } from "./links.js";
 
 export const KINDS = [
@@ -53,11 +53,20 @@ function writeFact(heading, start, links, fixed, done) {
         ),
       ),
     ),
+    start.expires_at &&
+      h(
+        "label.row",
+        {},
+        h("input", { type: "checkbox", name: "expires", checked: true }),
+        `It still expires on ${moment(start.expires_at)}`,
+      ),
+    goneNote(start),
     picker.element,
   ];
-  showForm(heading, "Remember", fields, async ({ text, title, kind }) => {
-    const { created, masked } = await post("remember", {
+  showForm(heading, "Remember", fields, async ({ text, title, kind, expires }) => {
+    const { created, masked, warnings } = await post("remember", {
       ...fixed,
+      expires_at: expires ? start.expires_at : undefined,
       text,
       kind,
       title: title.trim() || undefined,
@@ -67,17 +76,21 @@ function writeFact(heading, start, links, fixed, done) {
       (created ? "Remembered." : "That was known already.") +
         (masked.length ? ` A secret was masked: ${masked.join(", ")}.` : ""),
     );
+    for (const warning of warnings) toast(warning);
     done();
   });
 }
 
+function goneNote({ missing = [] }) {
+  return missing.length > 0 && h("p.note", {}, `Gone from the code: ${missing.map(gid).join(", ")}`);
+}
+
 export function relink(fact, done) {
   const picker = linkPicker(fact.links);
-  const gone = fact.missing.length > 0 && h("p.note", {}, `Gone from the code: ${fact.missing.map(gid).join(", ")}`);
   showForm(
     "Re-link a fact",
     "Save links",
-    [h("p.text", {}, fact.title ?? fact.text), gone, picker.element],
+    [h("p.text", {}, fact.title ?? fact.text), goneNote(fact), picker.element],
     async () => {
       await post("relink", { ref: fact.id, links: picker.ids() });
       toast("Re-linked.");
@@ -87,8 +100,15 @@ export function relink(fact, done) {
 }
 
 export const forget = attempt(async (item, done) => {
-  await post("forget", { ref: item.id });
-  toast("Forgotten.", { undo: () => restore(item, done) });
+  const { revived } = await post("forget", { ref: item.id });
+  const again = revived.map(({ text }) => ` This holds again: ${text}`).join("");
+  toast(`Forgotten.${again}`, { undo: () => restore(item, done) });
+  done();
+});
+
+export const retire = attempt(async (fact, done) => {
+  await post("retire", { ref: fact.id });
+  toast("Retired.", { undo: () => post("retire", { ref: fact.id, undo: true }).then(done) });
   done();
 });
 

@@ -6,7 +6,7 @@ import { badge, button, heading, itemLink, switcher, table, warnings } from "../
 import { mark, scopedSources } from "../place.js";
 import { empty, load } from "../states.js";
 import { count, day, gid, moment, shortened } from "../wording.js";
-import { KINDS, addFact, confirm, forget, relink, restore, supersede } from "./actions.js";
+import { KINDS, addFact, confirm, forget, relink, restore, retire, supersede } from "./actions.js";
 import { showTimeline } from "./timeline.js";
 
 const PAGE = 50;
@@ -106,7 +106,8 @@ function renderFacts(facts, tab, refresh) {
 }
 
 function card(fact, refresh) {
-  const hasEnded = fact.valid_until && Date.parse(fact.valid_until) <= Date.now();
+  const isPlanned = !fact.holds && Date.parse(fact.at) > Date.now();
+  const hasEnded = fact.valid_until && !fact.holds && (Date.parse(fact.valid_until) <= Date.now() || !isPlanned);
   const hasHistory = fact.supersedes.length + fact.superseded_by.length > 0;
   const about = [fact.project, fact.author, day(fact.at)].filter(Boolean).join(" · ");
   const links = [
@@ -124,6 +125,7 @@ function card(fact, refresh) {
       badge(fact.kind, "fact"),
       fact.topic && badge(fact.topic),
       hasEnded && badge(`ended ${day(fact.valid_until)}`),
+      isPlanned && !hasEnded && badge(`begins ${day(fact.at)}`),
       warnings(fact),
       h("span.muted.last", {}, about),
     ),
@@ -140,7 +142,8 @@ function card(fact, refresh) {
         hasHistory && button("Timeline", () => showTimeline(fact.id), "quiet"),
         act("Re-link", relink, fact.stale ? "plain" : "quiet"),
         !hasEnded && act("Supersede", supersede),
-        act(fact.stale || fact.changed ? "Retire" : "Forget", forget),
+        !hasEnded && act("Retire", retire),
+        act("Forget", forget),
       ),
     ),
   );

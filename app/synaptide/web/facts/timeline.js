@@ -42,7 +42,7 @@ async function fetchChain(first) {
 }
 
 function step(fact) {
-  const holds = !fact.valid_until || Date.parse(fact.valid_until) > Date.now();
+  const { holds } = fact;
   const when = [moment(fact.at), fact.properties.author].filter(Boolean).join(" · ");
   return h(
     holds ? "li.holds" : "li",

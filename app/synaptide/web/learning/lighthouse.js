@@ -1,6 +1,6 @@
 import { get, send } from "../api.js";
 import { h } from "../dom.js";
-import { button, form, itemLink, panel } from "../parts.js";
+import { button, form, panel } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, load } from "../states.js";
 
@@ -12,7 +12,7 @@ export function lighthousePanel() {
 
   function render({ lighthouse }) {
     if (lighthouse)
-      return h("div.row.between.beacon", {}, itemLink(lighthouse.id, lighthouse.label), button("Unpin", unpin));
+      return h("div.row.between.beacon", {}, h("span.text", {}, lighthouse.label), button("Unpin", unpin));
     const goal = h("input.wide", {
       name: "goal",
       required: true,

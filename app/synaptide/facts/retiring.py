@@ -1,0 +1,51 @@
+"""Ending a fact that has no successor. Unlike forgetting, it stays in the history, and revives nothing."""
+
+import orjson
+
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.facts.linking import fact_named
+from synaptide.facts.validity import RETIRED, Versions, is_retired, settle_validity
+from synaptide_schema.api.facts import Retire, Retired
+from synaptide_schema.codec import to_json
+from synaptide_schema.errors import Conflict
+from synaptide_schema.rows import Fact
+from synaptide_schema.times import now
+
+
+def retire(brain: Brain, request: Retire) -> Retired:
+    def plan(draft: Draft) -> Retired:
+        fact, clock = fact_named(draft, request.ref, request.source), now()
+        if request.undo:
+            draft.put(_reinstated(fact))
+        elif not is_retired(fact):
+            for each in (fact, *_plans_it_corrected(draft, fact, clock)):
+                draft.put(_retired(each, clock))
+        settle_validity(draft, [fact])
+        return Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
+
+    return brain.write("retire", plan)
+
+
+def _retired(fact: Fact, clock: float) -> Fact:
+    props = {RETIRED: {"expires_at": fact.expires_at}} | orjson.loads(fact.props)
+    return fact._replace(expires_at=min(clock, fact.expires_at or clock), props=to_json(props))
+
+
+def _reinstated(fact: Fact) -> Fact:
+    props = orjson.loads(fact.props)
+    if not isinstance(before := props.pop(RETIRED, None), dict):
+        raise Conflict(f"{fact.id} is not retired, so there is nothing to undo.")
+    return fact._replace(expires_at=before.get("expires_at"), props=to_json(props))
+
+
+def _plans_it_corrected(draft: Draft, fact: Fact, clock: float) -> list[Fact]:
+    """A fact that is called off ends nothing, so those that it kept from ever holding must be called off with it."""
+    if fact.current_from <= clock:
+        return []
+    versions, earlier = Versions(draft, [fact]), {fact.id}
+    for id in versions.newest_first:
+        if versions.successors.get(id) in earlier:
+            earlier.add(id)
+    live = filter(None, (draft.get(Fact, id) for id in earlier - {fact.id}))
+    return [other for other in live if other.current_from >= fact.at]
