@@ -46,6 +46,12 @@ def test_a_batch_is_a_retry_however_often_it_is_sent_or_grows(project):
     assert project.send("Stripe", "Adyen", "Stripe", "Mollie") == [False, False, False, True]
     assert project.send("Stripe", "Adyen", "Stripe") == [False] * 3
     assert project.holding() == ["Mollie"]
+    project.say("Klarna", topic="pay")
+    grown = [
+        {"text": text, "topic": "pay", "project": project.name} for text in ("Stripe", "Adyen", "Stripe", "Mollie")
+    ]
+    project.client.remember_batch([*grown, {"text": "Unrelated"}])
+    assert project.holding() == ["Klarna"]
     assert project.send("Adyen") == [True] and project.holding() == ["Adyen"]
 
 
@@ -68,7 +74,9 @@ def test_retiring_revives_nothing_and_can_be_undone(project):
     bundle = project.client.publish(project.name)["text"]
     project.client.retire(ban)
     assert project.holding() == []
+    retired = project.client.publish(project.name)["text"]
     project.client.retire(ban, undo=True)
+    project.client.import_bundle(project.name, retired)
     assert project.client.show(ban)["valid_until"] == "2200-01-01T00:00:00Z"
     with pytest.raises(Conflict, match="not retired"):
         project.client.retire(ban, undo=True)
@@ -91,6 +99,16 @@ def test_a_fact_dated_ahead_waits_and_its_correction_keeps_the_date(project):
     project.client.retire(corrected)
     assert project.holding() == project.holding(as_of="2200-06-01") == ["VAT is 19"]
     assert project.client.import_bundle(project.name, project.client.publish(project.name)["text"])["facts"] == 0
+    project.client.retire(corrected, undo=True)
+    project.client.forget(corrected)
+    assert project.holding(as_of="2200-06-01") == ["VAT is 20"]
+
+
+def test_mending_the_words_of_an_old_version_revives_nothing(project):
+    first, key = project.say("Per line")["id"], f"{project.name}-middle"
+    project.say("Never", supersedes=[project.say("On teh total", key=key, supersedes=[first])["id"]])
+    project.say("On the total", key=key, replace=True)
+    assert project.holding() == ["Never"]
 
 
 def test_superseding_says_what_it_leaves_behind(project):

@@ -39,7 +39,7 @@ def remember(
     everywhere: Annotated[bool, typer.Option("--everywhere", help="It belongs to no project.")] = False,
 ) -> None:
     """Store a fact, linked to the code that it is about."""
-    source = session.source(project)
+    source = session.source(project and project.strip())
     reply = session.client.remember(
         text_or_input(text),
         kind=cast("FactKind", kind.lower()),

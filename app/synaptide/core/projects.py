@@ -25,7 +25,7 @@ def doubt_about(view: View, project: str | None) -> str | None:
     said = f"No source is named {project!r}, so this fact is told only to those who ask in that project."
     if nearest:
         return f"{said} If you meant {nearest[0]!r}, forget it and remember it there."
-    return f"{said} `synaptide sources` lists the sources." if is_new and others else None
+    return f"{said} `synaptide init` learns a repository." if is_new and others else None
 
 
 def _known(view: View) -> set[str]:

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from synaptide.core.draft import Draft
 from synaptide.core.projects import doubt_about
-from synaptide.facts.validity import revived
+from synaptide.facts.validity import is_retired, revived
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Fact, Link, Supersession
 from synaptide_schema.snapshot import some_of
@@ -24,7 +24,9 @@ class Cautions:
         fact = self._draft.get(Fact, id)
         assert fact
         warnings = [self._doubt_about(fact.project)]
-        if fact.current_from > self._clock:
+        if is_retired(fact):
+            warnings.append("It is retired, and does not hold. `retire` with `undo` takes that back.")
+        elif fact.current_from > self._clock:
             warnings.append(f"It holds only from {iso(fact.at)}, and until then it is not listed or found.")
         elif is_alone and not fact.is_current(self._clock):
             warnings.append(self._why_it_has_ended(fact))

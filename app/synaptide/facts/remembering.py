@@ -122,7 +122,7 @@ def _store(draft: Draft, restating: Restating, number: int, request: Remember, t
     if is_restated:  # Under its own key it moves to the head of its line.
         successors = (row.start for row in draft.attached(id, [Supersession]) if row.end == id and row.stated)
         touched += _set_supersessions(draft, fact, [*(other.id for other in older), *successors])
-    else:
+    elif older or not (known and known.current_until <= restating.clock):  # An old version keeps its place.
         touched += _set_supersessions(draft, fact, [other.id for other in older])
     draft.put(fact)
     restating.note_stored(fact, older)

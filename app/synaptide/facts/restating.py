@@ -31,11 +31,7 @@ class Restating:
     def __init__(self, draft: Draft, requests: Sequence[Remember], clock: float, is_batch: bool) -> None:
         self.clock = clock
         self._draft, self._requests, self._is_batch = draft, requests, is_batch
-        self._was_sent = False
-        if is_batch and any(map(_names_a_line, requests)):
-            sent = SentBatch(digest(*(f"{request.key}:{content_digest(request)}" for request in requests)))
-            self._was_sent = draft.get(SentBatch, sent.identity) is not None
-            draft.put(sent)
+        self._sent_before = _note_batch(draft, requests) if is_batch else 0
         begun = [(n, request) for n, request in enumerate(requests) if request.at is None or request.at <= clock]
         self._last_on_topic = {(request.project, request.topic): n for n, request in begun if request.topic}
         self._last_to_supersede = {ref: n for n, request in begun for ref in request.supersedes}
@@ -55,7 +51,7 @@ class Restating:
     def is_new_version(self, number: int, known: Fact) -> bool:
         """Whether the request of this number, which says what `known` says, is meant to make it hold again."""
         request = self._requests[number]
-        if request.at is not None or self._was_sent:
+        if request.at is not None or number < self._sent_before:
             return False
         if is_retired(known):
             return not self._is_batch  # A file that has grown by a line must not undo what was retired since.
@@ -76,6 +72,18 @@ class Restating:
         if fact.id in self._superseded or (newer and newer.id != fact.id and newer.at >= fact.at):
             return True
         return fact.ended or (fact.current_until <= self.clock and fact.valid_until != fact.expires_at)
+
+
+def _note_batch(draft: Draft, requests: Sequence[Remember]) -> int:
+    """Notes that this batch was sent. Gives how many of its first facts were sent as a batch before."""
+    so_far, sent_before = "", 0
+    for number, request in enumerate(requests, 1):
+        if _names_a_line(request):
+            so_far = digest(so_far, request.key or "", content_digest(request))
+            sent_before = number if draft.get(SentBatch, so_far) else sent_before
+    if so_far:
+        draft.put(SentBatch(so_far))
+    return sent_before
 
 
 def _names_a_line(request: Remember) -> bool:

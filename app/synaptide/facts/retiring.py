@@ -10,7 +10,15 @@ from synaptide_schema.api.facts import Retire, Retired
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Conflict
 from synaptide_schema.rows import Fact
-from synaptide_schema.times import now
+from synaptide_schema.times import iso_or_none, now
+
+_UNDONE = "undone_retirement"
+
+
+def expiry_to_keep(known: Fact, offered: float | None) -> float | None:
+    """A bundle's line may be from before the fact was retired here, or before that was undone. It reverses neither."""
+    is_undone = offered is not None and orjson.loads(known.props).get(_UNDONE) == iso_or_none(offered)
+    return known.expires_at if is_retired(known) or is_undone else offered
 
 
 def retire(brain: Brain, request: Retire) -> Retired:
@@ -18,6 +26,9 @@ def retire(brain: Brain, request: Retire) -> Retired:
         fact, clock = fact_named(draft, request.ref, request.source), now()
         if request.undo:
             draft.put(_reinstated(fact))
+            for other in Versions(draft, [fact]).facts.values():  # The plans that were called off with it.
+                if is_retired(other) and other.expires_at == fact.expires_at and draft.get(Fact, other.id):
+                    draft.put(_reinstated(other))
         elif not is_retired(fact):
             for each in (fact, *_plans_it_corrected(draft, fact, clock)):
                 draft.put(_retired(each, clock))
@@ -36,6 +47,7 @@ def _reinstated(fact: Fact) -> Fact:
     props = orjson.loads(fact.props)
     if not isinstance(before := props.pop(RETIRED, None), dict):
         raise Conflict(f"{fact.id} is not retired, so there is nothing to undo.")
+    props[_UNDONE] = iso_or_none(fact.expires_at)
     return fact._replace(expires_at=before.get("expires_at"), props=to_json(props))
 
 

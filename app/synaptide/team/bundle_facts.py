@@ -10,7 +10,8 @@ from synaptide.facts.change_marks import drop_marks
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.remembering import plan_remember
-from synaptide.facts.validity import is_retired, settle_validity
+from synaptide.facts.retiring import expiry_to_keep
+from synaptide.facts.validity import settle_validity
 from synaptide.team.bundle_refs import BundleRefs
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember
@@ -45,7 +46,7 @@ class FactTaker:
 
     def take(self, facts: Sequence[tuple[FactLine, Remember]]) -> int:
         draft = self._draft
-        facts = [(line, self._still_retired(request)) for line, request in facts]
+        facts = [(line, self._with_own_expiry(request)) for line, request in facts]
         news = {line.key: request for line, request in facts if self._is_news(line, request)}
         relinked = {line.key: line for line, _ in facts if self._has_better_links(line, line.key in news)}
         before = {id: self._links_of(id) for id in (make_id(FACTS, key) for key in news)}
@@ -65,11 +66,10 @@ class FactTaker:
         settle_validity(draft, touched)
         return len(news.keys() | relinked.keys())
 
-    def _still_retired(self, request: Remember) -> Remember:
-        """The bundle's line is from before the fact was retired here, and must not let it hold again."""
+    def _with_own_expiry(self, request: Remember) -> Remember:
         known = self._refs.own_fact(make_id(FACTS, request.key or ""))
-        if known and is_retired(known) and abs((request.at or 0) - known.at) <= _SAME_SECONDS:
-            return request.model_copy(update={"expires_at": known.expires_at})
+        if known and abs((request.at or 0) - known.at) <= _SAME_SECONDS:
+            return request.model_copy(update={"expires_at": expiry_to_keep(known, request.expires_at)})
         return request
 
     def _is_news(self, line: FactLine, request: Remember) -> bool:
