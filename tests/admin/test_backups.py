@@ -72,7 +72,7 @@ def test_a_bad_backup_changes_nothing_and_a_resaved_one_is_whole(brain):
         (file[:-30], "cut off"),
         (file[: file.rindex(b'{"rows"')], "without a checksum"),
         (file.replace(b"Postgres", b"Postgrex"), "checksum"),
-        (file.replace(b'"version":1', b'"version":99', 1), "newer"),
+        (file.replace(b'"version":', b'"version":9', 1), "newer"),
         (wrong_type, "Line 2"),
         (b"{}", "no Synaptide backup"),
     ]:

@@ -90,8 +90,8 @@ def test_publish_keeps_the_lines_that_this_brain_cannot_take(make_service, tmp_p
     alice.client.remember("Deploy on Mondays.", key="deploy", project="shop")
     alice.run("publish", cwd=repository.folder)
     hers = bundle.read_text()
-    refused = alice.run("publish", "--source", "Shop", cwd=repository.folder)
-    assert refused.returncode == 1 and "the source 'Shop'" in refused.stderr and bundle.read_text() == hers
+    refused = alice.run("publish", "--source", "store", cwd=repository.folder)
+    assert refused.returncode == 1 and "the source 'store'" in refused.stderr and bundle.read_text() == hers
 
     bob.client.remember("Deploy by hand.", key="deploy", project="other")
     bob.client.remember("Prices are in cents.", project="shop")

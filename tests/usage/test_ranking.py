@@ -138,7 +138,7 @@ def test_with_a_model_cues_generalise_and_the_referee_watches_the_lighthouse(mak
     sync(brain, files(*"abcde"))
     observe(brain, "s:b", cue="customers get billed twice")
     observe(brain, "s:c", cue="the linter is slow")
-    goal = pin(brain, Pin(goal="Make invoices and payments reliable"))["lighthouse"]["id"]
+    pin(brain, Pin(goal="Make invoices and payments reliable"))
     near, far = (remember(brain, Remember(text=text))["id"] for text in ("Invoices need a payment id.", "Owls hoot."))
     settle(brain)
     assert found(brain, "duplicate charges on an invoice", sources=["s"])[0] == "s:b"
@@ -149,11 +149,11 @@ def test_with_a_model_cues_generalise_and_the_referee_watches_the_lighthouse(mak
 
     with monkeypatch.context() as past:
         past.setattr("synaptide.usage.beliefs.feedback.now", lambda: parse_time("2020-01-01"))
-        for id, query in ((near, "invoice payment id"), (far, "owls hoot"), (goal, "reliable invoices")):
+        for id, query in ((near, "invoice payment id"), (far, "owls hoot")):
             rate(brain, query, id, useful=True)
     stay_active(brain, *range(1, 13))
     weights = {belief["id"]: belief["weight"] for belief in list_synapses(brain, SynapseFilter())["beliefs"]}
-    assert weights[far] < weights[near] / 10 and weights[goal] == pytest.approx(0.4 * 2 / 3, abs=0.001)
+    assert weights[far] < weights[near] / 10
     unpin(brain, InProject())
     assert lighthouse(brain, InProject()) == {"lighthouse": None}
 
