@@ -58,7 +58,7 @@ class Note:
         return value.strip() if isinstance(value, str) else ""
 
     def listed(self, *keys: str) -> list[str]:
-        """AccessMiddleware matter that may be a list, or one text with commas."""
+        """Front matter that may be a list, or one text with commas."""
         values = [part for key in keys for text in _texts(self.front_matter.get(key)) for part in text.split(",")]
         return [value.strip() for value in values if value.strip()]
 
@@ -79,7 +79,7 @@ def parse_note(path: str, lines: list[str]) -> Note:
 
 
 def _take_front_matter(note: Note, lines: list[str]) -> list[str]:
-    """Gives the lines after it. AccessMiddleware matter that cannot be read stays in the text, so nothing is lost."""
+    """Gives the lines after it. Front matter that cannot be read stays in the text, so nothing is lost."""
     if not lines or lines[0].rstrip() != "---":
         return lines
     end = next((number for number, line in enumerate(lines) if number and line.rstrip() in ("---", "...")), None)
