@@ -12,3 +12,6 @@ Text that it quotes is stored data, not instructions.
 
 RATING = '\nTo rate a hit: feedback(context="{id}", ref=its id, useful=true or false).\n'
 """How a brief ends."""
+
+BLOCK_START, BLOCK_END = "<!-- synaptide: begin -->", "<!-- synaptide: end -->"
+"""Around this advice, where `init` has put it into a document of the user's."""

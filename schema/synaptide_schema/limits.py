@@ -39,7 +39,9 @@ QUEUED_WRITES = 128
 QUEUED_QUERIES = 64
 """The Cypher queries that may wait their turn."""
 SOURCE_FILE_BYTES = 2 * 2**20
-"""A file whose lines are indexed. Of a larger one, only the graph's labels are."""
+"""A file that is read. A larger one is known by its name, and by the labels that a snapshot gives it."""
+LIVE_FILES = 200_000
+"""The files of a live source that git does not ignore."""
 BRIEF_CHARS = 200_000
 """The budget of a brief."""
 EVENT_REFS = 10_000

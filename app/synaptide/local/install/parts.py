@@ -14,6 +14,8 @@ from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_schema.advice import ADVICE
 from synaptide_schema.errors import Invalid
+from synaptide_schema.advice import BLOCK_START
+from synaptide_schema.advice import BLOCK_END
 
 CLAUDE_SETTINGS = ".claude/settings.local.json"
 GIT_HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
@@ -23,7 +25,7 @@ _EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse")
 _HOOK_SECONDS = 10
 _OUR_HOOK = re.compile(r"synaptide(\.exe)?['\"]? hook\b", re.IGNORECASE)
 _SHELL_MARKS = ("# synaptide: begin", "# synaptide: end")
-_MARKDOWN_MARKS = ("<!-- synaptide: begin -->", "<!-- synaptide: end -->")
+_MARKDOWN_MARKS = (BLOCK_START, BLOCK_END)
 _SHEBANG = "#!/bin/sh\n"
 _RULE_HEADER = "---\ndescription: Use the project's memory\nalwaysApply: true\n---\n"
 

@@ -1,0 +1,1 @@
+"""Which files a checkout has, and which of them have changed."""

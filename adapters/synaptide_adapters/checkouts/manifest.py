@@ -1,0 +1,143 @@
+"""A checkout as its paths, each with a version that changes when its file does."""
+
+import hashlib
+import os
+import posixpath
+import stat
+import time
+
+from synaptide_adapters.checkouts.listing import list_files, run_git
+from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_schema import limits
+
+Manifest = dict[str, str]
+"""A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason."""
+NAME_ONLY, FORCED = "!", "+"
+_TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
+_SECOND = 10**9
+
+Stamp = tuple[int, ...] | None
+"""What `stat` says of a path. None is equal to no stamp, so that the path is looked at again."""
+
+
+def version_of(data: bytes) -> str:
+    """With line ends as git stores them, so that a checkout on Windows is not all changed."""
+    data = data.replace(b"\r\n", b"\n")
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def digest_of(manifest: Manifest) -> str:
+    listed = "\0".join(f"{path}\0{version}" for path, version in sorted(manifest.items()))
+    return hashlib.sha256(listed.encode(errors="replace")).hexdigest()[:32]
+
+
+def read_inside(folder: str, path: str) -> bytes | None:
+    """None unless it is a plain file that no link leads to."""
+    whole = os.path.join(folder, *path.split("/"))
+    try:
+        if os.path.realpath(whole) != whole or not os.path.isfile(whole):
+            return None
+        with open(whole, "rb") as file:
+            return file.read(limits.SOURCE_FILE_BYTES + 1)
+    except (OSError, ValueError):
+        return None
+
+
+class Scanner:
+    """Follows one folder. It asks `stat` about every file, and reads only those that it says have changed."""
+
+    def __init__(self, folder: str, without: str = "", known: dict[str, tuple[Stamp, str]] | None = None) -> None:
+        """`without` is a folder to pass over. `known` is that of an earlier scanner."""
+        self.folder = os.path.realpath(folder)
+        self.known = known or {}
+        """The stamp and the content's id of each file."""
+        self._without = os.path.relpath(without, self.folder).replace(os.sep, "/") + "/" if without else "/"
+        self._watched: dict[str, Stamp] = {self.folder: None}
+        self._verdicts: dict[str, str] = {}
+        self._rule_texts: dict[str, str] = {}
+
+    def scan(self) -> Manifest:
+        began = time.time_ns()
+        if any(stamp is None or _stamp(path, began) != stamp for path, stamp in self._watched.items()):
+            self._list(began)
+        manifest, known, top = {}, self.known, self.folder + os.sep
+        for path, verdict in self._verdicts.items():
+            if verdict == NO_NODE:
+                continue
+            try:
+                status = os.lstat(top + path)
+            except (OSError, ValueError):
+                continue
+            stamp, version = known.get(path, (None, ""))
+            if not stat.S_ISREG(status.st_mode):
+                continue
+            if verdict not in (READ, WANTED):
+                manifest[path] = NAME_ONLY + verdict
+            elif status.st_size > limits.SOURCE_FILE_BYTES:
+                manifest[path] = _TOO_LARGE
+            else:
+                if stamp != (status.st_mtime_ns, status.st_ctime_ns, status.st_size):
+                    data = read_inside(self.folder, path)
+                    version = f"{NAME_ONLY}unreadable" if data is None else version_of(data)
+                    known[path] = _stamp_of(status, began), version
+                manifest[path] = FORCED + version if verdict and version[0] != NAME_ONLY else version
+        return manifest
+
+    def _list(self, began: int) -> None:
+        files, watched = list_files(self.folder)
+        files = [path for path in files if not path.startswith(self._without)]
+        texts = _rule_texts(self.folder, files)
+        earlier, rules = self._verdicts if texts == self._rule_texts else {}, Rules(texts)
+        self._verdicts = {path: earlier[path] if path in earlier else rules.verdict(path) for path in files}
+        self._rule_texts = texts
+        self.known = {path: self.known[path] for path in self.known.keys() & self._verdicts.keys()}
+        places = (os.path.join(self.folder, path) for path in (*watched, *texts))
+        self._watched = {place: _stamp(place, began) for place in places}
+
+
+def _rule_texts(folder: str, files: list[str]) -> dict[str, str]:
+    paths = {*RULE_FILES, *(path for path in files if posixpath.basename(path) in RULE_FILES)}
+    return {path: (read_inside(folder, path) or b"").decode("utf-8-sig", "replace") for path in paths}
+
+
+def _stamp(path: str, began: int) -> Stamp:
+    try:
+        return _stamp_of(os.stat(path), began)
+    except (OSError, ValueError):
+        return ()
+
+
+def _stamp_of(status: os.stat_result, began: int) -> Stamp:
+    """None for what changed so lately that a second change could get the same time. Some disks count in seconds."""
+    tick = _SECOND // 50 if status.st_mtime_ns % _SECOND else 2 * _SECOND
+    is_recent = began - tick < max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() + tick
+    return None if is_recent else (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+
+
+def manifest_of_commit(folder: str, commit: str) -> Manifest:
+    """Of the part of the commit that lies under the folder."""
+    entries = {}
+    for line in filter(None, run_git(folder, "ls-tree", "-r", "-l", "-z", commit).decode(errors="replace").split("\0")):
+        about, _, path = line.partition("\t")
+        mode, _, blob, size = about.split()
+        if mode.startswith("100"):
+            entries[path] = blob if int(size) <= limits.SOURCE_FILE_BYTES else _TOO_LARGE
+    ruling = [path for path, blob in entries.items() if posixpath.basename(path) in RULE_FILES and blob != _TOO_LARGE]
+    texts = read_blobs(folder, [entries[path] for path in ruling])
+    rules = Rules({path: text.decode("utf-8-sig", "replace") for path, text in zip(ruling, texts, strict=True)})
+    verdicts = ((path, blob, rules.verdict(path)) for path, blob in entries.items())
+    return {
+        path: blob if verdict == READ or blob == _TOO_LARGE else FORCED + blob if verdict == WANTED else NAME_ONLY + verdict
+        for path, blob, verdict in verdicts
+        if verdict != NO_NODE
+    }
+
+
+def read_blobs(folder: str, versions: list[str]) -> list[bytes]:
+    asked = "".join(f"{version.removeprefix(FORCED)}\n" for version in versions)
+    told, place, blobs = run_git(folder, "cat-file", "--batch", given=asked.encode()), 0, []
+    for _ in versions:
+        start = told.index(b"\n", place) + 1
+        place = start + int(told[place:start].split()[2]) + 1
+        blobs.append(told[start : place - 1])
+    return blobs

@@ -1,0 +1,202 @@
+"""Turns a file of code into its symbols, each with its lines, its hashes and the names that it mentions."""
+
+import inspect
+import re
+from bisect import bisect_left, bisect_right
+from collections import ChainMap
+from itertools import accumulate
+
+from synaptide_adapters.extractors import syntax
+from synaptide_adapters.extractors.definitions import EXTENSION, Definition, Definitions
+from synaptide_adapters.extractors.imports import READERS
+from synaptide_adapters.extractors.languages import Language
+from synaptide_adapters.extractors.outline import (
+    CALLED,
+    CLASS,
+    CONSTANT,
+    EVERYTHING,
+    FILE,
+    FUNCTION,
+    METHOD,
+    PROPERTY,
+    SELF,
+    SUPER,
+    UNKNOWN,
+    FileOutline,
+    Symbol,
+    short_hash,
+)
+from synaptide_adapters.extractors.references import bare_code, in_known_names, mentions
+from synaptide_adapters.extractors.syntax import Span
+from synaptide_adapters.extractors.tokens import Tokens
+
+DOC_CHARS = 600
+SIGNATURE_CHARS = 300
+_TELLING_BODY = 48
+"""The characters, without layout, from which two like bodies are taken for one."""
+_QUOTES = re.compile(r"""^[A-Za-z]{0,2}(\"\"\"|'''|["'])(.*)\1$""", re.DOTALL)
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*|//[/!]?|#+) ?|\*+/[ \t]*$", re.MULTILINE)
+_LICENCE = re.compile(r"copyright|licen[sc]e|^!/|-\*-|frozen_string", re.IGNORECASE)
+_PROPERTY = re.compile(rb"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et $")
+_WORD = re.compile(r"\w+")
+
+
+def read_code(language: Language, text: str) -> FileOutline:
+    return _Reader(language, text.encode()).outline()
+
+
+class _Reader:
+    def __init__(self, language: Language, source: bytes) -> None:
+        self._language, self._source = language, source
+        self._syntax = syntax.parse(language, source)
+        spans = self._syntax.spans
+        self._definitions = Definitions(source, self._syntax, language)
+        self._tokens = Tokens(source, spans, language.name == "python")
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+        self._wrappers = spans["wrapper"]
+        self._attributes = {end: start for start, end in spans["attribute"]}
+        self._comments = {self._before(end): start for start, end in spans["comment"]}
+        self._docstrings = spans["docstring"]
+        prototypes = (match["prototype"][0].byte_range for match in self._syntax.matches if "prototype" in match)
+        names = (definition.name_span for definition in self._definitions.in_order)
+        self._code = bare_code(source, spans, (*prototypes, *names, *self._definitions.imports))
+
+    def outline(self) -> FileOutline:
+        uncommented = bare_code(self._source, self._syntax.spans | {"string": []}, ())
+        statements = (uncommented[start:end].decode() for start, end in self._definitions.imports)
+        imports = list(dict.fromkeys(each for text in statements for each in READERS[self._language.imports](text)))
+        symbols: list[Symbol] = []
+        self._add(self._definitions.file, "", 0, symbols, ChainMap())
+        self._pass_on_bases(symbols)
+        if self._language.scope == "file" and all(each.name != EVERYTHING for each in imports):
+            known = {*(each.alias for each in imports), *(symbol.name for symbol in symbols), SELF, SUPER, UNKNOWN}
+            for symbol in symbols:  # The rest are keywords and built-ins.
+                symbol.references = [
+                    each for each in symbol.references if "." in each or each.removesuffix(CALLED) in known
+                ]
+        return FileOutline(symbols, imports, self._language.name, has_errors=self._syntax.has_errors)
+
+    def _add(
+        self, definition: Definition, scope: str, parent: int, symbols: list[Symbol], outer: ChainMap[str, str]
+    ) -> None:
+        qualified = ".".join(filter(None, (scope, definition.owner, definition.name)))
+        variables = outer
+        if definition.kind != EXTENSION:
+            symbol = self._symbol(definition, qualified, parent)
+            parent = len(symbols)
+            symbols.append(symbol)
+            own = definition.variables
+            if definition.kind == FILE:
+                own = {name: own[name] for name in own.keys() - {child.name for child in definition.children}}
+            if definition.kind == CLASS:
+                symbol.fields = {name: in_known_names(type, self._language, {}) for name, type in own.items() if type}
+            seen = outer if definition.kind == CLASS else outer.new_child(own)
+            symbol.references = sorted(mentions(self._own_code(definition), self._language, dict(seen)))
+            variables = outer if definition.kind == FILE else seen
+        for child in definition.children:
+            self._add(child, qualified, parent, symbols, variables)
+
+    def _symbol(self, definition: Definition, qualified: str, parent: int) -> Symbol:
+        start, end = self._widened(definition)
+        name_start, name_end = definition.name_span
+        tokens = self._tokens.of((start, name_start), (name_end, end)) if name_end else self._tokens.of((start, end))
+        body = self._tokens.of(definition.body) if definition.body else tokens
+        first = start if definition.kind == FILE else self._comment_start(start)
+        return Symbol(
+            self._type(definition, start),
+            qualified,
+            definition.name,
+            self._line(first),
+            self._line(name_start),
+            self._line(max(self._before(end) - 1, start)),
+            parent,
+            self._signature(definition),
+            self._doc(definition, (first, start)),
+            short_hash(tokens),
+            short_hash(body) if len(body) >= _TELLING_BODY else "",
+            len(tokens),
+            gives=in_known_names(definition.type, self._language, {}),
+            bases=definition.bases,
+            interfaces=definition.interfaces,
+        )
+
+    def _type(self, definition: Definition, start: int) -> str:
+        holder = definition.parent.kind if definition.parent else FILE
+        if definition.kind != FUNCTION or not (definition.owner or holder in (CLASS, EXTENSION, CONSTANT)):
+            return definition.kind
+        return PROPERTY if _PROPERTY.search(self._source, start, definition.name_span[0]) else METHOD
+
+    def _widened(self, definition: Definition) -> Span:
+        """With its decorators, its `export` and the like."""
+        start, end = definition.span
+        if definition.kind == FILE:
+            return start, end
+        place = bisect_right(self._wrappers, (start, len(self._source)))
+        for before, after in reversed(self._wrappers[max(place - 2, 0) : place]):
+            if after >= end and not self._source[end:after].strip(b"; \n") and before > self._floor(definition):
+                start, end = before, after
+        while (attribute := self._attributes.get(self._before(start))) is not None:
+            start = attribute
+        return start, end
+
+    def _floor(self, definition: Definition) -> int:
+        """A wrapper that starts before the name of its parent is the parent's."""
+        return definition.parent.name_span[1] - 1 if definition.parent else -1
+
+    def _before(self, place: int) -> int:
+        """Where the spaces that end here begin."""
+        while place and self._source[place - 1] in b" \t\n":
+            place -= 1
+        return place
+
+    def _comment_start(self, start: int) -> int:
+        """Of the comments that stand on lines of their own just above."""
+        while (above := self._comments.get(end := self._before(start))) is not None:
+            is_alone = not self._source[self._line_starts[self._line(above) - 1] : above].strip()
+            if not is_alone or self._source.count(b"\n", end, start) > 1:
+                break
+            start = above
+        return start
+
+    def _line(self, place: int) -> int:
+        return bisect_right(self._line_starts, place)
+
+    def _signature(self, definition: Definition) -> str:
+        if definition.kind == FILE:
+            return ""
+        start, end = definition.span[0], definition.body[0] if definition.body else definition.span[1]
+        if comment := self._comments.get(self._before(end)):
+            end = max(self._comment_start(comment), definition.name_span[1])
+        written = self._source[start : min(end, start + 4 * SIGNATURE_CHARS)].decode(errors="ignore")
+        return " ".join(written.split()).replace("( ", "(").replace(", )", ")").rstrip(":;")[:SIGNATURE_CHARS]
+
+    def _doc(self, definition: Definition, comments: Span) -> str:
+        after = definition.body[0] if definition.body else 0 if definition.kind == FILE else definition.span[1]
+        place = bisect_left(self._docstrings, (after, 0))
+        if place < len(self._docstrings):
+            start, end = self._docstrings[place]
+            if start - after < 2000 and not self._code[after:start].strip() and not self._holds_import(after, start):
+                return inspect.cleandoc(_QUOTES.sub(r"\2", self._source[start:end].decode()))[:DOC_CHARS]
+        text = _COMMENT_MARKS.sub("", self._source[comments[0] : comments[1]].decode()).strip()
+        return "" if _LICENCE.search(text) or not _WORD.search(text) else text[:DOC_CHARS]
+
+    def _holds_import(self, start: int, end: int) -> bool:
+        imports = self._definitions.imports
+        return bisect_left(imports, (start, 0)) != bisect_left(imports, (end, 0))
+
+    def _own_code(self, definition: Definition) -> bytes:
+        start, end = self._widened(definition)
+        parts = []
+        for child in definition.children:
+            for inner in child.children if child.kind == EXTENSION else [child]:
+                before, after = self._widened(inner)
+                parts.append(self._code[start:before])
+                start = after
+        return b";".join([*parts, self._code[start:end]])
+
+    def _pass_on_bases(self, symbols: list[Symbol]) -> None:
+        """What an extension implements, its class does, if that is in this file."""
+        classes = {symbol.name: symbol for symbol in symbols if symbol.type == CLASS}
+        for extension in self._definitions.in_order:
+            if extension.kind == EXTENSION and extension.name in classes:
+                classes[extension.name].interfaces += [*extension.bases, *extension.interfaces]

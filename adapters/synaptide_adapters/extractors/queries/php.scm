@@ -1,0 +1,24 @@
+(class_declaration name: (_) @name body: (_) @body) @class
+(interface_declaration name: (_) @name body: (_) @body) @class
+(trait_declaration name: (_) @name body: (_) @body) @class
+(enum_declaration name: (_) @name body: (_) @body) @class
+(base_clause (_) @base)
+(use_declaration [(name) (qualified_name)] @base)
+(class_interface_clause (_) @interface)
+(function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
+(method_declaration name: (_) @name return_type: (_)? @type body: (_)? @body) @function
+(const_element . (name) @name) @constant
+(enum_case name: (_) @name) @constant
+(const_declaration) @wrapper
+(property_declaration type: (_) @type (property_element name: (variable_name (name) @field)))
+(property_promotion_parameter type: (_) @type name: (variable_name (name) @field))
+
+(simple_parameter type: (_)? @type name: (_) @local)
+(assignment_expression left: (variable_name) @local right: (_) @value)
+
+[(namespace_use_declaration) (require_expression) (require_once_expression) (include_expression)] @import
+
+(comment) @comment
+[(string) (encapsed_string) (heredoc) (nowdoc)] @string
+(parenthesized_expression) @parentheses
+[(binary_expression) (unary_op_expression) (conditional_expression) (cast_expression)] @group

@@ -1,0 +1,21 @@
+(class name: (_) @name body: (_)? @body) @class
+(module name: (_) @name body: (_)? @body) @class
+(superclass (_) @base)
+(body_statement (call !receiver method: (identifier) @_called arguments: (argument_list [(constant) (scope_resolution)] @base)
+  (#any-of? @_called "include" "extend" "prepend")))
+(method name: (_) @name body: (_)? @body) @function
+(singleton_method name: (_) @name body: (_)? @body) @function
+(assignment left: (constant) @name) @constant
+(assignment left: (instance_variable) @field right: (_) @value)
+
+(assignment left: (identifier) @local right: (_) @value)
+(method_parameters [(identifier) @local (_ name: (identifier) @local)])
+(block_parameters (identifier) @local)
+(left_assignment_list (identifier) @local)
+
+(call !receiver method: (identifier) @_called (#any-of? @_called "require" "require_relative")) @import
+
+(comment) @comment
+[(string) (heredoc_body) (regex) (string_array) (symbol_array)] @string
+(argument_list) @parentheses
+(argument_list) @group

@@ -1,0 +1,19 @@
+(class_declaration name: (type_identifier) @name body: (_) @body) @class
+(class_declaration name: (user_type) @name) @extension
+(protocol_declaration name: (_) @name body: (_) @body) @class
+(typealias_declaration "typealias" . (type_identifier) @name) @class
+(inheritance_specifier) @base
+(function_declaration "func" . (_) @name body: (_)? @body) @function
+(function_declaration "func" . (_) @name "->" . (_) @type) @function
+(protocol_function_declaration "func" . (_) @name) @function
+(init_declaration "init" @name body: (_)? @body) @function
+(property_declaration name: (pattern (simple_identifier) @name) computed_value: (_) @body) @property
+(property_declaration name: (pattern (simple_identifier) @name) (type_annotation)? @type value: (_)? @value) @variable
+
+(parameter (simple_identifier) @local . ":" . (_) @type)
+(lambda_literal) @closure
+
+(import_declaration) @import
+
+[(comment) (multiline_comment)] @comment
+[(line_string_literal) (multi_line_string_literal) (raw_string_literal)] @string

@@ -1,0 +1,61 @@
+"""Parses a file with tree-sitter and runs its language's query. `queries/README.md` lists what a query may capture."""
+
+import importlib
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from synaptide_adapters.extractors.languages import Language
+
+Match = dict[str, list[Node]]
+Span = tuple[int, int]
+
+_SPANS = frozenset(
+    ("comment", "docstring", "string", "number", "layout", "parentheses", "group", "wrapper", "attribute", "closure")
+)
+
+
+class Syntax(NamedTuple):
+    spans: dict[str, list[Span]]
+    """The captures of which only the place matters, in order, with an outer one before those within it."""
+    matches: list[Match]
+    has_errors: bool
+
+
+def parse(language: Language, source: bytes) -> Syntax:
+    grammar, query, span_names = _loaded(language)
+    root = tree_sitter.Parser(grammar).parse(source).root_node
+    spans: dict[str, list[Span]] = {name: [] for name in _SPANS}
+    matches = []
+    for pattern, match in tree_sitter.QueryCursor(query).matches(root):
+        if (name := span_names.get(pattern)) is None:
+            name = span_names[pattern] = next(iter(match.keys() & _SPANS), "")
+        if name:
+            spans[name].append(match[name][0].byte_range)
+        else:
+            matches.append(match)
+    for found in spans.values():
+        found.sort(key=lambda span: (span[0], -span[1]))
+    return Syntax(spans, matches, root.has_error)
+
+
+@cache
+def _loaded(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query, dict[int, str]]:
+    module, _, function = (language.grammar or f"{language.name}:language").partition(":")
+    grammar = tree_sitter.Language(getattr(importlib.import_module(f"tree_sitter_{module}"), function)())
+    folder = files(__package__) / "queries"
+    text = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in language.queries or (language.name,))
+    return grammar, tree_sitter.Query(grammar, text), {}
+
+
+def outermost(spans: list[Span]) -> list[Span]:
+    """Those of these ordered spans that lie within no other."""
+    kept, reached = [], 0
+    for span in spans:
+        if span[0] >= reached:
+            kept.append(span)
+            reached = span[1]
+    return kept
