@@ -35,6 +35,36 @@ class ChangeMark(NamedTuple):
         return self.ends
 
 
+class Evidence(NamedTuple):
+    """The code of a live source that a fact was written about. Its ends are the fact and the symbol or file."""
+
+    ends: Ends
+    hash: str
+    """Of all the tokens of that symbol or file."""
+    name: str = ""
+    """A hash of the symbol's name, if the fact uses that name."""
+    parts: tuple[str, ...] | None = None
+    """For a file, the hashes of the statements and symbols that the fact points to. The rest of it may change."""
+    text: str = ""
+    """Those lines, for showing what has changed. Work that is not shared yet leaves none."""
+
+    @property
+    def identity(self) -> Ends:
+        return self.ends
+
+
+class WithheldText(NamedTuple):
+    """Its one end is a symbol whose lines are not kept, since they hold a snapshot's docstring that was forgotten."""
+
+    ends: Ends
+    forgotten: str
+    """The id of that docstring's tombstone, or the mark of its erasure."""
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.forgotten
+
+
 class RelinkTime(NamedTuple):
     """When a fact was last re-linked, by which two brains tell whose links are the newer."""
 
@@ -243,8 +273,74 @@ class SentBatch(NamedTuple):
         return self.digest
 
 
+class LiveSource(NamedTuple):
+    """A source whose files the service reads itself."""
+
+    source: str
+    folder: str | None
+    """The main checkout. None on a team's service, which is sent the commits of the default branch."""
+    repository: str = ""
+    """The id of the repository in that folder, so that another one in its place is not taken for it."""
+
+    @property
+    def identity(self) -> str:
+        return self.source
+
+
+class LiveFile(NamedTuple):
+    """A file of a live source as it was last read."""
+
+    source: str
+    path: str
+    version: str
+    """Changes when the file does. Empty if it must be read again."""
+    language: str = ""
+    left_out: str = ""
+    """Why it is known by name only."""
+    has_errors: bool = False
+    declarations: str = ""
+    """Its imports and symbols with the names that they mention, as JSON text: see `code.calls.declarations`."""
+    needs: str = ""
+    """A line for each name that was looked up to make its edges. They are made anew when one of these changes."""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.source, self.path
+
+
+class Departure(NamedTuple):
+    """A symbol or file that has left a live source while something waits for it. By this it is known on its return."""
+
+    id: str
+    at: float
+    path: str
+    type: str
+    qualified: str
+    hash: str
+    body: str
+    size: int
+
+    @property
+    def identity(self) -> str:
+        return self.id
+
+
+class Layer(NamedTuple):
+    """Hashes of the last snapshot that was sent to a live source, against which the next one is counted."""
+
+    source: str
+    nodes: str
+    edges: str
+
+    @property
+    def identity(self) -> str:
+        return self.source
+
+
 ItemEntry = (
     SymbolText
+    | Evidence
+    | WithheldText
     | ChangeMark
     | RelinkTime
     | ErasedEdge
@@ -257,7 +353,17 @@ ItemEntry = (
 )
 """The entries that have `ends`."""
 BrainEntry = (
-    LearningProgress | ConfidenceGate | TrainedReranker | LearnedCommits | StoredPreferences | LastReset | SentBatch
+    LearningProgress
+    | ConfidenceGate
+    | TrainedReranker
+    | LearnedCommits
+    | StoredPreferences
+    | LastReset
+    | SentBatch
+    | LiveSource
+    | LiveFile
+    | Departure
+    | Layer
 )
 """The entries that are about no item."""
 Entry = ItemEntry | BrainEntry

@@ -49,6 +49,12 @@ class NeedsForce(Conflict):
     slug = "needs-force"
 
 
+class UnknownCheckout(Conflict):
+    """A team's service lacks the files in which the asking checkout differs. The client sends them and asks again."""
+
+    slug = "unknown-checkout"
+
+
 class TooLarge(SynaptideError):
     status = 413
     slug = "too-large"

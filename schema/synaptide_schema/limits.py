@@ -42,6 +42,10 @@ SOURCE_FILE_BYTES = 2 * 2**20
 """A file that is read. A larger one is known by its name, and by the labels that a snapshot gives it."""
 LIVE_FILES = 200_000
 """The files of a live source that git does not ignore."""
+OVERLAY_FILES = 20_000
+"""The files in which a worktree or a teammate's checkout may differ from its source."""
+DIFF_CHARS = 20_000_000
+"""The characters of a diff to check."""
 BRIEF_CHARS = 200_000
 """The budget of a brief."""
 EVENT_REFS = 10_000

@@ -106,6 +106,8 @@ class Changeset:
     new: Record = field(default_factory=Record)
     erases: bool = False
     """Whether the old rows must leave no trace on disk."""
+    is_overlay: bool = False
+    """It shows one checkout's own files in the view, or takes them out again. It is never stored."""
 
     @classmethod
     def between(cls, before: Record, after: Record) -> "Changeset":
@@ -128,7 +130,7 @@ class Changeset:
         self.erases |= later.erases
 
     def inverse(self) -> "Changeset":
-        return Changeset(self.new, self.old)
+        return Changeset(self.new, self.old, is_overlay=self.is_overlay)
 
     def __len__(self) -> int:
         return len(self.old) + len(self.new)

@@ -252,6 +252,8 @@ class Erasure(NamedTuple):
     """Where its source last had it, so that its lines are not kept as a neighbour's."""
     name: str = ""
     """The hash of the name that stands there."""
+    body: str = ""
+    """In a live source, a hash of its tokens, by which it is known under another name or in another file."""
 
     @property
     def identity(self) -> str:

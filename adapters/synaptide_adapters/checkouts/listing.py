@@ -24,7 +24,7 @@ class Listing(NamedTuple):
 
 
 def list_files(folder: str) -> Listing:
-    workspace = Workspace.around(folder)
+    workspace = Workspace.git_around(folder)
     listing = _by_git(folder, workspace) if workspace else _by_walking(folder)
     _check_count(folder, listing.files)
     listing.watched.update(path for path in listing.files if path.endswith(".gitignore"))

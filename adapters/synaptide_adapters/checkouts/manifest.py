@@ -22,7 +22,15 @@ Stamp = tuple[int, ...] | None
 
 def version_of(data: bytes) -> str:
     """With line ends as git stores them, so that a checkout on Windows is not all changed."""
-    data = data.replace(b"\r\n", b"\n")
+    return _blob_id(data.replace(b"\r\n", b"\n"))
+
+
+def is_of_version(data: bytes, version: str) -> bool:
+    """A commit may hold a file with other line ends than git would store."""
+    return version.removeprefix(FORCED) in (version_of(data), _blob_id(data))
+
+
+def _blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
 
 
@@ -127,7 +135,11 @@ def manifest_of_commit(folder: str, commit: str) -> Manifest:
     rules = Rules({path: text.decode("utf-8-sig", "replace") for path, text in zip(ruling, texts, strict=True)})
     verdicts = ((path, blob, rules.verdict(path)) for path, blob in entries.items())
     return {
-        path: blob if verdict == READ or blob == _TOO_LARGE else FORCED + blob if verdict == WANTED else NAME_ONLY + verdict
+        path: blob
+        if verdict == READ or blob == _TOO_LARGE
+        else FORCED + blob
+        if verdict == WANTED
+        else NAME_ONLY + verdict
         for path, blob, verdict in verdicts
         if verdict != NO_NODE
     }

@@ -76,3 +76,7 @@ def _attributed(lines: list[str]) -> Iterator[tuple[str, str]]:
     for line in lines:
         for unset, reason, is_false in [] if line.lstrip().startswith("#") else _LINGUIST.findall(line):
             yield line.split()[0].strip('"'), WANTED if unset or is_false else reason
+
+
+def is_our_setting(path: str) -> bool:
+    return _OURS.search(path) is not None

@@ -17,6 +17,10 @@ from synaptide_adapters.git.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_schema.errors import Invalid, Unavailable
 
 _CHECK_SECONDS = 120
+_ENVIRONMENT = {
+    "PYTHONSAFEPATH": "1",  # A project's own `ast.py` must not be imported. Not -P, since graphify starts Python again.
+    "GRAPHIFY_NO_AUTO_REFRESH": "1",  # Or it rewrites its skill files in the user's home.
+}
 _MISSING = "graphify is not installed. Install Synaptide with its `graphify` extra."
 
 
@@ -27,11 +31,15 @@ class Changes(NamedTuple):
     deleted: list[str]
 
 
+def is_installed() -> bool:
+    return importlib.util.find_spec("graphify") is not None
+
+
 def extract(project: Path) -> None:
     """Bring the graph's code up to date. What a language model added to it earlier stays."""
     if not project.is_dir():
         raise Invalid(f"{project} is no folder, so it has no code to extract.")
-    if not importlib.util.find_spec("graphify"):
+    if not is_installed():
         raise Unavailable(_MISSING)
     # --force resolves every file again, or imports of a file that comes back with a checkout would stay lost.
     # Without the last flag, graphify refuses to drop a deleted function from a file that has two like docstrings.
@@ -40,7 +48,7 @@ def extract(project: Path) -> None:
 
 def changes(project: Path) -> Changes:
     """Raises `Unavailable` when it cannot be told."""
-    if not importlib.util.find_spec("graphify"):
+    if not is_installed():
         raise Unavailable(_MISSING)
     if not (project / GRAPHIFY_FOLDER / "manifest.json").is_file():
         raise Unavailable(
@@ -61,8 +69,7 @@ def tokens_a_file(project: Path) -> float | None:
 
 
 def _run(module: list[str], project: Path, seconds: float | None) -> str:
-    # A project's own `ast.py` must not be imported. A variable, not -P, since graphify starts Python again.
-    command, environment = [sys.executable, "-m", *module], os.environ | {"PYTHONSAFEPATH": "1"}
+    command, environment = [sys.executable, "-m", *module], os.environ | _ENVIRONMENT
     try:
         done = subprocess.run(
             command, cwd=project, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from synaptide_adapters.extractors import syntax
 from synaptide_adapters.extractors.languages import language_of
@@ -29,7 +30,7 @@ def statements(path: str, text: str) -> tuple[str, ...]:
     found: list[str] = []
     words: list[str] = []
     brackets: list[str] = []
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         if token in "([{":
             brackets.append(token)
         elif token in ")]}" and brackets:

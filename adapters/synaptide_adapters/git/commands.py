@@ -42,7 +42,9 @@ def changed_since(top: Path, base: str) -> dict[str, str | None]:
     if not (fork := ask(top, "merge-base", "--end-of-options", base, "HEAD")):
         raise NotFound(f"git finds no commit that {base!r} and HEAD share. In CI, fetch the whole history.")
     fields = iter(
-        (ask(top, "diff", "--name-status", "--find-renames", "-z", fork.strip(), "--") or "").split("\0")[:-1]
+        (ask(top, "diff", "--name-status", "--find-renames", "--relative", "-z", fork.strip(), "--") or "").split("\0")[
+            :-1
+        ]
     )
     changed: dict[str, str | None] = {}
     for status in fields:

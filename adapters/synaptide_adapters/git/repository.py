@@ -21,7 +21,8 @@ class Repository(NamedTuple):
 def find_repository(folder: Path) -> Repository | None:
     """The git repository around the folder; without one, the nearest folder that graphify has been run in."""
     if workspace := Workspace.around(str(folder)):
-        return Repository(Path(workspace.top), _home(workspace), Path(workspace.git_dir))
+        top = Path(workspace.top)
+        return Repository(top, _home(workspace), Path(workspace.git_dir)) if workspace.has_git else Repository(top, top)
     folder = folder.resolve()
     return next((Repository(top, top) for top in (folder, *folder.parents) if (top / GRAPHIFY_FOLDER).is_dir()), None)
 
@@ -30,4 +31,5 @@ def _home(workspace: Workspace) -> Path:
     if workspace.common_dir == workspace.git_dir:
         return Path(workspace.top)
     common = Path(workspace.common_dir)
-    return common.parent if common.name.startswith(".") else common.with_name(common.name.removesuffix(".git"))
+    home = common.parent if common.name.startswith(".") else common.with_name(common.name.removesuffix(".git"))
+    return home / workspace.part

@@ -28,8 +28,8 @@ _TEST_COMMANDS = (
 )
 
 
-def survey(top: str) -> "dict[str, Any]":
-    status = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z"]
+def survey(top: str, part: str = "") -> "dict[str, Any]":
+    status = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z", "."]
     with subprocess.Popen(status, cwd=top, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
         found: dict[str, object] = {"headings": _headings(top), "test_commands": _test_commands(top)}  # While git runs.
         try:
@@ -38,7 +38,11 @@ def survey(top: str) -> "dict[str, Any]":
             git.kill()
             lines = []
     fields_before_the_path = {"1": 8, "u": 10, "?": 1}
-    dirty = [line.split(" ", count)[-1] for line in lines if (count := fields_before_the_path.get(line[:1]))]
+    dirty = [
+        line.split(" ", count)[-1].removeprefix(part and f"{part}/")
+        for line in lines
+        if (count := fields_before_the_path.get(line[:1]))
+    ]
     head = next((line.split()[-1][:12] for line in lines if line.startswith("# branch.oid ")), None)
     return found | {"head": head, "dirty": dirty[:_MOST]}
 

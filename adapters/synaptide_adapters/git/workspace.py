@@ -16,18 +16,66 @@ INSTALLED = "wiring"
 IDENTITY = "identity"
 """A random id and the first name of a repository, by which it is known after a move."""
 CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
+FILE_STAMPS, LAST_GRAPH = "file-stamps", "last-graph"
 _USUAL_MAIN_BRANCHES = ("main", "master", "trunk")
 
 
 class Workspace:
-    def __init__(self, top: str, git_dir: str) -> None:
-        self.top, self.git_dir = top, git_dir
+    def __init__(self, top: str, git_dir: str, part: str = "", has_git: bool = True) -> None:
+        self.top, self.git_dir, self.has_git = top, git_dir, has_git
+        """Without git, `git_dir` is a folder among the user's own state."""
+        self.part = part
+        """The path of `top` in its repository, if that subfolder is a project by itself."""
         pointer = _text(os.path.join(git_dir, "commondir"))
         self.common_dir = os.path.realpath(os.path.join(git_dir, pointer)) if pointer else git_dir
         """The git folder that all worktrees share."""
 
     @classmethod
     def around(cls, folder: str) -> "Workspace | None":
+        """The nearest git repository, or the part of it that holds the folder. Else a folder that was set up alone."""
+        whole = cls.git_around(folder)
+        top = os.path.realpath(folder)
+        while not whole or top != whole.top:
+            if os.path.isdir((found := cls.at(top, whole)).own_folder(shared=True)):
+                return found
+            if top == (top := os.path.dirname(top)):
+                break
+        return whole
+
+    @classmethod
+    def at(cls, top: str, whole: "Workspace | None") -> "Workspace":
+        """The folder as a project by itself. `around` finds it once `create` has been called."""
+        if whole:
+            return cls(top, whole.git_dir, os.path.relpath(top, whole.top).replace(os.sep, "/"))
+        state = os.environ.get("XDG_STATE_HOME") or os.path.join(os.path.expanduser("~"), ".local", "state")
+        place = os.path.join(state, "synaptide", "folders", top.replace(":", "").lstrip("/\\"), ".project")
+        return cls(top, place, has_git=False)
+
+    def create(self) -> None:
+        os.makedirs(self.own_folder(shared=True), mode=0o700, exist_ok=True)
+
+    def own_folder(self, shared: bool = False) -> str:
+        """Where our files about it lie: those that all worktrees share, or this one's."""
+        folder = self.common_dir if shared else self.git_dir
+        if self.part:
+            return os.path.join(folder, "synaptide-parts", self.part.replace("%", "%25").replace("/", "%2F"))
+        return os.path.join(folder, "synaptide")
+
+    def parts(self) -> "list[Workspace]":
+        """The subfolders that are projects by themselves."""
+        folder = os.path.join(self.common_dir, "synaptide-parts")
+        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+        tops = (os.path.join(self.top, *name.replace("%2F", "/").replace("%25", "%").split("/")) for name in names)
+        return [Workspace.at(top, self) for top in tops if os.path.isdir(top)]
+
+    def is_worktree_of(self, other: "Workspace") -> bool:
+        """By the repository's own list, since anyone can write a `.git` file that points to it."""
+        listed = os.path.realpath(os.path.join(self.git_dir, _text(os.path.join(self.git_dir, "gitdir"))))
+        is_listed = os.path.normpath(os.path.join(os.path.dirname(listed), self.part)) == self.top
+        return is_listed and os.path.dirname(self.git_dir) == os.path.join(other.common_dir, "worktrees")
+
+    @classmethod
+    def git_around(cls, folder: str) -> "Workspace | None":
         top = os.path.realpath(folder)
         while True:
             git_dir = os.path.join(top, ".git")
@@ -45,6 +93,12 @@ class Workspace:
         """The remote's default branch, else the first of the usual names, if it is here."""
         remote = self._named_by(self.common_dir, "refs/remotes/origin/HEAD", "refs/remotes/origin/")
         return next((name for name in (remote, *_USUAL_MAIN_BRANCHES) if name and self._has_branch(name)), None)
+
+    def shared_commit(self) -> str:
+        """What a team has in common: the remote's default branch. Without a remote, the main branch or HEAD."""
+        names = ["origin/HEAD", *(f"origin/{name}" for name in _USUAL_MAIN_BRANCHES), self.main_branch(), "HEAD"]
+        commits = (self._ask_git("rev-parse", "--quiet", "--verify", f"{name}^{{commit}}") for name in names if name)
+        return next(filter(None, commits), "")
 
     def _named_by(self, folder: str, symbolic_ref: str, prefix: str) -> str | None:
         if self._has_reftable():
@@ -81,9 +135,11 @@ class Workspace:
 
     def file(self, name: str) -> str:
         """The identity and what `init` chose are the whole repository's. Other files belong to this worktree."""
-        if name == IDENTITY:  # Outside our folder, which `init --remove` deletes while the brain stays.
+        if (
+            name == IDENTITY and not self.part
+        ):  # Outside our folder, which `init --remove` deletes while the brain stays.
             return os.path.join(self.common_dir, "synaptide-identity.json")
-        return os.path.join(self.common_dir if name == INSTALLED else self.git_dir, "synaptide", f"{name}.json")
+        return os.path.join(self.own_folder(shared=name in (INSTALLED, IDENTITY)), f"{name}.json")
 
     def read(self, name: str) -> "dict[str, Any]":
         try:

@@ -1,8 +1,10 @@
 """Joins two records. Joining again changes nothing, and what either side forgot stays forgotten."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from synaptide.code.erasures import erased_edge, erased_under_other_ids, outline_of
+from synaptide.code.live.erasing import read_again
 from synaptide.code.outline import is_docstring
 from synaptide.code.plan import plan_sync
 from synaptide.code.source_text import drop_text_of_deleted
@@ -11,7 +13,7 @@ from synaptide.core.view import View
 from synaptide.facts.forgetting import erase, hide
 from synaptide.facts.validity import settle_validity
 from synaptide_schema.api.operations import MergeConflict
-from synaptide_schema.entries import BrainEntry, ErasedEdge
+from synaptide_schema.entries import BrainEntry, ErasedEdge, LiveFile
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
 from synaptide_schema.rows import (
@@ -62,8 +64,15 @@ def merged(ours: Record, theirs: Record) -> tuple[Record, list[MergeConflict]]:
         conflicts += _level_source(here, there, ours.sources[name], theirs.sources[name])
     share_erasures(there.record, here)
     share_erasures(here.record, there)
+    differing = [s for s in ours.sources.keys() & theirs.sources.keys() if _versions(ours, s) != _versions(theirs, s)]
     _run(here, lambda draft: conflicts.extend(_take_from(draft, there.record)))
+    for source in differing:
+        _run(here, partial(read_again, source=source))
     return here.record, conflicts
+
+
+def _versions(record: Record, source: str) -> dict[str, str]:
+    return {file.path: file.version for file in record.table(LiveFile).values() if file.source == source}
 
 
 def _level_source(here: View, there: View, ours: Source, theirs: Source) -> list[MergeConflict]:

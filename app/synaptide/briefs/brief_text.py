@@ -89,10 +89,13 @@ def _citation(hit: Hit) -> str:
         parts.append("about " + ", ".join(code_span(shortened(place, LABEL_CHARS)) for place in about))
     if hit["file"]:
         parts.append("in " + code_span(f"{hit['file']}:{hit['line']}" if hit["line"] else hit["file"]))
-    marks = {
-        "stale: its subject is gone": hit["stale"],
-        "changed: its code was edited since": hit["changed"],
-        "recalled by the graph": hit["recalled"],
+    return f"- {' '.join(parts)}{marks(hit['stale'], hit['changed'], hit['recalled'])}\n"
+
+
+def marks(is_stale: bool, is_changed: bool, is_recalled: bool = False) -> str:
+    applying = {
+        "stale: its subject is gone": is_stale,
+        "changed: its code was edited since": is_changed,
+        "recalled by the graph": is_recalled,
     }
-    parts += [f"**[{mark}]**" for mark, applies in marks.items() if applies]
-    return f"- {' '.join(parts)}\n"
+    return "".join(f" **[{mark}]**" for mark, applies in applying.items() if applies)

@@ -35,7 +35,7 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
     if not cited:
         return Told(text="", cited=[])
     conversation.told = {*cited, *state}
-    return Told(text=reply["text"], cited=cited)
+    return Told(text="\n".join([reply["text"], *brain.doubts]), cited=cited)
 
 
 def on_touch(brain: Brain, request: Touch) -> Observed:

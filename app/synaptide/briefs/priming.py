@@ -3,10 +3,12 @@
 import heapq
 from collections.abc import Iterator
 
+from synaptide.briefs.brief_text import marks
 from synaptide.briefs.conversations import Conversations
 from synaptide.briefs.working_memory import carried
 from synaptide.core.brain import Brain
 from synaptide.core.view import View, scope_of
+from synaptide.facts.change_marks import is_changed
 from synaptide.search.excerpts import shortened
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import Owner
@@ -31,7 +33,7 @@ def prime(brain: Brain, request: Prime) -> Told:
     with brain.reading() as view:
         state = carried(view, request.episode, "agentic")
         facts = _what_matters(view, request.source, in_hand, Owner.of(brain.caller, request.user))
-        told = [_fact_lines(fact, view.is_stale(fact)) for fact in facts]
+        told = [_fact_lines(view, fact) for fact in facts]
     sections = {
         "Workspace": _capped(_workspace(request)),
         "Documents": _capped(f"- {_span(heading)}\n" for heading in request.headings),
@@ -89,6 +91,6 @@ def _what_matters(view: View, source: str, in_hand: set[str], owner: Owner) -> l
     )
 
 
-def _fact_lines(fact: Fact, is_stale: bool) -> str:
-    mark = " **[stale: its subject is gone]**" if is_stale else ""
+def _fact_lines(view: View, fact: Fact) -> str:
+    mark = marks(view.is_stale(fact), is_changed(view, fact.id))
     return f"- {_span(fact.id)} {fact.kind}, {iso(fact.at)[:10]}{mark}\n{quoted(shortened(fact.text, _LINE_CHARS))}"

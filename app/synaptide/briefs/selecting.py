@@ -42,7 +42,7 @@ def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without:
         confident = is_confident(ranking)
         hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
         hits = [hit for hit in hits if hit["id"] not in without]
-        warning, remark = notice(ranking), referee.remark(ranking)
+        warning, remark = notice(ranking, brain.doubts), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]
     text, hits = compose(hits, notes, request, ranking.query.weights, by_words=ranking.query.vector is None)

@@ -40,22 +40,25 @@ def init(
         bool | None, typer.Option(help="Tell agents what to do, in AGENTS.md and Cursor's rules. Default: ask.")
     ] = None,
     source: SourceOption = None,
+    here: Annotated[bool, typer.Option("--here", help="Make this subfolder a project by itself.")] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take all of this out again. The brain stays.")] = False,
 ) -> None:
     """Learn this repository, its history and its team's bundle, and wire up MCP and hooks."""
     from synaptide.local.install import parts
 
+    if not remove and (here or not session.workspace):
+        session.make_a_project(session.repository.top if session.repository and not here else session.cwd)
     if not (workspace := session.workspace):
-        raise NotFound("This is no git repository. Run `git init` first, or use `synaptide learn --extract` alone.")
+        raise NotFound("`synaptide init` was not run here, so there is nothing to take out.")
     top, agents = Path(workspace.top), [chosen.value for chosen in agent or Agent]
     report: dict[str, list[str]] = {"learned": [], "edited": [], "problems": []}
     own = [part for name in agents for part in parts.agent_parts(top, name)]
     if remove:
-        shared = [] if agent else [*parts.advice_parts(top, agents), *parts.git_parts(top)]
+        shared = [] if agent else [*parts.advice_parts(top, agents), *([] if workspace.part else parts.git_parts(top))]
         _apply(workspace, [*own, *shared], False, report)
         if not agent:
-            for folder in {workspace.git_dir, workspace.common_dir}:
-                shutil.rmtree(Path(folder) / "synaptide", ignore_errors=True)
+            for is_shared in (False, True):
+                shutil.rmtree(workspace.own_folder(is_shared), ignore_errors=True)
     else:
         _note_installation(session, workspace, check_source(session.source(source) or ""))
         _apply(workspace, [*own, *parts.git_parts(top)], True, report)

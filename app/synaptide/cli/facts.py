@@ -91,7 +91,9 @@ def _show_node(node: "NodeInfo") -> None:
     if node.get("stale"):
         output.say(f"Stale: {', '.join(node['missing'])} has gone.")
     if node.get("changed"):
-        output.say("Changed: its code was edited since. If it still holds, run `synaptide confirm`.")
+        output.say(
+            "Changed: its code was edited since. `synaptide difference` shows how; `confirm` says that it still holds."
+        )
     rows = (["->" if e["direction"] == "out" else "<-", e["relation"], e["label"], e["id"]] for e in node["edges"])
     output.table(["", "relation", "label", "id"], rows, "No edges.")
     if node["truncated"]:

@@ -14,7 +14,7 @@ commands = typer.Typer()
 @commands.command(rich_help_panel="Agents")
 @with_session
 def refresh(session: Session) -> None:
-    """Extract the code, sync it, and learn new commits and the team's bundle. Git's hooks run this."""
+    """Read the code that changed, and learn new commits and the team's bundle. Git's hooks run this."""
     if not (outcome := refreshing.refresh(session)):
         output.note("Another refresh is about to run.")
         return

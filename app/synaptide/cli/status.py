@@ -1,6 +1,6 @@
 """Hooks fail quietly, so this is where to see what they did."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
@@ -13,10 +13,8 @@ from synaptide_adapters.git.workspace import LAST_BRIEF, LAST_ERROR, LAST_SYNC
 from synaptide_schema.errors import NotFound, SynaptideError
 from synaptide_schema.times import iso
 
-if TYPE_CHECKING:
-    pass
-
 commands = typer.Typer()
+_PATHS_SHOWN = 8
 
 
 @commands.command(rich_help_panel="Agents")
@@ -47,9 +45,14 @@ def _show_status(report: dict[str, Any]) -> None:
     rows = [
         ["service", report.get("problem") or report["service"]],
         *([study["source"], f"{study['state']}. {study['reason']}"] for study in report["studies"]),
+        *([reason, _some(paths)] for study in report["studies"] for reason, paths in study.get("left_out", {}).items()),
         ["hooks", report["hooks"]],
         ["last sync", when("last_sync", "{changed} nodes changed")],
         ["last brief", when("last_brief", "{cited} hits")],
         ["last error", when("last_error", "in {doing}, {message}")],
     ]
     output.table(["what", "state"], rows)
+
+
+def _some(paths: list[str]) -> str:
+    return ", ".join(paths[:_PATHS_SHOWN]) + " and more; --json lists them" * (len(paths) > _PATHS_SHOWN)

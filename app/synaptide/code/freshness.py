@@ -3,23 +3,52 @@
 from pathlib import Path
 
 from synaptide.code.graphify_status import study, unknown
+from synaptide.code.live.folders import is_in_place
+from synaptide.code.live.index import LiveIndex
+from synaptide.code.live.report import left_out
 from synaptide.code.plan import plan_sync
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.core.view import View
 from synaptide_adapters.git.repository import GRAPH_FILE
 from synaptide_adapters.sources.graph_json import GraphJson
 from synaptide_schema.api.agents import Studies, Study, StudyFilter
+from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import NotAllowed, NotFound, SynaptideError
 from synaptide_schema.rows import Source
 
 
 def study_status(brain: Brain, asked: StudyFilter) -> Studies:
     with brain.reading() as view:
+        live = {each.source: _live_study(brain, view, each) for each in view.all(LiveSource)}
         sources = [source for name, source in sorted(view.record.sources.items()) if brain.caller.reaches(name)]
     sources = [source for source in sources if asked.source in (None, source.name)]
     if asked.source and not sources:
         raise NotFound(f"There is no source named {asked.source!r}. Run `synaptide learn` in its repository.")
-    return Studies(sources=[_study(brain, source) for source in sources])
+    return Studies(sources=[live.get(source.name) or _study(brain, source) for source in sources])
+
+
+def _live_study(brain: Brain, view: View, live: LiveSource) -> Study:
+    """The question has caught it up already."""
+    source, files = live.source, len(view.index(LiveIndex).files(live.source))
+    if doubts := [doubt for doubt in brain.doubts if repr(source) in doubt]:
+        return unknown(source, doubts[0])
+    if live.folder and not is_in_place(live):
+        return unknown(source, "Its repository is no longer where it was. Run `synaptide refresh` in its new place.")
+    commit = (view.record.sources[source].commit or "")[:12]
+    reason = "they are read as they change" if live.folder else f"each checkout is laid over the commit {commit}"
+    own = sum(name == source for name, _ in view.overlaid)
+    reason = f"It has {files:,} files, and {reason}." + f" This checkout differs in {own:,}." * bool(own)
+    return Study(
+        source=source,
+        state="fresh",
+        changed=[],
+        deleted=[],
+        needs_llm=False,
+        estimated_tokens=0,
+        reason=reason,
+        left_out=left_out(view, source),
+    )
 
 
 def _study(brain: Brain, source: Source) -> Study:

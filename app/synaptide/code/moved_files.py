@@ -33,10 +33,10 @@ def likeness(a: Collection[Key], b: Collection[Key]) -> float:
     return 2 * sum(member in b for member in a) / (len(a) + len(b)) if a or b else 1.0
 
 
-def clear_winners(scores: Mapping[tuple[str, str], float]) -> dict[str, str]:
+def clear_winners(scores: Mapping[tuple[Key, Key], float]) -> dict[Key, Key]:
     """The (old, new) pairs in which each is the other's best by a clear lead."""
-    by_old: dict[str, list[float]] = {}
-    by_new: dict[str, list[float]] = {}
+    by_old: dict[Key, list[float]] = {}
+    by_new: dict[Key, list[float]] = {}
     for (old, new), score in sorted(scores.items(), key=lambda pair: -pair[1]):
         by_old.setdefault(old, []).append(score)
         by_new.setdefault(new, []).append(score)
@@ -61,7 +61,7 @@ def match_files(before: Outline, after: Outline, erasures: Collection[Erasure]) 
     _add_erased(old, erasures, {path_mark(path) for path in after.files})
 
     moves = clear_winners(_scores(old, new))
-    folders = {_folder_move(old_path, new_path) for old_path, new_path in moves.items()}
+    folders = {folder_move(old_path, new_path) for old_path, new_path in moves.items()}
     unmatched = new.keys() - moves.values()
     for path in sorted(old.keys() - moves.keys()):  # What is too plain to match alone goes with its folder.
         places = {to + path.removeprefix(start) for start, to in folders if path.startswith(start)} & unmatched
@@ -117,7 +117,7 @@ def _scores(old: dict[str, _File], new: dict[str, _File]) -> dict[tuple[str, str
             alike = likeness(file.symbols, other.symbols)
             evidence = sum(weight for clue, weight in file.clues.items() if clue in other.clues)
             if alike > LEAST_LIKENESS and evidence >= _LEAST_EVIDENCE:
-                scores[path, candidate] = alike + 2 * _CLEAR_LEAD * _shared_ending(path, candidate)
+                scores[path, candidate] = alike + 2 * _CLEAR_LEAD * shared_ending(path, candidate)
     return scores
 
 
@@ -125,14 +125,14 @@ def _name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def _shared_ending(a: str, b: str) -> int:
+def shared_ending(a: str, b: str) -> int:
     """How many parts at the ends of two paths are the same."""
     pairs = list(zip(reversed(a.split("/")), reversed(b.split("/")), strict=False))
     return next((place for place, (x, y) in enumerate(pairs) if x != y), len(pairs))
 
 
-def _folder_move(old: str, new: str) -> tuple[str, str]:
+def folder_move(old: str, new: str) -> tuple[str, str]:
     """The beginnings that differ: ("lib/", "src/") for lib/a/b.py and src/a/b.py."""
-    kept = max(_shared_ending(old, new), 1)
+    kept = max(shared_ending(old, new), 1)
     start, to = ("".join(f"{part}/" for part in path.split("/")[:-kept]) for path in (old, new))
     return start, to

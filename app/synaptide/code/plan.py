@@ -15,14 +15,15 @@ from synaptide_schema.rows import Edge, Node, Parked, Tombstone, edge_id
 from synaptide_schema.snapshot import Snapshot
 
 
-def plan_sync(draft: Draft, snapshot: Snapshot) -> Synced:
+def plan_sync(draft: Draft, snapshot: Snapshot, before: Outline | None = None) -> Synced:
+    """`before` is the part of the source that the snapshot replaces. Default: all of it."""
     view, source = draft.view, snapshot.source
-    before, after = outline_of(view, source), Outline(snapshot.nodes, snapshot.edges.values())
-    erasures = [erasure for erasure in view.record.erasures.values() if erasure.source == source]
+    before, after = before or outline_of(view, source), Outline(snapshot.nodes, snapshot.edges.values())
+    erasures = [erasure for erasure in view.record.erasures.values() if erasure.source == source and not erasure.body]
     renames = match_renames(before, after, erasures)
     erased, stand_ins = follow_erasures(draft, erasures, after, renames)
     new_ids = renames.ids | _departures(before, renames) | _returns(draft, after, renames.arrived - erased)
-    draft.rename(new_ids | stand_ins | _follow_file_nodes(draft, source, after, renames, erased))
+    draft.rename(new_ids | stand_ins | follow_file_nodes(draft, source, after, renames, erased))
     _move_tombstones(draft, new_ids, renames)
     nodes = _sync_nodes(draft, before, after, renames, erased)
     edges = _sync_edges(draft, before, snapshot, new_ids, erased)
@@ -50,7 +51,7 @@ def _returns(draft: Draft, after: Outline, arrived: set[str]) -> dict[str, str]:
     return {name: id for name, id in names if has_parked(draft.view, name)}
 
 
-def _follow_file_nodes(draft: Draft, source: str, after: Outline, renames: Renames, erased: set[str]) -> dict[str, str]:
+def follow_file_nodes(draft: Draft, source: str, after: Outline, renames: Renames, erased: set[str]) -> dict[str, str]:
     """A file known only from use passes to the source's own node for it, or else moves with the file."""
     new_ids = {}
     for node in draft.view.nodes_of(FILES).values():

@@ -11,9 +11,10 @@ from synaptide.core.view import View
 from synaptide_adapters.git.source_tree import SourceFile, read_files
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.finding import SourceText, TextStored
-from synaptide_schema.entries import ChangeMark, SymbolText
+from synaptide_schema.entries import ChangeMark, LiveFile, SymbolText
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.rows import DOCSTRING, Link, Node, Tombstone
+from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import now
 
 
@@ -27,7 +28,9 @@ def read_tree(brain: Brain, source: str, folder: str) -> None:
     except (NotAllowed, OSError, ValueError, RuntimeError):
         return
     with brain.reading() as view:
-        paths = {node.file for node in view.nodes_of(source).values() if node.file and node.line}
+        paths = {
+            node.file for node in view.nodes_of(source).values() if node.file and node.line and not is_extracted(node)
+        }
     if files := list(read_files(real, paths)):
         _store(brain, source, files)
 
@@ -44,7 +47,9 @@ def _store(brain: Brain, source: str, files: Iterable[SourceFile]) -> TextStored
             raise NotFound(f"There is no source named {source!r}. Sync its graph before its text.")
         symbols, changed, erased = 0, set(), _erased_gaps(view, source)
         for file in files:
-            nodes = [node for node in view.in_file(file.path) if node.source == source]
+            nodes = [node for node in view.in_file(file.path) if node.source == source and not is_extracted(node)]
+            if (live := view.get(LiveFile, (source, file.path))) and live.language:
+                continue
             forgotten = [node for node in view.forgotten_in_file(file.path) if node.source == source]
             gaps = [gap for node in forgotten if node.kind != DOCSTRING and (gap := Gap.of(node))]
             for node, lines in own_lines(file.text, nodes, gaps + erased.get(path_mark(file.path), [])):

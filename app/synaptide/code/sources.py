@@ -4,7 +4,11 @@ from pathlib import Path
 
 import orjson
 
+from synaptide.code.live.erasing import stop_following
+from synaptide.code.live.folders import follow, source_in
+from synaptide.code.live.layer import plan_layer, size_of
 from synaptide.code.plan import plan_sync
+from synaptide.code.source_rows import noted
 from synaptide.code.source_text import drop_text_of_deleted, read_tree
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
@@ -12,9 +16,11 @@ from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.extractors import graphify
 from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.repository import GRAPH_FILE
 from synaptide_adapters.sources import graph_json, registry
+from synaptide_schema.api.code import Follow
 from synaptide_schema.api.sources import LearnFrom, SourceInfo, Sources, Synced, SyncOptions
-from synaptide_schema.codec import to_json
+from synaptide_schema.entries import Layer, LiveSource
 from synaptide_schema.errors import Conflict, Invalid, NeedsForce, NotFound
 from synaptide_schema.ids import check_source, source_for_folder
 from synaptide_schema.rows import Source
@@ -31,7 +37,7 @@ def check_may_sync(brain: Brain, source: str) -> None:
 
 def sync_upload(brain: Brain, source: str, body: bytes, options: SyncOptions) -> Synced:
     check_may_sync(brain, source)
-    with brain.reading() as view:
+    with brain.writer.glancing() as view:
         embeddings = view.index(SearchIndex).embeddings
     with embeddings.paused():
         return sync(brain, graph_json.parse(body, source), options)
@@ -42,6 +48,9 @@ def learn_from(brain: Brain, request: LearnFrom) -> Synced:
     brain.caller.require("write", "learn_from")
     try:
         asked = brain.under_a_root(next(iter(brain.roots()), Path()) / Path(request.path or "").expanduser())
+        has_no_graph = not (request.extract or request.format or (asked / GRAPH_FILE).exists())
+        if has_no_graph and (live := source_in(brain, str(asked))) and request.source in (None, live):
+            return follow(brain, live, Follow(folder=str(asked), dry_run=request.dry_run))
         if request.extract:
             brain.caller.require("admin", "Extracting on the service's machine")
             graphify.extract(asked)
@@ -73,11 +82,16 @@ def sync(brain: Brain, snapshot: Snapshot, options: SyncOptions) -> Synced:
         known = draft.get(Source, snapshot.source)
         if not options.force:
             _check_order(known, options)
-        synced = plan_sync(draft, snapshot)
+        live = draft.get(LiveSource, snapshot.source)
+        held = size_of(draft.get(Layer, snapshot.source)) if live else len(draft.view.nodes_of(snapshot.source))
+        synced = plan_layer(draft, snapshot) if live else plan_sync(draft, snapshot)
         drop_text_of_deleted(draft, snapshot.source)
         if not options.force:
-            _check_shrinking(draft.view, snapshot, synced)
-        draft.put(_noted(known or Source(snapshot.source, now()), synced, options))
+            _check_shrinking(held, snapshot, synced)
+        if live and known:  # Where its files come from stays as it is.
+            draft.put(noted(known, synced, SyncOptions(commit=known.commit).model_copy(update={"at": options.at})))
+        else:
+            draft.put(noted(known or Source(snapshot.source, now()), synced, options))
         return synced
 
     synced = brain.write("sync", plan, options.dry_run)
@@ -94,26 +108,13 @@ def _check_order(known: Source | None, options: SyncOptions) -> None:
         )
 
 
-def _check_shrinking(view: View, snapshot: Snapshot, synced: Synced) -> None:
-    held, deleted = len(view.nodes_of(snapshot.source)), synced["nodes"]["deleted"]
+def _check_shrinking(held: int, snapshot: Snapshot, synced: Synced) -> None:
+    deleted = synced["nodes"]["deleted"]
     if held >= _GUARDED_FROM_NODES and deleted > held / 2:
         raise NeedsForce(
             f"The snapshot has {len(snapshot.nodes):,} nodes and would delete {deleted:,} of the {held:,} that "
             f"{snapshot.source!r} holds. If the extraction was whole, pass force (`synaptide learn --force`)."
         )
-
-
-def _noted(known: Source, synced: Synced, options: SyncOptions) -> Source:
-    """The source's row after a sync. It stays as it is when nothing is new, so that nothing is written."""
-    counts = {"nodes": synced["nodes"], "edges": synced["edges"]}
-    changed = any(n for part in counts.values() for verb, n in part.items() if verb not in ("unchanged", "skipped"))
-    noted = known._replace(
-        path=options.path or known.path,
-        commit=options.commit or (None if changed else known.commit),
-        at=known.at if options.at is None else options.at,
-        changes=to_json(counts) if changed else known.changes,
-    )
-    return noted._replace(synced_at=now()) if changed or noted != known else known
 
 
 def delete_source(brain: Brain, source: str) -> Synced:
@@ -123,6 +124,7 @@ def delete_source(brain: Brain, source: str) -> Synced:
         if not (known := draft.get(Source, source)):
             raise NotFound(f"There is no source named {source!r}. `synaptide sources` lists them.")
         draft.drop(known)
+        stop_following(draft, source)
         synced = plan_sync(draft, Snapshot(source))
         drop_text_of_deleted(draft, source)
         return synced
@@ -145,5 +147,6 @@ def _describe(view: View, source: Source) -> SourceInfo:
         commit=source.commit,
         at=iso_or_none(source.at),
         synced_at=iso(source.synced_at),
+        live=view.get(LiveSource, source.name) is not None,
         last_changes=orjson.loads(source.changes),
     )

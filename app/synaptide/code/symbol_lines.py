@@ -10,6 +10,7 @@ from synaptide.core.draft import Draft
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.ids import digest
 from synaptide_schema.rows import DOCSTRING, Node
+from synaptide_schema.symbols import is_extracted
 
 KEPT_CHARS = 8000
 HEAD_LINES = 12
@@ -44,7 +45,7 @@ def drop_lines_around(draft: Draft, node: Node) -> None:
     if not (gap := Gap.of(node)):
         return
     for other in (*draft.view.in_file(node.file), *draft.view.forgotten_in_file(node.file)):
-        entry = draft.get(SymbolText, other.id) if other.source == node.source else None
+        entry = draft.get(SymbolText, other.id) if other.source == node.source and not is_extracted(other) else None
         if entry and other.line and 0 <= gap.line - other.line <= entry.text.count("\n"):
             draft.drop(entry)
 

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from synaptide.core.overlays import Overlay
 from synaptide.core.view import View
 from synaptide.core.writer import Plan, T, Writer
 from synaptide_adapters.data_folder.folder import DataFolder
@@ -27,6 +28,12 @@ class Brain:
     after_write: Callable[["Brain", str, Changeset], None]
     """Is called after each durable write, with the name of its action."""
     caller: Caller = LOCAL
+    overlay: Overlay | None = None
+    """The files in which the caller's checkout differs from its source."""
+    checkout: str = ""
+    """That checkout's folder, if it is on the service's machine."""
+    doubts: tuple[str, ...] = ()
+    """Why the code that is asked about may not be as it is on disk."""
 
     def part(self, kind: type[Part]) -> Part:
         return cast(Part, self.parts[kind])
@@ -34,14 +41,17 @@ class Brain:
     def acting_for(self, caller: Caller) -> "Brain":
         return self if caller == self.caller else dataclasses.replace(self, caller=caller)
 
+    def seen_through(self, overlay: Overlay | None) -> "Brain":
+        return self if overlay is self.overlay else dataclasses.replace(self, overlay=overlay)
+
     def reading(self) -> AbstractContextManager[View]:
         """The view, which stands still within the block. Neither write nor read again inside it."""
-        return self.writer.reading(self.caller)
+        return self.writer.reading(self.caller, self.overlay)
 
     def write(self, action: str, plan: Plan[T], dry_run: bool = False) -> T:
         """Apply a plan durably. `action` names it in messages and in the audit log."""
         self.caller.require("write", action)
-        reply, changes = self.writer.write(plan, self.caller, dry_run)
+        reply, changes = self.writer.write(plan, self.caller, dry_run, self.overlay)
         if not dry_run:
             self.after_write(self, action, changes)
         return reply
@@ -49,7 +59,7 @@ class Brain:
     def write_soon(self, action: str, plan: Plan[T]) -> T:
         """Apply a learning signal: seen at once, and on disk within two seconds."""
         self.caller.require("write", action)
-        return self.writer.write_soon(plan, self.caller)
+        return self.writer.write_soon(plan, self.caller, self.overlay)
 
     def roots(self) -> list[Path]:
         return [*(root.resolve() for root in self.settings.roots), *self.folder.roots()]

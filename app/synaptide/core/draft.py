@@ -56,6 +56,12 @@ class Draft:
         """The rows of this kind that have been put so far."""
         return [row for row in self._rows[kind].values() if row is not None]
 
+    def rows(self) -> tuple[list[Row], list[Row]]:
+        """What has been dropped so far, and what has been put."""
+        before = Draft(self.view)
+        gone = (before.get(kind, key) for kind, rows in self._rows.items() for key, row in rows.items() if row is None)
+        return list(filter(None, gone)), [row for kind in self._rows for row in self.drafted(kind)]
+
     def put(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = row
         if type(row) in _FOLLOWER_KINDS:

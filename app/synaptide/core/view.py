@@ -36,7 +36,11 @@ class View:
         self.record = Record()
         self.caller = LOCAL
         self.slots: dict[str, int] = {}
-        """A number for each item, by which indexes keep arrays. A slot is never given out again."""
+        """A number for each item, by which indexes keep arrays. A slot is never given to another item."""
+        self._reserved_slots: dict[str, int] = {}
+        """Those of the items that an overlay, or its removal, has taken out of the view."""
+        self.overlaid: Collection[tuple[str, str]] = ()
+        """The source and path of each file that is shown as one checkout has it, and not as it is stored."""
         self.items: list[Item | None] = []
         """By slot; None where an item has gone."""
         self._indexes = {type(index): index for index in indexes}
@@ -118,6 +122,9 @@ class View:
     def prepare(self, changes: Changeset) -> Commit:
         """Get ready for a changeset, unseen by readers. If the commit is not run, no other may be prepared."""
         arrivals = [id for id in (*changes.new.nodes, *changes.new.facts) if id not in self.slots]
+        if self._reserved_slots:
+            self.slots.update((id, self._reserved_slots.pop(id)) for id in arrivals if id in self._reserved_slots)
+            arrivals = [id for id in arrivals if id not in self.slots]
         self.slots.update((id, slot) for slot, id in enumerate(arrivals, len(self.items)))
         commits = [index.prepare(self, changes) for index in self._indexes.values()]
 
@@ -132,7 +139,9 @@ class View:
                 index_commit()
             for id in (*changes.old.nodes, *changes.old.facts):
                 if not self.item(id):
-                    del self.slots[id]
+                    slot = self.slots.pop(id)
+                    if changes.is_overlay:
+                        self._reserved_slots[id] = slot
 
         return commit
 

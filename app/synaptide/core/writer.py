@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from synaptide.core.draft import Draft
+from synaptide.core.overlays import Overlay, OverlayStage
 from synaptide.core.read_write_lock import ReadWriteLock
 from synaptide.core.view import Commit, Index, View
 from synaptide_adapters.stores.base import Query, Rows, Store, WriteConflict
@@ -38,22 +39,42 @@ class Writer:
         """Set when a write failed, so that the store may or may not hold it."""
         self._view = View(store.load(), make_indexes())
         self._saved_revision = self._view.record.revision
+        self._stage = OverlayStage(self._view)
 
     @contextlib.contextmanager
-    def reading(self, caller: Caller = LOCAL) -> Iterator[View]:
+    def reading(self, caller: Caller = LOCAL, overlay: Overlay | None = None) -> Iterator[View]:
         """The view, which stands still within the block. Neither write nor read again inside it."""
         if not self._is_current():
             with self._turn:
                 self._catch_up()
         with self._view_lock.shared():
+            if self._stage.key == (overlay and overlay.key):
+                yield self._view.seen_by(caller)
+                return
+        with contextlib.ExitStack() as stack:
+            with self._turn:  # Until the view is held, or another checkout could switch it again.
+                self._catch_up()
+                self._show(overlay)
+                stack.enter_context(self._view_lock.shared())
             yield self._view.seen_by(caller)
 
-    def write(self, plan: Plan[T], caller: Caller = LOCAL, dry_run: bool = False) -> tuple[T, Changeset]:
+    @contextlib.contextmanager
+    def glancing(self) -> Iterator[View]:
+        """The view with whatever overlay is shown, for those who read only what no overlay changes."""
+        if not self._is_current():
+            with self._turn:
+                self._catch_up()
+        with self._view_lock.shared():
+            yield self._view
+
+    def write(
+        self, plan: Plan[T], caller: Caller = LOCAL, dry_run: bool = False, overlay: Overlay | None = None
+    ) -> tuple[T, Changeset]:
         """Apply the plan. When this returns, the change is durable."""
         with self.turn():
             for _ in range(_ATTEMPTS):
                 self.flush()
-                reply, changes = self._draft(plan, caller)
+                reply, changes = self._draft(self._for_the_record(plan, caller, overlay), caller)
                 if dry_run or not changes:
                     return reply, changes
                 with contextlib.suppress(WriteConflict):
@@ -61,13 +82,13 @@ class Writer:
                     return reply, changes
         raise Busy("Other replicas keep writing first. Try again.")
 
-    def write_soon(self, plan: Plan[T], caller: Caller = LOCAL) -> T:
+    def write_soon(self, plan: Plan[T], caller: Caller = LOCAL, overlay: Overlay | None = None) -> T:
         """Apply the plan to the view now, and to the store at the next flush."""
         with self.turn():
             if len(self._unsaved_plans) >= _MOST_UNSAVED_PLANS:
                 self.flush()
             self._catch_up()
-            reply, commit = self._defer(plan, caller)
+            reply, commit = self._defer(self._for_the_record(plan, caller, overlay), caller)
             with self._view_lock.exclusive():
                 commit()
             return reply
@@ -117,7 +138,7 @@ class Writer:
                 # What was being saved when the store failed may have arrived. Then it must not count twice.
                 if self._unsaved is not None and _holds(view.record, self._unsaved):
                     self._unsaved_plans = []
-                self._view, self._in_doubt = view, False
+                self._view, self._stage, self._in_doubt = view, OverlayStage(view), False
                 self._replay()
 
     def close(self) -> None:
@@ -129,10 +150,26 @@ class Writer:
                 self._saver.shutdown()
                 self.store.close()
 
+    def _show(self, overlay: Overlay | None) -> None:
+        if self._stage.key != (overlay and overlay.key):
+            with self._view_lock.exclusive():
+                self._stage.switch(overlay)
+
+    def _for_the_record(self, plan: Plan[T], caller: Caller, overlay: Overlay | None) -> Plan[T]:
+        """Runs the plan on the overlay, if there is one, and leaves the view without any."""
+        if overlay:
+            self._show(overlay)
+            draft = Draft(self._view.seen_by(caller))
+            plan = self._stage.for_the_record(draft, plan(draft))
+        self._show(None)
+        return plan
+
     def _draft(self, plan: Plan[T], caller: Caller) -> tuple[T, Changeset]:
         draft = Draft(self._view.seen_by(caller))
         reply = plan(draft)
-        return reply, draft.changeset()
+        if changes := draft.changeset():
+            self._stage.forget_drafts()
+        return reply, changes
 
     def _defer(self, plan: Plan[T], caller: Caller) -> tuple[T, Commit]:
         reply, changes = self._draft(plan, caller)
@@ -186,6 +223,8 @@ class Writer:
             self.reload()
             return
         with self._view_lock.exclusive():
+            self._stage.switch(None)
+            self._stage.forget_drafts()
             if self._unsaved is not None:
                 self._view.prepare(self._unsaved.inverse())()
             for changes in news:

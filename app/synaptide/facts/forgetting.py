@@ -1,10 +1,14 @@
 """Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
 
 from synaptide.code.erasures import erased_edge, erasure_of, outline_of
+from synaptide.code.live.erased import erasure_for
+from synaptide.code.live.erasing import erase_traces, nodes_within, own_erasure, read_again, relate_without
+from synaptide.code.live.shapes import Shape
 from synaptide.code.symbol_lines import drop_lines_around
+from synaptide.code.written_refs import look_up_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
-from synaptide.core.refs import Named, look_up
+from synaptide.core.refs import Named
 from synaptide.core.view import View
 from synaptide.facts.validity import close_gap, revived, settle_validity
 from synaptide_schema.api.facts import Similar
@@ -18,10 +22,11 @@ from synaptide_schema.api.forgetting import (
     Restore,
     Restored,
 )
-from synaptide_schema.entries import ErasedEdge
+from synaptide_schema.entries import Departure, ErasedEdge, WithheldText
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of, stand_in
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
+from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import iso, now
 
 _IF_DROPPED = " If a sync has dropped it, delete the data folder's `backups` and run `synaptide doctor --fix`."
@@ -45,7 +50,7 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
 
 def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> str:
     view = draft.view
-    named = look_up(view, ref, source)
+    named = look_up_written(view, ref, source)
     if named is None and permanent and _is_awaited(view, ref):
         named = Tombstone(ref, now())  # Its source dropped it, but what hung on it is still kept.
     if named is None:
@@ -57,12 +62,18 @@ def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> 
         return _forget_edge(draft, named.ends[0], named.relation, named.ends[1], permanent)
     if permanent:
         item, at = named.item if isinstance(named, Tombstone) else named, now()
-        for docstring in outline_of(view, item.source).docstrings_of(item.id) if isinstance(item, Node) else ():
-            erase(draft, docstring.id, docstring, at)
+        parts = _parts_of(view, item) if isinstance(item, Node) else []
+        for part in parts:
+            erase(draft, part.id, part, at)
         erase(draft, named.id, item, at)
+        relate_without(draft, [*parts, item] if isinstance(item, Node) else [])
     elif not isinstance(named, Tombstone):
         hide(draft, named, now())
     return named.id
+
+
+def _parts_of(view: View, node: Node) -> list[Node]:
+    return nodes_within(view, node) if is_extracted(node) else outline_of(view, node.source).docstrings_of(node.id)
 
 
 def _is_awaited(view: View, id: str) -> bool:
@@ -89,12 +100,16 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     versions = close_gap(draft, item) if isinstance(item, Fact) else []
     if item:
         draft.drop(item)
-        draft.put(erasure_of(item, outline_of(draft.view, item.source), at))
+        own = own_erasure(draft, item, at) if isinstance(item, Node) else None
+        draft.put(own or erasure_of(item, outline_of(draft.view, item.source), at))
+    elif departure := draft.get(Departure, id):
+        draft.drop(departure)
+        draft.put(erasure_for(Shape.of_departure(departure), source_of(id), at))
     else:
         draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
-    elif isinstance(item, Node):
+    elif isinstance(item, Node) and not is_extracted(item):
         drop_lines_around(draft, item)
     for row in draft.attached(id, RELATIONS):
         draft.drop(row)
@@ -103,6 +118,8 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
         if tombstone:
             draft.drop(tombstone)
+    if isinstance(item, Node):
+        erase_traces(draft, item)
     settle_validity(draft, versions)
 
 
@@ -127,7 +144,7 @@ def _edge_named(draft: Draft, edge: EdgeRef, source: str | None) -> tuple[str, s
 
 
 def _end_named(view: View, ref: str, source: str | None) -> str:
-    named = look_up(view, ref, source)
+    named = look_up_written(view, ref, source)
     if named is None and _is_awaited(view, ref):
         return ref
     if named is None or isinstance(named, Erasure):
@@ -158,7 +175,9 @@ def restore(brain: Brain, request: Restore) -> Restored:
     def plan(draft: Draft) -> Restored:
         if request.edge:
             return _restore_edge(draft, *_edge_named(draft, request.edge, request.source))
-        return _restore_named(draft, request.ref or "", look_up(draft.view, request.ref or "", request.source, True))
+        return _restore_named(
+            draft, request.ref or "", look_up_written(draft.view, request.ref or "", request.source, True)
+        )
 
     return brain.write("restore", plan)
 
@@ -169,12 +188,15 @@ def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
         for erasure in draft.view.record.erasures.values():  # A symbol and its docstring were erased as one.
             if (erasure.source, erasure.at) == (named.source, named.at):
                 draft.drop(erasure)
+        read_again(draft, named.source)
         return Restored(id=ref, present=False)
     if not isinstance(named, Tombstone):
         raise NotFound(f"{ref[:200]!r} is not among the forgotten. `synaptide restore` lists them.")
     if named.relation:
         return _restore_edge(draft, named.ends[0], named.relation, named.ends[1])
     draft.drop(named)
+    if any(note.forgotten == named.id for note in draft.view.all(WithheldText)):
+        read_again(draft, source_of(named.id))
     if named.item:
         draft.put(named.item)
     if isinstance(named.item, Fact):
@@ -189,6 +211,7 @@ def _restore_edge(draft: Draft, start: str, relation: str, end: str) -> Restored
         raise NotFound(f"The edge {id} is not among the forgotten. `synaptide restore` lists them.")
     if isinstance(mark, ErasedEdge):
         draft.view.caller.require("admin", "Undoing a permanent forgetting")
+        read_again(draft, source_of(start))
     draft.drop(mark)
     return Restored(
         id=id, present=all((_edge_or_link(draft, start, relation, end), draft.item(start), draft.item(end)))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from synaptide.code.written_refs import look_up_written, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import as_path, file_node, look_up, resolve
-from synaptide.facts.change_marks import drop_marks
+from synaptide.core.refs import as_path, file_node
+from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.index.best_match import best_match
@@ -41,11 +42,11 @@ def set_links(draft: Draft, fact: Fact, links: Sequence[str | SearchLink], sourc
     for link in draft.attached(fact.id, [Link]):
         if link.start == fact.id and (draft.view.caller.sources is None or is_seen(draft, link.end)):
             draft.drop(link)
-    drop_marks(draft, fact)
     for target in targets:
         if target.source == FILES:
             draft.put(target)
         draft.put(Link(fact.id, target.id))
+    renew_evidence(draft, fact)
 
 
 def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact: Fact) -> Item:
@@ -56,7 +57,7 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
     try:
         target = _named(draft, link, source)
     except NotFound as error:
-        if look_up(draft.view, link, source) is not None:
+        if look_up_written(draft.view, link, source) is not None:
             raise
         nearest = best_match(draft.view, link, source, other_than=fact.id)
         advice = _ABOUT_FILES * looks_like_a_path(link) + (f" The nearest is {nearest.id}." if nearest else "")
@@ -74,7 +75,7 @@ def _named(draft: Draft, ref: str, source: str | None) -> Item:
     id = file_node(as_path(draft.view, ref, source), source).id
     if (file := draft.get(Node, id)) and not draft.view.item(id):
         return file
-    return resolve(draft.view, ref, source)
+    return resolve_written(draft.view, ref, source)
 
 
 def fact_named(draft: Draft, ref: str, source: str | None) -> Fact:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import orjson
 
+from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
-from synaptide.core.refs import resolve
 from synaptide.core.view import View, scope_of
 from synaptide.facts.change_marks import is_changed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
@@ -19,7 +19,7 @@ from synaptide_schema.times import iso, iso_or_none, now
 
 def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
     with brain.reading() as view:
-        item = resolve(view, ref, options.source)
+        item = resolve_written(view, ref, options.source)
         # What people said comes first, so that a hub's facts are never cut off.
         edges = sorted(
             _edges(view, item), key=lambda e: (e["relation"] != "about", e["relation"], e["direction"], e["id"])
@@ -75,7 +75,7 @@ def _missing(view: View, fact: Fact) -> list[str]:
 def list_facts(brain: Brain, filters: FactFilter) -> FactPage:
     """Newest first. The cursor is a place in that order, so writes between pages neither repeat nor skip a fact."""
     with brain.reading() as view:
-        facts = facts_about(view, resolve(view, filters.about, filters.source)) if filters.about else None
+        facts = facts_about(view, resolve_written(view, filters.about, filters.source)) if filters.about else None
         clock = now()
         filters = filters.model_copy(update={"project": filters.project and project_named(view, filters.project)})
         kept = [

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from synaptide.code.written_refs import mentioned
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.projects import project_named
@@ -35,7 +36,7 @@ def remember(brain: Brain, request: Remember) -> Remembered:
 
     def plan(draft: Draft) -> tuple[Stored, list[str]]:
         admit_files(draft, files)
-        [stored] = plan_remember(draft, [masked])
+        [stored] = plan_remember(draft, [masked], links_names=True)
         links = draft.attached(stored["id"], [Link])
         return stored, sorted(link.end for link in links if link.start == stored["id"] and is_seen(draft, link.end))
 
@@ -49,7 +50,7 @@ def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
 
     def plan(draft: Draft) -> list[Stored]:
         admit_files(draft, files)
-        return plan_remember(draft, masked, is_batch=True)
+        return plan_remember(draft, masked, is_batch=True, links_names=True)
 
     return RememberedBatch(facts=brain.write("remember", plan))
 
@@ -68,7 +69,10 @@ def _prepared(brain: Brain, requests: Sequence[Remember]) -> list[Masked]:
     return prepared
 
 
-def plan_remember(draft: Draft, requests: Sequence[Masked], is_batch: bool = False) -> list[Stored]:
+def plan_remember(
+    draft: Draft, requests: Sequence[Masked], is_batch: bool = False, links_names: bool = False
+) -> list[Stored]:
+    """`links_names` links a new fact that has no links to the symbols and files that its text names."""
     clock, touched, outcomes = now(), list[Fact](), []
     restating = Restating(draft, [request for request, _ in requests], clock, is_batch)
     for number, (request, _) in enumerate(requests):
@@ -76,6 +80,13 @@ def plan_remember(draft: Draft, requests: Sequence[Masked], is_batch: bool = Fal
             outcomes.append(_store(draft, restating, number, request, touched))
         except SynaptideError as error:
             raise type(error)(f"In facts[{number}]: {error}") if len(requests) > 1 else error from None
+    stored = set(touched)
+    for (id, _), (request, _) in zip(outcomes, requests, strict=True) if links_names else ():
+        fact = draft.get(Fact, id)
+        if fact and fact in stored and not request.links:
+            source = request.source or request.project
+            if named := mentioned(draft.view, f"{fact.title or ''} {fact.text}", source):
+                set_links(draft, fact, [node.id for node in named], source)
     _supersede_those_ahead_of_the_clock(draft, touched, clock)
     settle_validity(draft, touched)
     cautions = Cautions(draft, clock)

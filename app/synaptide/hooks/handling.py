@@ -4,9 +4,10 @@ import json
 import os
 import sys
 
-from synaptide.hooks.plain_http import ServiceDown, post
+from synaptide.hooks.plain_http import FilesWanted, ServiceDown, post
 from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, Workspace
 from synaptide_schema.advice import ADVICE
+from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,13 +29,17 @@ def main(arguments: list[str]) -> None:
         workspace = Workspace.around(".")
         event = {} if "--git" in arguments else json.loads(sys.stdin.buffer.read())
         workspace = Workspace.around(event.get("cwd") or ".")
-        if not workspace or not (installed := workspace.read(INSTALLED)):
-            return
-        if "--git" in arguments:
+        if workspace and "--git" in arguments:
             from synaptide.local.service_process import spawn
 
-            spawn(["refresh"], workspace.top)
-        elif text := _Hook(workspace, installed, event).handle():
+            for project in (workspace, *workspace.parts()):
+                if project.read(INSTALLED):
+                    spawn(["refresh"], project.top)
+        elif (
+            workspace
+            and (installed := workspace.read(INSTALLED))
+            and (text := _Hook(workspace, installed, event).handle())
+        ):
             output = {"hookEventName": event["hook_event_name"], "additionalContext": text[:_CONTEXT_CHARS]}
             print(json.dumps({"hookSpecificOutput": output}))
     except Exception as error:
@@ -94,7 +99,23 @@ class _Hook:
             "namespace": self._workspace.namespace(),
             "user": os.environ.get("SYNAPTIDE_USER") or None,
         }
-        return post(self._installed, f"agent/{route}", moment | fields, seconds)
+
+        def ask(header: str, value: str) -> "dict[str, Any]":
+            return post(self._installed, f"agent/{route}", moment | fields, seconds, {header: value})
+
+        if not self._installed.get("url"):
+            return ask(FOLDER_HEADER, "".join(f"%{byte:02X}" for byte in os.fsencode(self._workspace.top)))
+        try:
+            return ask(CHECKOUT_HEADER, f"{source}:")
+        except FilesWanted:
+            from synaptide.local.sending import OwnFiles
+
+            files = OwnFiles(self._workspace, source)
+        try:
+            return ask(CHECKOUT_HEADER, files.header())
+        except FilesWanted:
+            files.send(lambda route, body: post(self._installed, route, body, _WAIT_SECONDS))
+        return ask(CHECKOUT_HEADER, files.header())
 
     def _prime(self) -> str:
         from synaptide_adapters.git.survey import survey
@@ -102,7 +123,9 @@ class _Hook:
         workspace = self._workspace
         saved = workspace.read(CHECKPOINT)
         checkpoint = {name: saved[name] for name in ("folder", "tool", "changed") if name in saved} or None
-        told = self._post("prime", branch=workspace.branch(), checkpoint=checkpoint, **survey(workspace.top))
+        told = self._post(
+            "prime", branch=workspace.branch(), checkpoint=checkpoint, **survey(workspace.top, workspace.part)
+        )
         workspace.write(_PRIME_OWED, owed=False)
         return str(told["text"])
 

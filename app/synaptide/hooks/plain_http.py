@@ -13,7 +13,17 @@ class ServiceDown(Exception):
     pass
 
 
-def post(installed: "dict[str, Any]", route: str, body: "dict[str, Any]", seconds: float) -> "dict[str, Any]":
+class FilesWanted(RuntimeError):
+    """A team's service does not know this checkout's files as they are now."""
+
+
+def post(
+    installed: "dict[str, Any]",
+    route: str,
+    body: "dict[str, Any]",
+    seconds: float,
+    headers: "dict[str, str] | None" = None,
+) -> "dict[str, Any]":
     url, instance = (installed["url"], None) if installed.get("url") else _announced(installed["data"])
     scheme, _, rest = url.rstrip("/").partition("://")
     address, slash, prefix = rest.partition("/")
@@ -24,6 +34,7 @@ def post(installed: "dict[str, Any]", route: str, body: "dict[str, Any]", second
     content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
     head = f"POST {slash}{prefix}/v1/{route} HTTP/1.0\r\nHost: {address}\r\nContent-Length: {len(content)}\r\n"
     head += f"Authorization: Bearer {token}\r\n" if token else ""
+    head += "".join(f"{name}: {value}\r\n" for name, value in (headers or {}).items())
     # Bytes spare the import of the IDNA codec.
     place: Any = (host.strip("[]").encode() if host.isascii() else host, int(port))
     try:
@@ -37,6 +48,8 @@ def post(installed: "dict[str, Any]", route: str, body: "dict[str, Any]", second
         raise ServiceDown from None
     status, _, answer = reply.partition(b"\r\n\r\n")
     said: dict[str, Any] = json.loads(answer) if answer.startswith(b"{") else {}
+    if str(said.get("type")).endswith(":unknown-checkout"):
+        raise FilesWanted
     if status.split()[1:2] != [b"200"]:
         raise RuntimeError(said.get("detail") or status.partition(b"\r\n")[0].decode(errors="replace"))
     return said

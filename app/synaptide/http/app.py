@@ -13,6 +13,7 @@ from synaptide.http.middleware import AccessMiddleware
 from synaptide.http.problems import handle_errors
 from synaptide.http.routes import (
     agents,
+    code,
     cypher,
     explorer,
     facts,
@@ -33,6 +34,7 @@ ROUTERS = [
     for part in (
         health,
         finding,
+        code,
         explorer,
         learning,
         facts,

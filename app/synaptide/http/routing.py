@@ -1,19 +1,24 @@
 """What every route shares: how its JSON is read, its brain, and its refusals in the OpenAPI document."""
 
 import codecs
+import dataclasses
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 import orjson
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
+from starlette.concurrency import run_in_threadpool
 from starlette.convertors import PathConvertor, register_url_convertor
 
+from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.core.brain import Brain
 from synaptide.http.bodies import read_body
 from synaptide.http.problems import Problem
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid
+from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
 
 
 class _AnyText(PathConvertor):
@@ -74,3 +79,35 @@ async def _brain(request: Request) -> Brain:
 
 
 BrainDep = Annotated[Brain, Depends(_brain)]
+
+
+_SOURCE_FIELDS = ("source", "sources", "project")
+
+
+async def _in_the_checkout(request: Request) -> Brain:
+    fields = await request.json() if isinstance(request, _ReadRequest) else None
+    given = {**request.query_params, **request.path_params, **(fields if isinstance(fields, dict) else {})}
+    values = [given.get(name) for name in _SOURCE_FIELDS]
+    named = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    asker = Asker(
+        [name for name in named[: limits.LINKS] if isinstance(name, str)],
+        unquote(request.headers.get(FOLDER_HEADER, ""), errors="surrogateescape").replace("\0", ""),
+        request.headers.get(CHECKOUT_HEADER, ""),
+        has_edited=given.get("edited") is True,
+    )
+    return await run_in_threadpool(as_it_is_now, request.state.brain, asker)
+
+
+CheckoutDep = Annotated[Brain, Depends(_in_the_checkout)]
+"""The brain with the code as the asker has it on disk."""
+
+
+async def _level(brain: CheckoutDep) -> Brain:
+    if not brain.overlay:
+        return brain
+    doubt = f"This is the source's own code. Your checkout differs from it in {len(brain.overlay.files):,} files."
+    return dataclasses.replace(brain, overlay=None, doubts=(*brain.doubts, doubt))
+
+
+LevelDep = Annotated[Brain, Depends(_level)]
+"""The brain with each source level with its main checkout, for what works on the record itself."""

@@ -63,7 +63,7 @@ class SearchIndex:
             commit_words()
             if old.nodes or new.nodes or old.edges or new.edges:
                 self.files.clear()
-            if items:
+            if items and not changes.is_overlay:  # What only an overlay has is found by its words.
                 self.embeddings.update(items)
             if changes.erases:
                 self.embeddings.erase_unused()

@@ -3,18 +3,25 @@
 import contextlib
 import functools
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
 
 from synaptide.local.client import Client
 from synaptide.local.projects import ProjectIdentity
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.git.repository import Repository, find_repository
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
+from synaptide_schema.errors import Invalid
+from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
 from synaptide_schema.ids import FACTS
 
 if TYPE_CHECKING:
+    from synaptide.local.sending import OwnFiles
     from synaptide_schema.api.sources import SourceInfo
+
+_WITHIN_A_FILE = re.compile(r"::.*|:\d+$")
 
 
 class Checkout:
@@ -35,6 +42,42 @@ class Checkout:
         self.folder = DataFolder(self._client.data) if self._client.data else None
         """The data folder, when the service is the user's own."""
         self._names: dict[Repository, str] = {}
+        self._own_files: OwnFiles | None = None
+        self._client._connection.asker = self
+
+    def headers(self) -> dict[str, str]:
+        """A team's service is told of the files only once it has asked, since it may not follow this source."""
+        if not self.repository:
+            return {}
+        if self.folder:
+            return {FOLDER_HEADER: quote(os.fsencode(self.repository.top))}
+        if self._own_files:
+            return {CHECKOUT_HEADER: self._own_files.header()}
+        source = self._installed().get("source") or self._names.get(self.repository)
+        return {CHECKOUT_HEADER: f"{source}:"} if source and self.workspace else {}
+
+    def send_own_files(self) -> None:
+        if self._own_files:
+            self._own_files.send(self.post)
+        else:  # Their digest may be enough.
+            from synaptide.local.sending import OwnFiles
+
+            assert self.workspace and self.repository
+            self._own_files = OwnFiles(self.workspace, self.source_of(self.repository))
+
+    def post(self, route: str, fields: dict[str, Any]) -> Any:
+        """For the routes that only a checkout has a use for."""
+        return self.client._connection.post(route, **fields)
+
+    def make_a_project(self, top: Path) -> None:
+        """From now on this subfolder of a repository, or this folder without git, is a project by itself."""
+        whole = Workspace.git_around(str(top))
+        if not whole and top in (Path.home().resolve(), Path(top.anchor)):
+            raise Invalid(f"{top} holds much more than a project. Run this in the project's own folder.")
+        if not whole or whole.top != str(top):
+            Workspace.at(str(top), whole).create()
+        self.workspace, self.repository = Workspace.around(str(self.cwd)), find_repository(self.cwd)
+        self.__dict__.pop("client", None)  # The service may not read the new project yet.
 
     def _installed(self) -> dict[str, Any]:
         """What `synaptide init` chose for this repository."""
@@ -53,6 +96,8 @@ class Checkout:
         self._start_service()
         if self.folder and self.repository:
             self.folder.add_root(self.repository.top)
+            if self.repository.home != self.repository.top and Workspace.around(str(self.repository.home)):
+                self.folder.add_root(self.repository.home)
         return self._client
 
     def _start_service(self) -> None:
@@ -98,9 +143,11 @@ class Checkout:
 
     def ref(self, typed: str) -> str:
         """A file may be typed from wherever the user stands; sources spell it from the top."""
+        within = _WITHIN_A_FILE.search(typed)
         try:
-            if self.repository and (self.cwd / typed).is_file():
-                return (self.cwd / typed).resolve().relative_to(self.repository.top).as_posix()
+            for path, rest in [(typed, ""), *([(typed[: within.start()], within[0])] if within else [])]:
+                if self.repository and (self.cwd / path).is_file():
+                    return (self.cwd / path).resolve().relative_to(self.repository.top).as_posix() + rest
         except (ValueError, OSError):
             pass
         return typed

@@ -15,6 +15,7 @@ from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.agents import Studies, WorkingState
+    from synaptide_schema.api.code import Checked, Compared, Explained, Followed, Surveyed
     from synaptide_schema.api.cypher import GraphSchema, Recalled
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch, Retired
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
@@ -89,6 +90,23 @@ class Client:
     def learn_from(self, path: str | Path | None = None, *, source: str | None = None, **more: Any) -> Synced:
         """Have the service read a graph from its own disk."""
         return cast("Synced", self._connection.post("learn_from", path=path, source=source, **more))
+
+    def follow(self, source: str, folder: str | Path, **more: Any) -> Followed:
+        """Have the service read a source from a folder on its own machine, now and whenever a file changes."""
+        return cast("Followed", self._connection.post(f"sources/{_segment(source)}/live", folder=folder, **more))
+
+    def symbol(self, ref: str, **more: Any) -> Explained:
+        return cast("Explained", self._connection.post("symbol", ref=ref, **more))
+
+    def outline(self, path: str = "", **more: Any) -> Surveyed:
+        return cast("Surveyed", self._connection.post("outline", path=path, **more))
+
+    def check(self, refs: Sequence[str] = (), *, diff: str | None = None, **more: Any) -> Checked:
+        return cast("Checked", self._connection.post("check", refs=refs, diff=diff, **more))
+
+    def difference(self, ref: str, *, source: str | None = None) -> Compared:
+        """How a fact's code has changed since the fact was written or confirmed."""
+        return cast("Compared", self._connection.post("difference", ref=ref, source=source))
 
     def sources(self) -> Sources:
         return cast("Sources", self._connection.get("sources"))

@@ -10,19 +10,29 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urlsplit
 
 import orjson
 
 from synaptide.local import service_process
 from synaptide_adapters.data_folder.folder import DataFolder
-from synaptide_schema.errors import Invalid, SynaptideError, Unavailable, error_for
+from synaptide_schema.errors import Busy, Invalid, SynaptideError, Unavailable, UnknownCheckout, error_for
 
 if TYPE_CHECKING:
     import httpx
 
 _CONNECT_SECONDS = 10
+_CHECKOUT_ATTEMPTS = 5
+
+
+class Asker(Protocol):
+    """The checkout for which a connection asks."""
+
+    def headers(self) -> dict[str, str]: ...
+
+    def send_own_files(self) -> None:
+        """Is called when the service has refused a question for lack of them."""
 
 
 class Connection:
@@ -38,6 +48,7 @@ class Connection:
         if not (token.isascii() and token.isprintable()):
             raise Invalid("The token holds characters that no token has. Copy it again.")
         self._timeout = timeout
+        self.asker: Asker | None = None
 
     @functools.cached_property
     def _http(self) -> httpx.Client:
@@ -83,6 +94,18 @@ class Connection:
                 raise Unavailable(f"The {route} broke off ({error}). Ask for it again.") from None
 
     def send(self, method: str, route: str, stream: bool = False, **options: Any) -> httpx.Response:
+        own = options.pop("headers", {})
+        for _ in range(_CHECKOUT_ATTEMPTS if self.asker else 0):
+            assert self.asker
+            try:
+                return self._exchange(method, route, stream, options | {"headers": own | self.asker.headers()})
+            except UnknownCheckout:
+                self.asker.send_own_files()
+        if self.asker:
+            raise Busy("This checkout's files keep changing while they are sent. Try again.")
+        return self._exchange(method, route, stream, options | {"headers": own})
+
+    def _exchange(self, method: str, route: str, stream: bool, options: dict[str, Any]) -> httpx.Response:
         import httpx
 
         try:

@@ -58,7 +58,7 @@ def _in_batches(history: History) -> Iterator[dict[str, Any]]:
 
 def promote_merged(checkout: Checkout, source: str | None, user: str | None) -> list[str]:
     """Promotes the namespaces of this repository's branches whose work is over, and gives those branches."""
-    if not checkout.workspace:
+    if not (checkout.workspace and checkout.workspace.has_git):
         return []
     held = (info["namespace"] for info in checkout.client.namespaces(source=source, user=user)["namespaces"])
     branches = [namespace.removeprefix("branch:") for namespace in held if namespace.startswith("branch:")]

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
 from synaptide.local.history import learn_history
+from synaptide.local.reading import read_code, summary
 from synaptide.local.uploading import upload
 from synaptide_adapters.extractors import graphify
+from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPH_FILE
-from synaptide_adapters.git.workspace import LAST_ERROR
-from synaptide_schema.errors import Conflict, NotFound, SynaptideError, Unavailable
+from synaptide_adapters.git.workspace import LAST_ERROR, LAST_GRAPH
+from synaptide_schema.errors import Conflict, SynaptideError
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.code import Followed
 
 
 def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
@@ -18,10 +24,11 @@ def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
     import filelock
 
     if not checkout.workspace:
-        raise NotFound("This is no git repository. Use `synaptide learn --extract`.")
+        checkout.make_a_project(checkout.repository.top if checkout.repository else checkout.cwd)
+    assert checkout.workspace
     # A rebase fires a hook for each commit. One run goes on and one waits, which will see all that the others would.
-    folder = Path(checkout.workspace.git_dir)
-    waiting, running = (filelock.FileLock(folder / "synaptide" / f"{name}.lock") for name in ("waiting", "running"))
+    folder = Path(checkout.workspace.own_folder())
+    waiting, running = (filelock.FileLock(folder / f"{name}.lock") for name in ("waiting", "running"))
     try:
         waiting.acquire(timeout=0)
     except filelock.Timeout:
@@ -33,22 +40,33 @@ def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
 
 def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
     """What was done, and what went wrong. One step's failure does not hold up the next."""
-    assert checkout.workspace
-    top = Path(checkout.workspace.top)
+    workspace = checkout.workspace
+    assert workspace
+    top = Path(workspace.top)
+    followed: list[Followed] = []
     done: list[str] = []
     problems: list[str] = []
 
+    def code() -> str:
+        followed.append(read_code(checkout))
+        return summary(followed[0])
+
     def graph() -> str:
-        try:
-            with checkout.working("Reading the code with graphify"):
+        """A graph that graphify left here is a layer under the source. Only the main checkout's counts."""
+        file, repository = top / GRAPH_FILE, checkout.repository
+        if not (followed and file.is_file() and checkout.folder and repository and repository.home == top):
+            return ""
+        is_committed = bool(git.ask(top, "ls-files", GRAPH_FILE))  # Extracting would leave the tree unclean for ever.
+        if followed[0]["has_other_code"] and not is_committed and graphify.is_installed():
+            with checkout.working("Reading other languages with graphify"):
                 graphify.extract(top)
-        except Unavailable as error:
-            if not (top / GRAPH_FILE).is_file():
-                raise
-            problems.append(f"The graph was not brought up to date. {error}")
-        synced = upload(checkout, top, None, None)
-        counts = ", ".join(f"{count:,} {verb}" for verb, count in synced["nodes"].items() if count)
-        return f"Synced the graph of {synced['source']} (nodes: {counts or 'none'})."
+        stamp = [followed[0]["source"], str(checkout.folder.path), file.stat().st_mtime_ns]
+        if workspace.read(LAST_GRAPH).get("stamp") == stamp:
+            return ""
+        for warning in upload(checkout, top, None, None)["warnings"]:
+            checkout.note(f"Warning: {warning}")
+        workspace.write(LAST_GRAPH, stamp=stamp)
+        return f"Took from {GRAPH_FILE}, as it is, what only graphify gives."
 
     def history() -> str:
         try:
@@ -60,12 +78,12 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
     def bundle() -> str:
         return f"Imported {BUNDLE} (new facts: {import_bundle(checkout)['facts']:,})."
 
-    steps: list[Callable[[], str]] = [graph, history, *[bundle] * (top / BUNDLE).exists()]
+    steps: list[Callable[[], str]] = [code, graph, *[history] * workspace.has_git, *[bundle] * (top / BUNDLE).exists()]
     for step in steps:
         try:
             done.append(step())
         except (SynaptideError, OSError) as error:
             problems.append(str(error))
     if problems:
-        checkout.workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
-    return done, list(dict.fromkeys(problems))
+        workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
+    return list(filter(None, done)), list(dict.fromkeys(problems))

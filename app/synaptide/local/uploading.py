@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from synaptide.local.checkout import Checkout
+from synaptide.local.reading import read_code
 from synaptide_adapters.extractors import graphify
 from synaptide_adapters.git import commands as git
-from synaptide_adapters.git.repository import GRAPHIFY_FOLDER, Repository, find_repository
-from synaptide_adapters.git.workspace import INSTALLED, LAST_SYNC
+from synaptide_adapters.git.repository import GRAPH_FILE, GRAPHIFY_FOLDER, Repository, find_repository
+from synaptide_adapters.git.workspace import INSTALLED, LAST_SYNC, Workspace
 from synaptide_schema.ids import check_source
 
 if TYPE_CHECKING:
@@ -27,10 +28,18 @@ def upload(
     if not path:
         has_graph = (checkout.cwd / GRAPHIFY_FOLDER).is_dir()
         path = checkout.repository.top if checkout.repository and not has_graph else checkout.cwd
+    is_own = checkout.repository and path.resolve() == checkout.repository.top and source in (None, checkout.source())
+    if is_own and not (extract or format or (path / GRAPH_FILE).exists()):
+        known = checkout.known_sources.get(checkout.source() or "")
+        if known and known.get("live"):
+            return read_code(checkout, options.get("dry_run", False))
     if extract:
         with checkout.working("Reading the code with graphify"):
             graphify.extract(path)
     file, project = registry.locate(path.resolve(), format)
+    whole = Workspace.git_around(str(project))
+    if extract and whole and whole.top != str(project) and not source and not options.get("dry_run"):
+        checkout.make_a_project(project)  # So that an agent at work there is answered from it.
     around = find_repository(project)
     named_for = project.with_suffix("") if project.is_file() else project
     repository = around if around and around.top == project else Repository(project, named_for)

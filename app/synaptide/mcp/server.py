@@ -27,6 +27,7 @@ def make_server(call: Call) -> Server[Any]:
                     annotations=types.ToolAnnotations(read_only_hint=True) if tool.reads_only else None,
                 )
                 for name, tool in TOOLS.items()
+                if tool.is_listed
             ]
         )
 

@@ -64,6 +64,10 @@ class _Tools:
             from synaptide.local.status import studies
 
             return {"sources": studies(checkout, fields.get("source"))}
+        if name == "check":
+            from synaptide.local.checking import reach_of
+
+            return reach_of(checkout, **fields)
         return getattr(checkout.client, name)(**fields)
 
     def _place(self) -> "Place":

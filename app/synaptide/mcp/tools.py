@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from synaptide.mcp.arguments import Fields, field_schemas, read_arguments
 from synaptide_schema.api.agents import StudyFilter, Work
+from synaptide_schema.api.code import Check, Explain, Survey
 from synaptide_schema.api.cypher import Recall
 from synaptide_schema.api.facts import Remember, Retire
 from synaptide_schema.api.faults import describe_faults
@@ -48,6 +49,10 @@ def _as_json(reply: Any) -> list[str]:
     return [json.dumps(reply, ensure_ascii=False, separators=(",", ":"))]
 
 
+def _as_markdown(reply: Any) -> list[str]:
+    return [reply["markdown"]]
+
+
 def _as_brief(reply: Any) -> list[str]:
     return [reply["text"], reply["notice"]] if reply["notice"] else [reply["text"]]
 
@@ -76,6 +81,8 @@ class Tool(NamedTuple):
     lists_are_prose: bool = False
     insists_on: tuple[str, ...] = ()
     """Fields that the model lets other callers leave out."""
+    is_listed: bool = True
+    """A tool that a live source has no use for still answers, but takes no room in every prompt."""
 
     def schema(self) -> Fields:
         required = self._required()
@@ -132,6 +139,28 @@ TOOLS = {
         _as_short_hits,
         reads_only=True,
     ),
+    "symbol": Tool(
+        "A function's or class's whole code as it is now, with its callers, callees, tests and facts.",
+        Explain,
+        {"ref": "name, Class.method, path::name, path:line or a path", "limit": ""},
+        render=_as_markdown,
+        reads_only=True,
+    ),
+    "outline": Tool(
+        "The files and symbols of the repository, a folder or a file, the most central first.",
+        Survey,
+        {"path": "", "budget": "Most characters"},
+        render=_as_markdown,
+        reads_only=True,
+    ),
+    "check": Tool(
+        "The code, tests and facts that a change reaches. No arguments: your uncommitted edits.",
+        Check,
+        {"refs": "Symbols or paths that you will change", "base": "A branch or commit to compare with", "limit": ""},
+        lambda place: {"source": place.source, "user": place.user},
+        _as_markdown,
+        reads_only=True,
+    ),
     "remember": Tool(
         "Store a decision, fix or lesson that the code does not show: one short fact, with why. It follows its links "
         "through renames. The reply lists facts that it may contradict.",
@@ -139,7 +168,7 @@ TOOLS = {
         {
             "text": "",
             "kind": "",
-            "links": "Paths or ids that it is about",
+            "links": "Symbols or paths that it is about",
             "supersedes": "Ids of facts that it ends",
             "topic": "A newer fact on a topic ends the older",
         },
@@ -200,12 +229,14 @@ TOOLS = {
             "source": "",
         },
         lambda place: {"project": place.source},
+        is_listed=False,
     ),
     "study_status": Tool(
         "Whether memory is as new as the files: fresh, stale or unknown, what changed, and what an update would cost.",
         StudyFilter,
         {},
         reads_only=True,
+        is_listed=False,
     ),
 }
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
+from synaptide.code.written_refs import look_up_written
 from synaptide.core.brain import Brain
-from synaptide.core.refs import look_up
 from synaptide.core.view import View, scope_of
 from synaptide.index.terms import terms
 from synaptide.search.spreading import Neighbours, hub_damping, spread
@@ -42,7 +42,7 @@ def activate(brain: Brain, request: Activate) -> Activated:
     moment = now() if request.at is None else request.at
     with brain.reading() as view:
         usage = view.index(UsageIndex)
-        named = {ref: look_up(view, ref, request.source) for ref in request.seeds}
+        named = {ref: look_up_written(view, ref, request.source) for ref in request.seeds}
         seeds = {item.id: item for item in named.values() if isinstance(item, Node | Fact)}
         unknown = [ref for ref, item in named.items() if not isinstance(item, Node | Fact)]
         habits = Habits(usage, owner.weights(request.namespace), switches, moment)

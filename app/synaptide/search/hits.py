@@ -13,6 +13,7 @@ from synaptide.search.stages.learned import learned_share
 from synaptide_schema.api.finding import Hit, Snippet, Why
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import Fact, Item, Link, Node
+from synaptide_schema.symbols import symbol_props
 from synaptide_schema.times import iso
 
 DIGITS = 3
@@ -94,7 +95,9 @@ def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
     for hit in hits:
         if hit["line"] and (lines := ranking.view.get(SymbolText, hit["id"])) and lines.text:
             skipped, text = best_lines(lines.text, ranking.query.weights)
-            hit["snippet"] = Snippet(line=hit["line"] + skipped, text=text)
+            props = symbol_props(ranking.view.record.nodes[hit["id"]])
+            blank = len(text) - len(text := text.lstrip("\n"))
+            hit["snippet"] = Snippet(line=(props.start if props else hit["line"]) + skipped + blank, text=text)
 
 
 def places_of(view: View, fact: Fact) -> list[str]:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
+from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
-from synaptide.core.refs import resolve
 from synaptide.core.view import View, scope_of
 from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.neighbourhood import Member, Neighbourhood, Surround, Tie
@@ -19,7 +19,7 @@ _HUBS = 12
 def neighbourhood(brain: Brain, request: Surround) -> Neighbourhood:
     with brain.reading() as view:
         graph = _Graph(view, Owner.of(brain.caller, request.user))
-        seeds = [resolve(view, ref, request.source) for ref in request.seeds]
+        seeds = [resolve_written(view, ref, request.source) for ref in request.seeds]
         if not seeds and not request.known:
             seeds = _hubs(view, request.source)
         members = {item.id: item for item in (*seeds, *filter(None, map(graph.item, request.known)))}

@@ -13,8 +13,8 @@ NAMES_SHOWN = 12
 NAME_CHARS = 100
 
 
-def notice(ranking: Ranking) -> str | None:
-    return " ".join([*_empty_sources(ranking), *_absent_kinds(ranking), *_lacking_vectors(ranking)]) or None
+def notice(ranking: Ranking, doubts: tuple[str, ...]) -> str | None:
+    return " ".join([*doubts, *_empty_sources(ranking), *_absent_kinds(ranking), *_lacking_vectors(ranking)]) or None
 
 
 def _empty_sources(ranking: Ranking) -> Iterator[str]:

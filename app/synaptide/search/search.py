@@ -12,7 +12,11 @@ from synaptide_schema.api.finding import Found, Search
 def search(brain: Brain, request: Search) -> Found:
     with brain.reading() as view:
         ranking = rank(view, brain.settings, request, by_file=request.group_by == "file")
-        found = Found(hits=take_hits(ranking, request.limit), confident=is_confident(ranking), notice=notice(ranking))
+        found = Found(
+            hits=take_hits(ranking, request.limit),
+            confident=is_confident(ranking),
+            notice=notice(ranking, brain.doubts),
+        )
         if request.snippets:
             add_snippets(ranking, found["hits"])
     log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])

@@ -8,6 +8,9 @@ import filelock
 from synaptide.admin.after_write import after_write
 from synaptide.admin.upgrading import upgrade_store
 from synaptide.briefs.conversations import Conversations
+from synaptide.code.live.folders import Folders
+from synaptide.code.live.index import LiveIndex
+from synaptide.code.live.sent_files import SentFiles
 from synaptide.core.brain import Brain
 from synaptide.core.view import Index
 from synaptide.core.writer import Writer
@@ -38,7 +41,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index(), UsageIndex(), Neighbours()]
+            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex()]
 
         try:
             upgrade_store(store, folder, backups)
@@ -48,6 +51,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
             raise
         stack.callback(writer.close)
         parts = [backups, AuditFile(folder.path), RecentBriefs(), Conversations(), CueTexts(), UnsavedQueries()]
+        parts += [Folders(), SentFiles()]
         yield Brain(settings, folder, writer, {type(part): part for part in parts}, after_write)
 
 

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from synaptide.core.draft import Draft
 from synaptide.core.view import scope_of
-from synaptide.facts.change_marks import drop_marks
+from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.remembering import plan_remember
@@ -113,7 +113,7 @@ class FactTaker:
                 draft.put(Link(id, end))
         set_relinked_at(draft, id, line.relinked_at)
         if fact := self._refs.own_fact(id):
-            drop_marks(draft, fact)
+            renew_evidence(draft, fact)
 
     def _links_of(self, id: str) -> list[Link]:
         return [link for link in self._draft.attached(id, [Link]) if link.start == id]

@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
@@ -110,6 +110,8 @@ class Study(TypedDict):
     needs_llm: bool | None
     estimated_tokens: int | None
     reason: str
+    left_out: NotRequired[dict[str, list[str]]]
+    """Of a live source, the files that are not read whole, by the reason."""
 
 
 class Studies(TypedDict):

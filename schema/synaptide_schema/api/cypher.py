@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
@@ -31,6 +31,8 @@ class Recalled(TypedDict):
     columns: list[str]
     rows: list[list[Any]]
     truncated: bool
+    notice: NotRequired[str]
+    """Why the rows may not be of the code as the asker has it."""
 
 
 class Example(TypedDict):

@@ -60,6 +60,8 @@ class SourceInfo(TypedDict):
     commit: str | None
     at: str | None
     synced_at: str
+    live: bool
+    """Whether the service reads its files itself."""
     last_changes: dict[str, dict[str, int]]
 
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import orjson
 
+from synaptide.code.live.erasing import note_altered
 from synaptide.core.draft import Draft
 from synaptide.facts.remembering import next_sequence
 from synaptide.facts.validity import settle_validity
@@ -44,6 +45,7 @@ def plan_raw_write(draft: Draft, after: Record) -> None:
         draft.drop(row)
     for number, row in enumerate(new):
         draft.put(_completed(draft, row, number))
+    note_altered(draft, old.nodes.values())
     superseded = (draft.get(Fact, row.end) for side in (old, new) for row in side.supersessions.values())
     ended_by_hand = (
         f for f in draft.drafted(Fact) if f.valid_until != getattr(old.facts.get(f.id), "valid_until", None)

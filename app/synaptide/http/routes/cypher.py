@@ -2,17 +2,20 @@ import orjson
 from fastapi import Response
 
 from synaptide.admin.cypher import recall as recalling
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import BrainDep, LevelDep, make_router
 from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
 
 router = make_router("Cypher")
 
 
 @router.post("/recall", response_model=Recalled)
-def recall(request: Recall, brain: BrainDep) -> Response:
+def recall(request: Recall, brain: LevelDep) -> Response:
     """Run one Cypher statement, read-only unless `write` is true."""
+    reply = recalling.recall(brain, request)
+    if brain.doubts:
+        reply["notice"] = " ".join(brain.doubts)
     # A million rows are not worth validating again.
-    return Response(orjson.dumps(recalling.recall(brain, request)), media_type="application/json")
+    return Response(orjson.dumps(reply), media_type="application/json")
 
 
 @router.get("/schema")

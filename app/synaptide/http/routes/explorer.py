@@ -6,7 +6,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 import synaptide
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import CheckoutDep, make_router
 from synaptide.search import neighbourhood as surrounding
 from synaptide_schema.api.neighbourhood import Neighbourhood, Surround
 from synaptide_schema.errors import NotFound
@@ -36,7 +36,7 @@ _HEADERS = {
 
 
 @router.post("/neighbourhood")
-def neighbourhood(request: Surround, brain: BrainDep) -> Neighbourhood:
+def neighbourhood(request: Surround, brain: CheckoutDep) -> Neighbourhood:
     """Some items, their nearest neighbours, and the edges among them all."""
     return surrounding.neighbourhood(brain, request)
 

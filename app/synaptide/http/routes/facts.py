@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import Query
 
 from synaptide.facts import forgetting, linking, reading, remembering, retiring
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
 from synaptide_schema.api.facts import (
     FactFilter,
     FactPage,
@@ -23,19 +23,19 @@ router = make_router("Facts")
 
 
 @router.post("/remember")
-def remember(request: Remember, brain: BrainDep) -> Remembered:
+def remember(request: Remember, brain: CheckoutDep) -> Remembered:
     """Store a fact. Sending it again stores nothing new."""
     return remembering.remember(brain, request)
 
 
 @router.post("/remember/batch")
-def remember_batch(request: RememberBatch, brain: BrainDep) -> RememberedBatch:
+def remember_batch(request: RememberBatch, brain: CheckoutDep) -> RememberedBatch:
     """Store all of these facts, or none."""
     return remembering.remember_batch(brain, request)
 
 
 @router.post("/relink")
-def relink(request: Relink, brain: BrainDep) -> NodeInfo:
+def relink(request: Relink, brain: CheckoutDep) -> NodeInfo:
     """Replace all that a fact is about, which mends a stale one."""
     return reading.show(brain, linking.relink(brain, request), Show())
 
@@ -47,25 +47,25 @@ def retire(request: Retire, brain: BrainDep) -> Retired:
 
 
 @router.get("/facts")
-def list_facts(filters: Annotated[FactFilter, Query()], brain: BrainDep) -> FactPage:
+def list_facts(filters: Annotated[FactFilter, Query()], brain: CheckoutDep) -> FactPage:
     """Facts, newest first, a page at a time."""
     return reading.list_facts(brain, filters)
 
 
 @router.get("/nodes/{ref:text}")
-def show(ref: str, options: Annotated[Show, Query()], brain: BrainDep) -> NodeInfo:
+def show(ref: str, options: Annotated[Show, Query()], brain: CheckoutDep) -> NodeInfo:
     """A node or a fact, with its edges."""
     return reading.show(brain, ref, options)
 
 
 @router.post("/forget")
-def forget(request: Forget, brain: BrainDep) -> Forgotten:
+def forget(request: Forget, brain: LevelDep) -> Forgotten:
     """Forget a node, a fact or one edge. No sync brings it back."""
     return forgetting.forget(brain, request)
 
 
 @router.post("/restore")
-def restore(request: Restore, brain: BrainDep) -> Restored:
+def restore(request: Restore, brain: LevelDep) -> Restored:
     """Bring back what was forgotten, with its edges, links and synapses."""
     return forgetting.restore(brain, request)
 

@@ -1,7 +1,7 @@
 from synaptide.briefs import briefing
 from synaptide.code import source_text
 from synaptide.facts import change_marks
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, make_router
 from synaptide.search import search as searching
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
 
@@ -9,13 +9,13 @@ router = make_router("Finding")
 
 
 @router.post("/search")
-def search(request: Search, brain: BrainDep) -> Found:
+def search(request: Search, brain: CheckoutDep) -> Found:
     """Find code and facts by plain words."""
     return searching.search(brain, request)
 
 
 @router.post("/context")
-def context(request: Context, brain: BrainDep) -> Brief:
+def context(request: Context, brain: CheckoutDep) -> Brief:
     """A cited Markdown brief of what is known, within a budget."""
     return briefing.brief(brain, request)[0]
 
@@ -27,6 +27,6 @@ def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
 
 
 @router.post("/confirm")
-def confirm(request: Confirm, brain: BrainDep) -> Confirmed:
+def confirm(request: Confirm, brain: CheckoutDep) -> Confirmed:
     """Say that a fact still holds although its code has changed."""
     return change_marks.confirm(brain, request)

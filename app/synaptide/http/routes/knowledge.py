@@ -6,7 +6,7 @@ from starlette.concurrency import run_in_threadpool
 from synaptide.briefs import impact as impacts
 from synaptide.concepts import gathering
 from synaptide.http.bodies import read_body
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, make_router
 from synaptide.tools import tool_finding
 from synaptide_schema import limits
 from synaptide_schema.api.knowledge import Concepts, FindTools, FoundTools, Impact, Impacted
@@ -46,6 +46,6 @@ def gather_concepts(brain: BrainDep) -> Concepts:
 
 
 @router.post("/impact")
-def impact(request: Impact, brain: BrainDep) -> Impacted:
+def impact(request: Impact, brain: CheckoutDep) -> Impacted:
     """The facts about some files, and the other files that usually change with them."""
     return impacts.impact(brain, request)

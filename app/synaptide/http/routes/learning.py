@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import Query
 
 from synaptide.admin import consolidating
-from synaptide.http.routing import BrainDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
 from synaptide.search import activation
 from synaptide.team import importing, publishing
 from synaptide.usage import commits, namespace_upkeep, observing, query_log
@@ -17,31 +17,31 @@ router = make_router("Learning")
 
 
 @router.post("/activate")
-def activate(request: api.Activate, brain: BrainDep) -> api.Activated:
+def activate(request: api.Activate, brain: CheckoutDep) -> api.Activated:
     """Spread activation from some seeds over edges, links and synapses."""
     return activation.activate(brain, request)
 
 
 @router.post("/observe")
-def observe(request: api.Observe, brain: BrainDep) -> api.Observed:
+def observe(request: api.Observe, brain: CheckoutDep) -> api.Observed:
     """Say that these things were used together."""
     return observing.observe(brain, request)
 
 
 @router.post("/next")
-def what_follows(request: api.Next, brain: BrainDep) -> api.Successors:
+def what_follows(request: api.Next, brain: CheckoutDep) -> api.Successors:
     """What is usually used after this."""
     return successors.successors(brain, request)
 
 
 @router.post("/feedback")
-def feedback(request: api.Feedback, brain: BrainDep) -> api.BeliefInfo:
+def feedback(request: api.Feedback, brain: CheckoutDep) -> api.BeliefInfo:
     """Rate a hit of a brief."""
     return rating.feedback(brain, request)
 
 
 @router.get("/synapses")
-def list_synapses(filters: Annotated[api.SynapseFilter, Query()], brain: BrainDep) -> api.SynapseList:
+def list_synapses(filters: Annotated[api.SynapseFilter, Query()], brain: CheckoutDep) -> api.SynapseList:
     """The strongest synapses and the beliefs, of one item or of all, with the reason for each."""
     return inspecting.list_synapses(brain, filters)
 
@@ -107,12 +107,12 @@ def learn_history(source: str, request: api.LearnHistory, brain: BrainDep) -> ap
 
 
 @router.get("/sources/{source}/bundle")
-def publish_bundle(source: str, request: Annotated[Learner, Query()], brain: BrainDep) -> api.Published:
+def publish_bundle(source: str, request: Annotated[Learner, Query()], brain: LevelDep) -> api.Published:
     """The project's facts and strongest synapses, as a file to commit."""
     return publishing.publish(brain, source, request)
 
 
 @router.post("/sources/{source}/bundle")
-def import_bundle(source: str, request: api.ImportBundle, brain: BrainDep) -> api.Imported:
+def import_bundle(source: str, request: api.ImportBundle, brain: LevelDep) -> api.Imported:
     """Add a bundle's facts, and merge its synapses into `shared`."""
     return importing.import_bundle(brain, source, request)

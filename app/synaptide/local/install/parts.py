@@ -12,10 +12,8 @@ from typing import Any, NamedTuple
 from synaptide.local.install.files import Settings, edit_settings, edit_text, set_in, with_block
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
-from synaptide_schema.advice import ADVICE
+from synaptide_schema.advice import ADVICE, BLOCK_END, BLOCK_START
 from synaptide_schema.errors import Invalid
-from synaptide_schema.advice import BLOCK_START
-from synaptide_schema.advice import BLOCK_END
 
 CLAUDE_SETTINGS = ".claude/settings.local.json"
 GIT_HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
@@ -128,7 +126,7 @@ def _git_hook(path: Path, wanted: bool) -> bool:
 
 
 def _exclusions(path: Path, wanted: bool) -> bool:
-    body = f"/{GRAPHIFY_FOLDER}/\n/{CLAUDE_SETTINGS}\n"
+    body = f"/{GRAPHIFY_FOLDER}/\n**/{CLAUDE_SETTINGS}\n"
     return edit_text(path, lambda text: with_block(text, _SHELL_MARKS, body if wanted else None))
 
 

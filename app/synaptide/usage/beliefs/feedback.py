@@ -1,8 +1,8 @@
 """Rating a hit of a brief."""
 
+from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import resolve
 from synaptide.usage.beliefs.belief import Belief
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.beliefs.recent_briefs import GivenBrief, RecentBriefs
@@ -28,7 +28,7 @@ def feedback(brain: Brain, request: Feedback) -> BeliefInfo:
     terms = cue_terms(masked(brief.query)) if Mechanism.CUES in learning.switches else ()
     with brain.writer.turn():
         with brain.reading() as view:
-            item = resolve(view, request.ref, request.source)
+            item = resolve_written(view, request.ref, request.source)
         if item.id not in brief.hits:
             raise Invalid(f"{item.id} is not a hit of that brief. Rate one of the ids that it cites.")
         if learning.enabled and brief.ratings.get(item.id) != request.useful:

@@ -1,8 +1,8 @@
 """Pinning and unpinning the lighthouse: the goal that one user works toward."""
 
+from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import resolve
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.namespaces import Owner
 from synaptide_adapters.text.secrets import mask_secrets
@@ -30,7 +30,7 @@ def pin(brain: Brain, request: Pin) -> Lighthouse:
         if not request.ref:
             draft.put(goal)
             return
-        item = resolve(draft.view, request.ref, request.source)
+        item = resolve_written(draft.view, request.ref, request.source)
         if item.source == FILES:
             draft.put(item)
         draft.put(goal._replace(ends=(item.id,)))

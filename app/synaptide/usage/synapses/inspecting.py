@@ -4,8 +4,8 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator
 
+from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
-from synaptide.core.refs import resolve
 from synaptide.core.view import View
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.index import UsageIndex
@@ -26,7 +26,7 @@ def list_synapses(brain: Brain, request: SynapseFilter) -> SynapseList:
     moment = now() if request.at is None else request.at
     with brain.reading() as view:
         usage = view.index(UsageIndex)
-        subject = resolve(view, request.ref, request.source).id if request.ref else None
+        subject = resolve_written(view, request.ref, request.source).id if request.ref else None
         project = None if subject else request.source
         rows = view.at(Synapse, subject) if subject else view.record.synapses.values()
         spoken = {name: owner.spoken(name) for name in usage.namespaces}

@@ -1,7 +1,7 @@
 """What is usually used after something."""
 
+from synaptide.code.written_refs import look_up_written
 from synaptide.core.brain import Brain
-from synaptide.core.refs import look_up
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.synapses.habits import Habits
@@ -15,7 +15,7 @@ def successors(brain: Brain, request: Next) -> Successors:
     weights = Owner.of(brain.caller, request.user).weights(request.namespace)
     moment = now() if request.at is None else request.at
     with brain.reading() as view:
-        start = look_up(view, request.ref, request.source)
+        start = look_up_written(view, request.ref, request.source)
         if not isinstance(start, Node | Fact):
             return Successors(results=[])
         shares = Habits(view.index(UsageIndex), weights, brain.settings.learning.switches, moment).successors(start.id)

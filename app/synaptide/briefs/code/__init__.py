@@ -1,0 +1,1 @@
+"""Questions about code: a symbol, an outline, and what a change reaches."""

@@ -1,0 +1,57 @@
+"""Before a question is answered, brings its sources level with their files and finds the asker's overlay."""
+
+import dataclasses
+from collections.abc import Collection
+from typing import NamedTuple
+
+from synaptide.code.live.folders import catch_up, is_in_place, move_home, source_in, worktree_overlay
+from synaptide.code.live.sent_files import sent_overlay
+from synaptide.core.brain import Brain
+from synaptide.core.projects import project_named
+from synaptide_schema.entries import LiveSource
+from synaptide_schema.errors import TooLarge, Unavailable
+
+
+class Asker(NamedTuple):
+    sources: Collection[str] = ()
+    """Those that the question is about. Default: all."""
+    folder: str = ""
+    """The top of its checkout, on the service's machine."""
+    checkout: str = ""
+    """On another machine: its source, a colon, and the digest of its manifest."""
+    has_edited: bool = False
+
+
+def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
+    with brain.writer.glancing() as view:
+        every = {live.source: live for live in view.all(LiveSource) if brain.caller.reaches(live.source)}
+        named = {project_named(view, name) for name in asker.sources} if every else set()
+    if not every:
+        return brain
+    own = source_in(brain, asker.folder) if asker.folder and brain.caller.sources is None else None
+    if own and not is_in_place(every[own]):
+        every[own] = move_home(brain, every[own], asker.folder)
+    doubts = []
+    for name in sorted(every.keys() & {*named, own} if named else every):
+        if (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
+            doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")
+
+    sent, _, digest = asker.checkout.partition(":")
+    if own and every[own].folder != asker.folder:
+        brain = brain.seen_through(worktree_overlay(brain, every[own], asker.folder, asker.has_edited))
+    elif sent in every:
+        brain = brain.seen_through(sent_overlay(brain, sent, digest))
+    return dataclasses.replace(brain, doubts=tuple(doubts), checkout=asker.folder if own else "")
+
+
+def _catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> str | None:
+    """Gives the reason if that cannot be done. Facts are still worth an answer then."""
+    if not live.folder:
+        return None
+    if not is_in_place(live):
+        return "its repository is no longer where it was. Run `synaptide refresh` in its new place."
+    try:
+        catch_up(brain, live, is_urgent)
+    except (Unavailable, TooLarge) as error:
+        return str(error)
+    return None

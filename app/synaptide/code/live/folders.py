@@ -1,0 +1,176 @@
+"""Follows the checkouts on the service's own machine: the main one into the record, any other as an overlay."""
+
+import os
+import threading
+import time
+from pathlib import Path
+
+from synaptide.code.live.index import LiveIndex
+from synaptide.code.live.plan import News, Read
+from synaptide.code.live.report import described
+from synaptide.code.live.updating import (
+    Differences,
+    check_overlay,
+    differences,
+    needs_content,
+    news_of,
+    overlay_of,
+    plan_update,
+    read_contents,
+)
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.overlays import Overlay
+from synaptide_adapters.checkouts.manifest import Manifest, Scanner, read_inside
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.repository import find_repository
+from synaptide_adapters.git.workspace import IDENTITY, INSTALLED, Workspace
+from synaptide_schema.api.code import Follow, Followed
+from synaptide_schema.api.sources import Synced, SyncOptions
+from synaptide_schema.callers import LOCAL
+from synaptide_schema.entries import LiveSource
+from synaptide_schema.errors import Invalid, NotFound
+from synaptide_schema.ids import check_source
+
+_REST_A_SCAN = 10
+"""Between two scans of a folder lies this many times what one costs, though never more than a second."""
+_FOLDERS_KEPT = 64
+
+
+class _Folder:
+    def __init__(self, path: str, data_folder: str) -> None:
+        self.lock = threading.Lock()
+        self._scanner = Scanner(path, without=data_folder)
+        self._manifest: Manifest = {}
+        self._next_scan = 0.0
+        self.reads: dict[str, Read] = {}
+        """Of a worktree, the files in which it differs."""
+
+    def manifest(self, is_urgent: bool) -> Manifest:
+        if is_urgent or time.monotonic() >= self._next_scan:
+            began, cost = time.monotonic(), time.thread_time()
+            self._manifest = self._scanner.scan()
+            is_first = not self._next_scan  # That one reads every file, and says nothing of what the next will cost.
+            self._next_scan = began + (0 if is_first else min(_REST_A_SCAN * (time.thread_time() - cost), 1))
+        return self._manifest
+
+    def read(self, brain: Brain, versions: Differences) -> dict[str, Read]:
+        found = ((path, read_inside(self._scanner.folder, path)) for path in versions if needs_content(versions[path]))
+        reads = read_contents(brain, versions, {path: data for path, data in found if data is not None})
+        if any(needs_content(v) and (path not in reads or reads[path].version != v) for path, v in versions.items()):
+            self._next_scan = time.monotonic()  # It has changed again since the scan.
+        return reads
+
+
+class Folders:
+    def __init__(self) -> None:
+        self._folders: dict[str, _Folder] = {}
+        self._lock = threading.Lock()
+
+    def at(self, path: str, data_folder: Path) -> _Folder:
+        with self._lock:
+            folder = self._folders.pop(path, None) or _Folder(path, str(data_folder.resolve()))
+            self._folders = dict([*self._folders.items(), (path, folder)][-_FOLDERS_KEPT:])
+            return folder
+
+
+def _folder(brain: Brain, path: str) -> _Folder:
+    return brain.part(Folders).at(path, brain.folder.path)
+
+
+def _repository_id(folder: str) -> str:
+    workspace = Workspace.around(folder)
+    return str(workspace.read(IDENTITY).get("id", "")) if workspace and workspace.top == folder else ""
+
+
+def is_in_place(live: LiveSource) -> bool:
+    """False if its folder has gone, or holds another repository now. Nothing is deleted for that."""
+    return bool(live.folder and os.path.isdir(live.folder) and live.repository in ("", _repository_id(live.folder)))  # noqa: PTH112
+
+
+def _main_checkout(folder: str) -> str:
+    """A bare repository has none, so there the worktree that came first takes its place."""
+    repository, own = find_repository(Path(folder)), _repository_id(folder)
+    home = str(repository.home) if repository and repository.top == Path(folder) else folder
+    return home if own and _repository_id(home) == own else folder
+
+
+def source_in(brain: Brain, folder: str) -> str | None:
+    """The live source of which this folder is a checkout."""
+    with brain.writer.glancing() as view:
+        sources = {live.source: live for live in view.all(LiveSource) if live.folder}
+    if not sources:
+        return None
+    workspace, own = Workspace.around(folder), _repository_id(folder)
+    chosen = workspace.read(INSTALLED).get("source") if workspace and workspace.top == folder else None
+    here = (name for name, live in sources.items() if live.folder == folder and is_in_place(live))
+    related = (name for name, live in sources.items() if own and live.repository == own)
+    return chosen if chosen in sources else next(here, None) or next(related, None)
+
+
+def follow(brain: Brain, source: str, request: Follow) -> Followed:
+    """Makes the source live if it is not, and brings it level with its main checkout."""
+    brain.caller.require_whole_brain("write", "Reading the service's files")
+    try:
+        asked = brain.under_a_root(Path(request.folder))
+    except (OSError, ValueError, RuntimeError) as error:
+        raise Invalid(f"{request.folder!r} cannot be read: {error}.") from None
+    if not asked.is_dir():
+        raise NotFound(f"There is no folder at {asked}.")
+    with brain.reading() as view:
+        live = view.get(LiveSource, check_source(source))
+    if not (live and is_in_place(live)):
+        main = str(brain.under_a_root(Path(_main_checkout(str(asked)))))
+        live = LiveSource(source, main, _repository_id(main))
+    assert live.folder
+    folder = _folder(brain, live.folder)
+    with folder.lock:
+        versions = differences(brain, source, folder.manifest(is_urgent=True), is_thorough=True)
+        news = news_of(versions, folder.read(brain, versions))
+        options = SyncOptions(path=live.folder, commit=git.head(Path(live.folder))[0])
+        synced = brain.write("sync", lambda draft: plan_update(draft, live, news, options), request.dry_run)
+    return described(brain, synced, len(news))
+
+
+def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
+    """What it writes can be read from the files again, so the question does not wait for the disk."""
+    assert live.folder
+    folder = _folder(brain, live.folder)
+
+    def plan(draft: Draft, news: News) -> Synced | None:
+        known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).stored(live.source)
+        if not known or draft.get(LiveSource, live.source) != live:
+            return None
+        unseen = {path: read for path, read in news.items() if stored.get(path) != (read and read.version)}
+        return plan_update(draft, live, unseen, SyncOptions(commit=known.commit))
+
+    with folder.lock:
+        if versions := differences(brain, live.source, folder.manifest(is_urgent)):
+            news = news_of(versions, folder.read(brain, versions))
+            brain.writer.write_soon(lambda draft: plan(draft, news), LOCAL)
+
+
+def move_home(brain: Brain, live: LiveSource, checkout: str) -> LiveSource:
+    """For a repository that is no longer where it was, and is asked about from its new place."""
+    main = str(brain.under_a_root(Path(_main_checkout(checkout))))
+    moved = LiveSource(live.source, main, _repository_id(main))
+
+    def plan(draft: Draft) -> None:
+        if known := draft.view.record.sources.get(live.source):
+            draft.put_all([moved, known._replace(path=main)])
+
+    brain.writer.write_soon(plan, LOCAL)
+    return moved
+
+
+def worktree_overlay(brain: Brain, live: LiveSource, checkout: str, is_urgent: bool) -> Overlay | None:
+    """A worktree of a repository that the service may read needs no root of its own."""
+    ours, theirs = Workspace.around(live.folder or ""), Workspace.around(checkout)
+    if not (ours and theirs and theirs.is_worktree_of(ours)):
+        brain.under_a_root(Path(checkout))
+    folder = _folder(brain, checkout)
+    with folder.lock:
+        check_overlay(live.source, versions := differences(brain, live.source, folder.manifest(is_urgent)))
+        known = {path: read for path, read in folder.reads.items() if versions.get(path) == read.version}
+        folder.reads = known | folder.read(brain, {path: versions[path] for path in versions.keys() - known.keys()})
+        return overlay_of(live.source, news_of(versions, folder.reads))

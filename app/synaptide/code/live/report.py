@@ -1,0 +1,37 @@
+"""What to tell a user of a live source: how much of it is read, and what is not."""
+
+from synaptide.code.live.index import LiveIndex
+from synaptide.core.brain import Brain
+from synaptide.core.view import View
+from synaptide_adapters.extractors.files import BINARY
+from synaptide_schema.api.code import Followed
+from synaptide_schema.api.sources import Synced
+from synaptide_schema.symbols import CODE, is_extracted
+
+PARTLY_PARSED = "parsed in part"
+_FILES_LISTED = 500
+
+
+def left_out(view: View, source: str) -> dict[str, list[str]]:
+    """The first paths for each reason."""
+    found: dict[str, list[str]] = {}
+    for path, file in sorted(view.index(LiveIndex).files(source).items()):
+        if (reason := file.left_out or PARTLY_PARSED * file.has_errors) not in ("", BINARY):
+            found.setdefault(reason, []).append(path)
+    return {reason: paths[:_FILES_LISTED] for reason, paths in sorted(found.items())}
+
+
+def described(brain: Brain, synced: Synced, read: int) -> Followed:
+    source = synced["source"]
+    with brain.reading() as view:
+        nodes, files = view.nodes_of(source).values(), view.index(LiveIndex).files(source)
+        counts = synced["nodes"]
+        counts["unchanged"] = max(len(nodes) - counts["created"] - counts["updated"] - counts["renamed"], 0)
+        return Followed(
+            **synced,
+            files=len(files),
+            read=read,
+            left_out=left_out(view, source),
+            has_other_code=any(node.kind == CODE and node.file in files and not is_extracted(node) for node in nodes),
+            wanted=[],
+        )

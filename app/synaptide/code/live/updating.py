@@ -1,0 +1,100 @@
+"""Takes the files that differ into a live source, or into an overlay of it."""
+
+from collections.abc import Mapping
+
+from synaptide.code.erasures import outline_of
+from synaptide.code.live.adoption import is_lost_without_its_file
+from synaptide.code.live.erased import is_erased_file
+from synaptide.code.live.erasing import ALTERED
+from synaptide.code.live.index import LiveIndex
+from synaptide.code.live.layer import layer_of
+from synaptide.code.live.plan import News, Read, plan_files
+from synaptide.code.source_rows import noted
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.core.overlays import Overlay
+from synaptide.core.view import View
+from synaptide.index.search_index import SearchIndex
+from synaptide_adapters.checkouts.manifest import FORCED, NAME_ONLY, Manifest, version_of
+from synaptide_adapters.extractors.files import name_only
+from synaptide_adapters.extractors.pool import read_files
+from synaptide_schema import limits
+from synaptide_schema.api.sources import Synced, SyncOptions
+from synaptide_schema.entries import LiveSource
+from synaptide_schema.errors import TooLarge
+from synaptide_schema.rows import Node, Source
+from synaptide_schema.symbols import is_extracted
+from synaptide_schema.times import now
+
+Differences = dict[str, str | None]
+"""The version that each path has now. None for a file that has gone."""
+
+
+def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool = False) -> Differences:
+    """`is_thorough` also finds what Cypher or an earlier snapshot left in the source that the files do not bear out."""
+    with brain.reading() if is_thorough else brain.writer.glancing() as view:
+        stored = view.index(LiveIndex).stored(source)
+        if stored == manifest and not is_thorough:
+            return {}
+        found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
+        for path, version in manifest.items() - stored.items():
+            if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_file(view, source, path):
+                found[path] = version
+        if is_thorough:
+            absent = (node for node in _nodes(view, source) if node.file and node.file not in manifest)
+            found |= {node.file: None for node in absent if is_extracted(node) or is_lost_without_its_file(node)}
+        return found
+
+
+def _nodes(view: View, source: str) -> list[Node]:
+    forgotten = (tombstone.item for tombstone in view.record.tombstones.values())
+    return [*view.nodes_of(source).values(), *(n for n in forgotten if isinstance(n, Node) and n.source == source)]
+
+
+def needs_content(version: str | None) -> bool:
+    return version is not None and not version.startswith(NAME_ONLY)
+
+
+def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, bytes]) -> dict[str, Read]:
+    """Each gets the version of its bytes, which may be newer than the one that was listed."""
+    jobs = [(path, data, (versions[path] or "").startswith(FORCED)) for path, data in contents.items()]
+    with brain.writer.glancing() as view:
+        embeddings = view.index(SearchIndex).embeddings
+    with embeddings.paused():
+        outlines = read_files(jobs)
+    return {
+        path: Read(FORCED * is_forced + version_of(data), outline)
+        for (path, data, is_forced), outline in zip(jobs, outlines, strict=True)
+    }
+
+
+def news_of(versions: Differences, reads: Mapping[str, Read]) -> News:
+    return {
+        path: Read(version, name_only(version[1:])) if version and not needs_content(version) else reads.get(path)
+        for path, version in versions.items()
+    }
+
+
+def plan_update(draft: Draft, live: LiveSource, news: News, options: SyncOptions) -> Synced:
+    source = live.source
+    if not draft.get(LiveSource, source) and (earlier := outline_of(draft.view, source)).nodes:
+        draft.put(layer_of(source, earlier.nodes.values(), earlier.edges))
+    draft.put(live)
+    synced, _ = plan_files(draft, source, news, now())
+    draft.put(noted(draft.get(Source, source) or Source(source, now()), synced, options))
+    return synced
+
+
+def overlay_of(source: str, news: News) -> Overlay | None:
+    if not news:
+        return None
+    key = source, frozenset((path, read and read.version) for path, read in news.items())
+    return Overlay(key, {(source, path) for path in news}, lambda draft: plan_files(draft, source, news, now())[1])
+
+
+def check_overlay(source: str, versions: Differences) -> None:
+    if len(versions) > limits.OVERLAY_FILES:
+        raise TooLarge(
+            f"This checkout differs from {source!r} in {len(versions):,} files, and {limits.OVERLAY_FILES:,} is the "
+            "most. Make it a source of its own with `synaptide init --source NAME`."
+        )

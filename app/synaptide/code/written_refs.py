@@ -1,0 +1,133 @@
+"""Refs as people write them: `name`, `name()`, `Class.method`, `path::name` and `path:line`."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+
+from synaptide.code.live.text import nodes_in
+from synaptide.core.refs import Named, as_path, look_up, resolve
+from synaptide.core.view import View
+from synaptide.index.search_index import SearchIndex
+from synaptide.index.terms import plain_words
+from synaptide_adapters.extractors.outline import FILE, PIECE
+from synaptide_schema.errors import Ambiguous
+from synaptide_schema.ids import FILES
+from synaptide_schema.rows import DOCSTRING, Edge, Item, Node
+from synaptide_schema.symbols import CODE, bare_name, is_test, symbol_props
+
+_AT_A_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
+_SEPARATOR = re.compile(r"::|\.|#|->")
+_MENTION = re.compile(r"(`?)((?:[\w$@.-]+/)*[A-Za-z_$.][\w$-]*(?:(?:\.|::)[A-Za-z_$][\w$-]*)*(?::\d+)?)(\(?)")
+_LOOKS_LIKE_CODE = re.compile(r"\w[_./]\w|::|^_\w|[a-z][A-Z]")
+_CANDIDATES_SHOWN = 12
+_MENTION_CHARS = 2000
+_MOST_MENTIONS = 5
+
+
+def look_up_written(view: View, ref: str, source: str | None = None, prefer_forgotten: bool = False) -> Named | None:
+    """An id, a gid or a file's path comes first, as everywhere."""
+    if found := look_up(view, ref, source, prefer_forgotten):
+        return found
+    nodes = _meant(view, ref, source, prefer_forgotten)
+    if len(nodes) > 1:
+        shown = ", ".join(f"{node.id} ({node.file}:{node.line})" for node in nodes[:_CANDIDATES_SHOWN])
+        more = f" and {len(nodes) - _CANDIDATES_SHOWN} more" * (len(nodes) > _CANDIDATES_SHOWN)
+        raise Ambiguous(f"{ref[:200]!r} could be {shown}{more}. Use one of these ids, or write path::name.")
+    return look_up(view, nodes[0].id) if nodes else None
+
+
+def resolve_written(view: View, ref: str, source: str | None = None) -> Item:
+    found = look_up_written(view, ref, source)
+    return found if isinstance(found, Item) else resolve(view, getattr(found, "id", ref), source)
+
+
+def mentioned(view: View, text: str, source: str | None) -> list[Node]:
+    """The symbols and files that a text names beyond doubt. A plain word counts only in backticks or as a call."""
+    found: dict[Node, None] = {}
+    for tick, name, bracket in _MENTION.findall(text, 0, _MENTION_CHARS) if view.record.nodes else ():
+        if tick or bracket or _LOOKS_LIKE_CODE.search(name):
+            nodes = _meant(view, name, source, False, only_there=True)
+            if len(nodes) == 1 and (nodes[0].kind == CODE or nodes[0].is_file) and view.item(nodes[0].id):
+                found[nodes[0]] = None
+    return list(found)[:_MOST_MENTIONS]
+
+
+def qualified_name(view: View, node: Node) -> str:
+    if props := symbol_props(node):
+        return props.qualified or node.file
+    owners = (view.item(edge.start) for edge in view.at(Edge, node.id) if edge[1:3] == ("method", node.id))
+    return ".".join([*sorted(owner.label for owner in owners if owner)[:1], bare_name(node)])
+
+
+def _meant(view: View, ref: str, source: str | None, forgotten: bool, only_there: bool = False) -> list[Node]:
+    ref = ref.strip().strip("`")
+    nodes = [node for node in _candidates(view, ref, source, forgotten) if view.allows(node) and node.source != FILES]
+    own = [node for node in nodes if node.source == source]
+    nodes = own if own or (source and only_there) else nodes
+    for is_better in (lambda n: n.kind == CODE, lambda n: not is_test(n.file)):
+        nodes = [node for node in nodes if is_better(node)] or nodes
+    # Overloads, and a getter with its setter, are one name. The longest stands for them.
+    longest = {(n.source, n.file, qualified_name(view, n)): n for n in sorted(nodes, key=lambda n: (_size(n), n.id))}
+    if len(longest) > 1 and "::" in ref:
+        whole = ".".join(_SEPARATOR.split(ref.partition("::")[2].removesuffix("()")))
+        longest = {key: node for key, node in longest.items() if key[2] == whole} or longest
+    return sorted(longest.values(), key=lambda node: node.id)
+
+
+def _size(node: Node) -> int:
+    return props.size if (props := symbol_props(node)) else 0
+
+
+def _candidates(view: View, ref: str, source: str | None, forgotten: bool) -> Iterable[Node]:
+    if (place := _AT_A_LINE.fullmatch(ref)) and (files := _files(view, place[1], source)):
+        return [node for file in files if (node := _at_line(view, file, int(place[2])))]
+    path, colons, name = ref.partition("::")
+    if colons and (files := _files(view, path, source)):
+        inside = (node for file in files for node in nodes_in(view, file.source, file.file))
+        return [node for node in inside if _bears(view, node, name)]
+    if files := _files(view, ref, source):
+        return files
+    last = _SEPARATOR.split(ref.removesuffix("()"))[-1]
+    hidden = (tombstone.item for tombstone in view.record.tombstones.values()) if forgotten else ()
+    named = [node for node in hidden if isinstance(node, Node) and _bears(view, node, ref)]
+    return named or [node for node in _bearers(view, last) if _bears(view, node, ref)]
+
+
+def _bearers(view: View, name: str) -> Iterator[Node]:
+    slots = view.index(SearchIndex).lexicon.bearers("".join(plain_words(name)))
+    return (node for slot in slots if isinstance(node := view.items[slot], Node) and node.file)
+
+
+def _files(view: View, written: str, source: str | None) -> list[Node]:
+    """By the whole path, or else by its end."""
+    path = as_path(view, written, source)
+    whole = [node for node in view.in_file(path) if node.is_file and node.source != FILES]
+    if any(source in (None, node.source) for node in whole):
+        return whole
+    return [n for n in _bearers(view, posixpath.basename(path)) if n.is_file and f"/{n.file}".endswith(f"/{path}")]
+
+
+def _bears(view: View, node: Node, written: str) -> bool:
+    """What stands before the name may be its owners, and before them its module."""
+    parts = _SEPARATOR.split(written.removesuffix("()").removeprefix("."))
+    if node.is_file or node.kind == DOCSTRING or ((props := symbol_props(node)) and props.type == PIECE):
+        return False
+    if node.kind != CODE or bare_name(node) != parts[-1]:
+        return node.label == written
+    own = qualified_name(view, node).split(".")
+    module = posixpath.splitext(node.file)[0].removesuffix("/__init__").split("/")
+    before = parts[: -len(own)]
+    return [*module, *own][-len(parts) :] == parts or (parts[-len(own) :] == own and set(before) <= set(module))
+
+
+def _at_line(view: View, file: Node, line: int) -> Node | None:
+    """The innermost symbol there. A snapshot tells only where each starts."""
+    nodes = [node for node in view.in_file(file.file) if node.source == file.source and node.kind != DOCSTRING]
+    if not (whole := symbol_props(file)):
+        return max((n for n in nodes if (n.line or 0) <= line), key=lambda n: (n.line or 0, n.id), default=file)
+    around = [
+        (p.end - p.start, n.id, n)
+        for n in nodes
+        if (p := symbol_props(n)) and p.start <= line <= p.end and p.type not in (FILE, PIECE)
+    ]
+    return min(around)[2] if around else file if 0 < line <= whole.end + 1 else None

@@ -1,0 +1,48 @@
+from synaptide.briefs.code import checking, differences, outlines, symbols
+from synaptide.code.live import folders, sent_files
+from synaptide.http.routing import BrainDep, CheckoutDep, make_router
+from synaptide_schema.api import code as api
+
+router = make_router("Code")
+
+
+@router.post("/symbol")
+def symbol(request: api.Explain, brain: CheckoutDep) -> api.Explained:
+    """A symbol's whole code, with its callers, its callees, the tests that reach it and its facts."""
+    return symbols.explain(brain, request)
+
+
+@router.post("/outline")
+def outline(request: api.Survey, brain: CheckoutDep) -> api.Surveyed:
+    """The files and symbols of a source or a folder, the most central first, within a budget."""
+    return outlines.outline(brain, request)
+
+
+@router.post("/check")
+def check(request: api.Check, brain: CheckoutDep) -> api.Checked:
+    """What a diff, or a change to some symbols, reaches: code, tests and facts."""
+    return checking.check(brain, request)
+
+
+@router.post("/difference")
+def difference(request: api.Compare, brain: CheckoutDep) -> api.Compared:
+    """How a fact's code has changed since the fact was written or confirmed."""
+    return differences.compare(brain, request)
+
+
+@router.post("/sources/{source}/live")
+def follow_folder(source: str, request: api.Follow, brain: BrainDep) -> api.Followed:
+    """Have the service read a source from a folder on its own machine, now and whenever a file changes."""
+    return folders.follow(brain, source, request)
+
+
+@router.post("/sources/{source}/commit")
+def send_commit(source: str, request: api.SentCommit, brain: BrainDep) -> api.Followed:
+    """Make a source match the files of a commit. Repeat it with the files that it wants until it wants none."""
+    return sent_files.receive_commit(brain, source, request)
+
+
+@router.post("/sources/{source}/checkout")
+def send_checkout(source: str, request: api.SentCheckout, brain: BrainDep) -> api.Wanted:
+    """Send the files in which your checkout differs. They stay in memory, and answer only your own questions."""
+    return sent_files.receive_checkout(brain, source, request)

@@ -1,0 +1,63 @@
+"""Has the service read a checkout's code: from its own disk, or from the files that it is sent."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from synaptide.local.checkout import Checkout
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.workspace import LAST_SYNC
+from synaptide_schema.errors import Invalid
+
+if TYPE_CHECKING:
+    from synaptide_schema.api.code import Followed
+
+_BLOBS_AT_ONCE = 500
+
+
+def read_code(checkout: Checkout, dry_run: bool = False) -> "Followed":
+    assert checkout.repository
+    source, top = checkout.source_of(checkout.repository), checkout.repository.top
+    with checkout.working(f"Reading the code of {source}"):
+        if checkout.folder:
+            reply = checkout.client.follow(source, top, dry_run=dry_run)
+        elif dry_run:
+            raise Invalid("A live source on a team's service has no dry run. `git diff` shows what differs.")
+        else:
+            reply = _send_shared_commit(checkout, source, top)
+    if checkout.workspace and not dry_run:
+        nodes = reply["nodes"]
+        checkout.workspace.write(
+            LAST_SYNC, changed=nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]
+        )
+    return reply
+
+
+def _send_shared_commit(checkout: Checkout, source: str, top: Path) -> "Followed":
+    """Unfinished work stays out of a team's source. A folder without git has no commits, so it is sent as it is."""
+    from synaptide.local.sending import OwnFiles, send_files
+    from synaptide_adapters.checkouts.manifest import manifest_of_commit, read_blobs
+
+    workspace = checkout.workspace
+    assert workspace
+    if not workspace.has_git:
+        return cast("Followed", OwnFiles(workspace, source).send(checkout.post, "commit"))
+    commit = workspace.shared_commit()
+    manifest = manifest_of_commit(str(top), commit) if commit else {}
+    at = commit and git.demand(top, "log", "-1", "--no-show-signature", "--format=%cI", commit, "--").strip()
+
+    def read(paths: list[str]) -> Iterator[bytes]:
+        for start in range(0, len(paths), _BLOBS_AT_ONCE):
+            yield from read_blobs(str(top), [manifest[path] for path in paths[start : start + _BLOBS_AT_ONCE]])
+
+    said = {"commit": commit, "at": at} if commit else {"at": "1970-01-02"}
+    return cast("Followed", send_files(checkout.post, f"sources/{source}/commit", manifest, read, **said))
+
+
+def summary(reply: "Followed") -> str:
+    counts = ", ".join(f"{count:,} {verb}" for verb, count in reply["nodes"].items() if count)
+    said = f"Read the code of {reply['source']} (files: {reply['files']:,}; nodes: {counts or 'none'})."
+    left_out = ", ".join(f"{len(paths):,} {reason}" for reason, paths in reply["left_out"].items())
+    return " ".join(
+        [said, *reply["warnings"], *[f"Not read whole: {left_out}; `synaptide status` names them."] * bool(left_out)]
+    )
