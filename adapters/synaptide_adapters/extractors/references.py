@@ -10,7 +10,8 @@ from synaptide_adapters.extractors.syntax import Span, outermost
 _STRING = "_S"
 """Stands where a string was. Its methods are nobody's."""
 _MENTION = re.compile(
-    r"(?<![\w$#])(\.\s*|)((?:[^\W\d]|[$#])[\w$]*+(?:\s*+\.\s*+#?[\w$]++)*+)(?:<[\w\s,.<>?\[\]]{0,80}>|!)?[ \t]*+(\(|=(?![=>~])|)"
+    r"(?<![\w$#])(\.\s*|)((?:[^\W\d]|[$#])[\w$]*+(?:\s*+\.\s*+#?[\w$]++)*+)"
+    r"(?:<[\w\s,.<>?\[\]]{0,80}>|!)?[ \t]*+(\(|=(?![=>~])|)"
 )
 _RUBY_MENTION = re.compile(
     r"(?<![\w$@:])(\.\s*|)((?:[^\W\d]|@)\w*+(?:\s*+\.\s*+\w++)*+(?:[?!](?!=))?)(?!:)[ \t]*+(\(|=(?![=>~])|)"

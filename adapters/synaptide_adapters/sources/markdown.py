@@ -91,7 +91,8 @@ def _read_note(folder: Path, file: Path) -> Note:
 
 
 def _node(note: Note, folder_name: str) -> Fields:
-    node: Fields = {"id": note.path, "label": note.title, "source_file": note.path, "text": note.text}
+    text = f"{note.text}\n\n{note.front_matter_text}".strip()  # So that front matter is searched too.
+    node: Fields = {"id": note.path, "label": note.title, "source_file": note.path, "text": text}
     node["file_type"] = note.stated("type").lower() or ("adr" if _is_decision(note, folder_name) else "note")
     extras = {"front_matter": note.front_matter, "tags": sorted(note.tags), "status": note.status}
     return node | {key: value for key, value in extras.items() if value}

@@ -53,6 +53,12 @@ class Note:
         found = _STATUS_LINE.search(self.text[:_FRONT_MATTER_CHARS])
         return (self.stated("status") or (found[1] if found else "")).lower()
 
+    @property
+    def front_matter_text(self) -> str:
+        """A line for each field that has a value."""
+        fields = ((k, _texts(list(v.values()) if isinstance(v, dict) else v)) for k, v in self.front_matter.items())
+        return "\n".join(f"{key}: {', '.join(values)}" for key, values in fields if any(values))
+
     def stated(self, key: str) -> str:
         value = self.front_matter.get(key)
         return value.strip() if isinstance(value, str) else ""

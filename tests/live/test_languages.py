@@ -1,0 +1,221 @@
+"""Each language gives its symbols, their calls across files, and hashes that only a real edit changes."""
+
+import pytest
+
+from synaptide_adapters.extractors.files import read_file
+from synaptide_adapters.extractors.languages import LANGUAGES
+
+TYPESCRIPT = {
+    "till.ts": """export const LIMIT = 30;
+export class Base {}
+export class Till extends Base {
+  /** Takes the money. */
+  charge(amount: number): number { return amount * 2; }
+}
+""",
+    "cart.ts": """import { Till } from "./till";
+export function pay(till: Till) { return till.charge(1); }
+""",
+}
+PROGRAMS = {
+    "python": {
+        "till.py": '''LIMIT = 30
+class Base: ...
+class Till(Base):
+    def charge(self, amount):
+        """Takes the money."""
+        return amount * 2
+''',
+        "cart.py": "from till import Till\ndef pay(till: Till):\n    return till.charge(1)\n",
+    },
+    "javascript": {
+        "till.js": TYPESCRIPT["till.ts"].replace(": number", ""),
+        "cart.js": """const { Till } = require("./till");
+const pay = () => { const till = new Till(); return till.charge(1); };
+""",
+    },
+    "typescript": TYPESCRIPT,
+    "tsx": {
+        "till.tsx": TYPESCRIPT["till.ts"],
+        "cart.tsx": TYPESCRIPT["cart.ts"].replace("till.charge(1)", "<b>{till.charge(1)}</b>"),
+    },
+    "go": {
+        "till.go": """package shop
+const LIMIT = 30
+type Base struct{}
+type Till struct{ Base }
+// Takes the money.
+func (t *Till) charge(amount int) int { return amount * 2 }
+""",
+        "cart.go": "package shop\nfunc pay(till *Till) int { return till.charge(1) }\n",
+    },
+    "rust": {
+        "till.rs": """pub const LIMIT: u32 = 30;
+pub trait Base {}
+pub struct Till;
+impl Base for Till {}
+impl Till {
+    /// Takes the money.
+    pub fn charge(&self, amount: u32) -> u32 { amount * 2 }
+}
+""",
+        "cart.rs": "use crate::till::Till;\npub fn pay(till: &Till) -> u32 { till.charge(1) }\n",
+    },
+    "java": {
+        "Till.java": """class Base {}
+public class Till extends Base {
+    static final int LIMIT = 30;
+    /** Takes the money. */
+    int charge(int amount) { return amount * 2; }
+}
+""",
+        "Cart.java": "class Cart {\n    int pay(Till till) { return till.charge(1); }\n}\n",
+    },
+    "kotlin": {
+        "Till.kt": """const val LIMIT = 30
+open class Base
+class Till : Base() {
+    /** Takes the money. */
+    fun charge(amount: Int): Int { return amount * 2 }
+}
+""",
+        "Cart.kt": "fun pay(till: Till): Int { return till.charge(1) }\n",
+    },
+    "c": {
+        "till.c": "#define LIMIT 30\n/* Takes the money. */\nint charge(int amount) { return amount * 2; }\n",
+        "cart.c": "int charge(int amount);\nint pay(void) { return charge(1); }\n",
+    },
+    "cpp": {
+        "till.cc": """const int LIMIT = 30;
+class Base {};
+class Till : public Base { public: int charge(int amount); };
+// Takes the money.
+int Till::charge(int amount) { return amount * 2; }
+""",
+        "cart.cc": "int pay(Till* till) { return till->charge(1); }\n",
+    },
+    "c_sharp": {
+        "Till.cs": """class Base {}
+class Till : Base {
+    const int LIMIT = 30;
+    /// Takes the money.
+    public int charge(int amount) { return amount * 2; }
+}
+""",
+        "Cart.cs": "class Cart {\n    int pay(Till till) { return till.charge(1); }\n}\n",
+    },
+    "ruby": {
+        "till.rb": """LIMIT = 30
+class Base; end
+class Till < Base
+  # Takes the money.
+  def charge(amount)
+    amount * 2
+  end
+end
+""",
+        "cart.rb": "def pay\n  till = Till.new\n  till.charge(1)\nend\n",
+    },
+    "php": {
+        "Till.php": """<?php
+const LIMIT = 30;
+class Base {}
+class Till extends Base {
+    /** Takes the money. */
+    function charge($amount) { return $amount * 2; }
+}
+""",
+        "cart.php": "<?php\nfunction pay(Till $till) { return $till->charge(1); }\n",
+    },
+    "swift": {
+        "Till.swift": """let LIMIT = 30
+class Base {}
+class Till: Base {
+    /// Takes the money.
+    func charge(_ amount: Int) -> Int { return amount * 2 }
+}
+""",
+        "Cart.swift": "func pay(till: Till) -> Int { return till.charge(1) }\n",
+    },
+    "bash": {
+        "till.sh": "LIMIT=30\n# Takes the money.\ncharge() {\n  echo $(($1 * 2))\n}\n",
+        "cart.sh": ". ./till.sh\npay() {\n  charge 1\n}\n",
+    },
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_symbols_and_the_calls_between_files(make_repo, language):
+    repo = make_repo(PROGRAMS[language])
+    charge = repo.symbol("charge")
+    assert "Takes the money" in charge["text"] and "* 2" in charge["text"]
+    assert [(each["name"].rpartition(".")[2], each["resolved"]) for each in charge["callers"]] == [("pay", True)]
+    assert repo.symbol("LIMIT")["type"] == "constant"
+    if language not in ("c", "bash"):
+        assert (charge["name"], charge["type"]) == ("Till.charge", "method")
+        assert [each["name"] for each in repo.symbol("Base")["users"]] == ["Till"]
+
+
+def charge_in(path, text):
+    outline = read_file(path, text.encode())
+    assert not outline.has_errors
+    return next(symbol for symbol in outline.symbols if symbol.name == "charge")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_hash_changes_with_the_code_alone(language):
+    path, text = next(iter(PROGRAMS[language].items()))
+    charge = charge_in(path, text)
+    assert charge.doc == "Takes the money." and "charge" in charge.signature
+    for old, new in [("Takes the", "Gets our"), (" * 2", "  *  2"), ("\n", "\r\n")]:
+        assert charge_in(path, text.replace(old, new)).hash == charge.hash, new
+    assert charge_in(path, text.replace("* 2", "* 3")).hash != charge.hash
+
+
+def python_hash(body):
+    return charge_in("a.py", f"def charge(a, b):\n    {body}\n").hash
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("return 'it'", 'return "it"'),
+        ("return 'it\\'s'", 'return "it\'s"'),
+        ("return u'it'", "return 'it'"),
+        ("return f(a, b)", "return f(\n        a,\n        b,\n    )"),
+        ("return a + b", "return (a + b)"),
+        ("return a, b", "return (a, b)"),
+        ("return 'one two'", "return ('one '\n        'two')"),
+        ("return a and b", "return a and \\\n        b  # Both."),
+        ("return 1.", "return 1.0"),
+    ],
+)
+def test_what_a_formatter_changes_keeps_the_hash(before, after):
+    assert python_hash(before) == python_hash(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("return (a + b) * 2", "return a + b * 2"),
+        ("return (a,)", "return (a)"),
+        ("return 'one two'", "return 'one  two'"),
+        ("return b'it'", "return 'it'"),
+        ("return f'{a}'", "return '{a}'"),
+        ("if a:\n        f()\n        g()", "if a:\n        f()\n    g()"),
+    ],
+)
+def test_a_small_change_of_meaning_changes_the_hash(before, after):
+    assert python_hash(before) != python_hash(after)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("guide.md", "---\ntitle: x\n---\n# Paying\n```\n# no heading\n```\nRefunds\n-------\nSoon.\n"),
+        ("guide.rst", "======\nPaying\n======\n\nText.\n\nRefunds\n-------\nSoon.\n"),
+        ("guide.adoc", "= Paying\n\n----\n== no heading\n----\n\n== Refunds\nSoon.\n"),
+    ],
+)
+def test_a_document_is_cut_at_its_headings(path, text):
+    assert [symbol.name for symbol in read_file(path, text.encode()).symbols[1:]] == ["Paying", "Refunds"]

@@ -1,0 +1,85 @@
+"""A symbol in one call, outlines, and what a change reaches."""
+
+import pytest
+
+from synaptide.briefs.code.checking import check
+from synaptide.briefs.code.outlines import survey
+from synaptide_schema.api.code import Check, Survey
+
+FILES = {
+    "shop/tax.py": "RATE = 1.2\n\n\ndef add_vat(net):\n    return cents(net * RATE)\n\n\ndef cents(x):\n    return x\n",
+    "shop/cart.py": """from shop.tax import add_vat
+
+
+class Cart:
+    def total(self):
+        return add_vat(self.net)
+
+    def get(self, name):
+        return name
+""",
+    "shop/mail.py": "def receipt(basket):\n    return basket.total(), basket.get('name')\n",
+    "shop/about.py": "def version():\n    return 1\n",
+    "tests/test_cart.py": "from shop.cart import Cart\n\n\ndef test_total():\n    cart = Cart()\n    cart.total()\n",
+}
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo(FILES)
+
+
+def names(entries):
+    return [entry["name"] for entry in entries]
+
+
+def test_a_symbol_comes_with_its_callers_callees_tests_and_facts(repo):
+    fact = repo.remember("VAT is rounded per line.", "add_vat")
+    reply = repo.symbol("add_vat")
+    assert (reply["start"], reply["end"], reply["text"]) == (4, 5, "def add_vat(net):\n    return cents(net * RATE)")
+    assert [(each["file"], each["line"], each["code"]) for each in reply["callers"]] == [
+        ("shop/cart.py", 6, "return add_vat(self.net)")
+    ]
+    assert names(reply["callees"]) == ["cents"]
+    assert [(each["name"], each["through"]) for each in reply["tests"]] == [("test_total", ["Cart.total"])]
+    assert ([each["id"] for each in reply["facts"]], reply["incomplete"]) == ([fact], [])
+
+
+def test_a_call_on_an_object_of_unknown_type_is_marked_or_owned_up_to(repo):
+    total = repo.symbol("Cart.total")
+    assert [(each["name"], each["resolved"]) for each in total["callers"]] == [("test_total", True), ("receipt", False)]
+    assert "(by name)" in total["markdown"]
+    get = repo.symbol("Cart.get")
+    assert get["callers"] == [] and "shop/mail.py" in get["incomplete"][0]
+
+
+def test_an_answer_that_is_cut_says_so(repo):
+    repo.write({"long.py": "def long():\n" + "    step()\n" * 100})
+    assert "cut after line 18" in repo.symbol("long", budget=200)["markdown"]
+    assert "first 1 are listed of: callers" in repo.symbol("Cart.total", limit=1)["markdown"]
+
+
+def test_an_outline_puts_the_central_first_and_keeps_its_budget(repo):
+    files = [each["file"] for each in survey(repo.now(), Survey())["files"]]
+    assert files[0] == "shop/tax.py" and set(files) == set(FILES)
+    short = survey(repo.now(), Survey(path="shop", budget=300))
+    assert len(short["markdown"]) <= 300 and short["incomplete"]
+    assert all(each["file"].startswith("shop/") for each in short["files"])
+
+
+def test_the_uncommitted_change_reaches_code_tests_and_facts(repo):
+    fact = repo.remember("The RATE is 1.2.")
+    assert check(repo.now(), Check())["changed"] == []
+    repo.edit("shop/tax.py", "1.2", "1.3")
+    reply = check(repo.now(), Check())
+    assert [names(reply[part]) for part in ("changed", "reached", "tests")] == [
+        ["RATE"],
+        ["add_vat", "Cart.total"],
+        ["test_total"],
+    ]
+    assert [(each["id"], each["changed"]) for each in reply["facts"]] == [(fact, True)]
+
+
+def test_a_removed_name_that_is_still_used_is_reported(repo):
+    repo.edit("shop/tax.py", "def add_vat", "def with_vat")
+    assert check(repo.now(), Check())["dangling"] == {"add_vat": ["shop/cart.py"]}
