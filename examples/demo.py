@@ -1,11 +1,10 @@
 """`make run`: starts a demo brain in .demo, and has it learn this repository."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
-from synaptide import Client
+from synaptide import Project
 
 TOP = Path(__file__).resolve().parent.parent
 DATA = TOP / ".demo"
@@ -18,19 +17,17 @@ DECISIONS = {
 
 
 def main() -> None:
-    print("Extracting this repository's graph with graphify...")
-    subprocess.run([PROGRAMS / "graphify", "extract", ".", "--code-only"], cwd=TOP, check=True, capture_output=True)
-    learn = [PROGRAMS / "synaptide", "learn", "--data", DATA, "--source", "synaptide", "--force"]
-    subprocess.run(learn, cwd=TOP, check=True)
-    with Client(data=DATA) as client:
+    print("Reading this repository...")
+    with Project(TOP, data=DATA) as project:
+        print(*project.refresh(), sep="\n")
         for path, text in DECISIONS.items():
-            client.remember(text, kind="decision", links=[path], project="synaptide")
+            project.client.remember(text, kind="decision", links=[path], project=project.source)
 
     command = os.path.relpath(PROGRAMS / "synaptide")
     print(
         f"\nThe demo brain is running; `make stop` ends it. Three things to try:\n\n"
         f'  {command} ask --data .demo "why is Kuzu in a child process?"\n'
-        f"  {command} activate --data .demo app/synaptide/code/renames.py\n"
+        f"  {command} symbol --data .demo Writer.flush\n"
         f"  {command} open --data .demo\n"
     )
 

@@ -3,6 +3,7 @@
 ADVICE = """\
 Synaptide is this project's memory: its code, its decisions, and what is used together.
 - Ask first. Before you explore or change code, call its `context` tool with the task in plain words.
+- `symbol` gives a function with its callers and tests. `check` tells what your edits reach.
 - Remember each decision, fix and lesson as it happens: `remember` one short fact, with why, linked to its files.
 - When a fact is no longer true, remember the new one with `supersedes`.
 - On a long task, keep the goal, subtasks and findings in `working_memory`.

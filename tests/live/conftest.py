@@ -30,7 +30,8 @@ class Repo:
                 (self.top / path).write_bytes(content if isinstance(content, bytes) else content.encode())
 
     def edit(self, path, old, new):
-        assert old in (text := (self.top / path).read_text())
+        text = (self.top / path).read_text()
+        assert old in text
         self.write({path: text.replace(old, new)})
 
     def git(self, *arguments):

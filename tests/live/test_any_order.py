@@ -27,7 +27,7 @@ def block(pick, path):
     options = {
         "py": [
             f"def {name}(x):\n    return {call}\n",
-            f"def {name}(x: {base}) -> {kind}:\n    return [{call}, {pick(range(3))}, 'long enough to be known by it']\n",
+            f"def {name}(x: {base}) -> {kind}:\n    return [{call}, {pick(range(3))}, 'long enough to be known']\n",
             f"class {kind}({base}):\n    def {name}(self, x):\n        return self.{other}() or {call}\n",
             f"class {kind}:\n    def {name}(self):\n        self.x = {base}()\n        self.x.{other}()\n",
             f"from {pick([module, '.a', '.'])} import {pick([name, kind, '*', 'LIMIT', f'{name} as {other}'])}\n",

@@ -80,7 +80,8 @@ def test_a_link_follows_a_file_a_class_and_a_function(repo):
     assert repo.state(function) == ("holds", "moves.py send_to()")
     repo.edit("moves.py", "send_to", "redirect")
     repo.edit("moves.py", "Session", "Visit")
-    assert repo.state(function) == ("holds", "moves.py redirect()")
+    # The name of a function this short is much of what it says, so the fact is marked.
+    assert repo.state(function) == ("changed", "moves.py redirect()")
     assert repo.state(method) == ("holds", "moves.py .close()")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from synaptide.briefs.code.checking import check
-from synaptide.briefs.code.outlines import survey
+from synaptide.briefs.code.outlines import outline
 from synaptide_schema.api.code import Check, Survey
 
 FILES = {
@@ -60,9 +60,9 @@ def test_an_answer_that_is_cut_says_so(repo):
 
 
 def test_an_outline_puts_the_central_first_and_keeps_its_budget(repo):
-    files = [each["file"] for each in survey(repo.now(), Survey())["files"]]
+    files = [each["file"] for each in outline(repo.now(), Survey())["files"]]
     assert files[0] == "shop/tax.py" and set(files) == set(FILES)
-    short = survey(repo.now(), Survey(path="shop", budget=300))
+    short = outline(repo.now(), Survey(path="shop", budget=300))
     assert len(short["markdown"]) <= 300 and short["incomplete"]
     assert all(each["file"].startswith("shop/") for each in short["files"])
 

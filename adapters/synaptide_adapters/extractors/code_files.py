@@ -59,7 +59,11 @@ class _Reader:
         self._docstrings = spans["docstring"]
         prototypes = (match["prototype"][0].byte_range for match in self._syntax.matches if "prototype" in match)
         names = (definition.name_span for definition in self._definitions.in_order)
-        self._code = bare_code(source, spans, (*prototypes, *names, *self._definitions.imports))
+        # What an extension implements is told as its class's inheritance, and is no use by the file around it.
+        traits = (
+            match["interface"][0].byte_range for match in self._syntax.matches if {"extension", "interface"} <= {*match}
+        )
+        self._code = bare_code(source, spans, (*prototypes, *names, *traits, *self._definitions.imports))
 
     def outline(self) -> FileOutline:
         uncommented = bare_code(self._source, self._syntax.spans | {"string": []}, ())

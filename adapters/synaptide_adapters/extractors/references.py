@@ -110,5 +110,5 @@ def _names_in(text: str) -> list[str]:
 def made_type(value: str) -> str:
     """What a value such as `Client(url)` or `self.client` is taken from."""
     if (made := _MADE.match(value)) and (not made[2] or not re.search(r"\)\s*[.\[]", value)):
-        return "" if made[1] in _WRAPPERS else re.sub(r"::|->", ".", made[1])
+        return "" if made[1] in _WRAPPERS else re.sub(r"::|->", ".", made[1].removesuffix(".new"))
     return _LITERALS.get(value[:1], "")

@@ -42,7 +42,7 @@ def _markdown(lines: list[str]) -> Iterator[_Heading]:
 
 def _stands_alone(lines: list[str], number: int, first: int) -> bool:
     is_text = number >= first and lines[number][:1].isalnum()
-    return is_text and (number == first or not lines[number - 1].strip())
+    return is_text and (number == first or not lines[number - 1].strip() or bool(_FENCE.match(lines[number - 1])))
 
 
 def _restructured(lines: list[str]) -> Iterator[_Heading]:

@@ -210,7 +210,7 @@ class _Plan:
 
     def _put_nodes(self, pairs: Mapping[Shape, Shape]) -> dict[str, LiveFile | None]:
         draft, files = self._draft, dict[str, LiveFile | None]()
-        notes = [*draft.view.record.with_parked(WithheldText), *draft.drafted(WithheldText)]
+        notes: list[WithheldText] = [*draft.view.record.with_parked(WithheldText), *draft.drafted(WithheldText)]
         withheld = {
             id for n in notes for id in n.ends if draft.get(Tombstone, n.forgotten) or draft.get(Erasure, n.forgotten)
         }

@@ -93,11 +93,12 @@ class _Externals:
 
     def _put(self, label: str, gid: str) -> str | None:
         draft = self._draft
-        id = make_id(self._source, gid)
+        id, spare = make_id(self._source, gid), make_id(self._source, f"{gid}_ref_{digest(label)[:6]}")
         tombstone = draft.get(Tombstone, id)
         bearers = draft.get(Node, id), stored_node(draft, id), tombstone and tombstone.item
-        if draft.get(Departure, id) or any(node and (node.file or _is_another(node, label)) for node in bearers):
-            id = make_id(self._source, f"ref_{slug(label)}_{digest(label)[:6]}")
+        is_taken = draft.get(Departure, id) or any(n and (n.file or _is_another(n, label)) for n in bearers)
+        if is_taken or stored_node(draft, spare):  # A module keeps the spare id even once the plain one is free.
+            id = spare
         if draft.get(Erasure, digest(id)):
             return None
         put_node(draft, Node(id, self._source, gid_of(id), CONCEPT, label, props=EXTERNAL))
