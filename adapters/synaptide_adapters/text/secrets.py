@@ -5,10 +5,10 @@ against a provider. Three rules of our own cover what no provider's format ident
 """
 
 import re
+import string
 import threading
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -28,8 +28,9 @@ _ASSIGNMENT = re.compile(
     r"""(?:password|passwd|secret|token|(?:api|access|secret|private|account)[_ -]?key)["']?[ \t]{0,8}"""
     r"""(?::=|=>|[:=]|\bis\b)[ \t]{0,8}"""
     r"""(?:["'`]([^\s"'`]{8,4000})["'`]|([\w+/=!@#%^*~-]{8,4000}+)(?![(\[]|\.\w))""",
-    re.IGNORECASE | re.ASCII,
+    re.ASCII,
 )
+"""For text in small letters, which is searched several times faster than with `re.IGNORECASE`."""
 _WORDS_OF_CODE = re.compile(r"[a-z]+\d{0,3}(?:[_./-][a-z]+\d{0,3})+|[A-Z]+\d{0,3}(?:_[A-Z]+\d{0,3})+")
 _TERM_OF_ART = re.compile(
     r"""(?: (?: argon | [bs]crypt | yescrypt | pbkdf | hkdf | [ch]mac | sha(?:ke)? | md | blake | keccak | ripemd
@@ -45,6 +46,11 @@ _TERM_OF_ART = re.compile(
 """Algorithms, encodings and units, with their sizes and variants."""
 _PLAIN_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d{1,5}")
 _CHARACTERS_A_SWITCH = 4
+_CLASSES = bytes.maketrans(
+    (string.digits + string.ascii_uppercase + string.ascii_lowercase).encode(), b"0" * 10 + b"A" * 26 + b"a" * 26
+)
+_OF_NO_CLASS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_SWITCHES = (b"0A", b"0a", b"A0", b"a0", b"aA")
 _loading = threading.Lock()
 
 
@@ -109,9 +115,9 @@ def _generic_spans(text: str) -> Iterator[_Span]:
     for found in _AUTHORIZATION.finditer(text):
         if _is_random(found[1]):
             yield _Span(*found.span(1), "authorization")
-    for found in _ASSIGNMENT.finditer(text):
+    for found in _ASSIGNMENT.finditer(text.encode("ascii", "replace").lower().decode()):
         group = 1 if found[1] else 2
-        value = found[group]
+        value = text[found.start(group) : found.end(group)]
         has_digit_and_letter = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
         is_a_name = _WORDS_OF_CODE.fullmatch(value) or "://" in value or _describes_a_secret(value)
         if not is_a_name and (has_digit_and_letter or _is_random(value)):
@@ -127,7 +133,5 @@ def _describes_a_secret(value: str) -> bool:
 
 def _is_random(value: str) -> bool:
     """Whether it switches among capitals, small letters and digits more often than words and names do."""
-    classes = [(character.isdigit(), character.isupper()) for character in value if character.isalnum()]
-    capital, small = (False, True), (False, False)
-    switches = sum(before != after and (before, after) != (capital, small) for before, after in pairwise(classes))
-    return switches * _CHARACTERS_A_SWITCH > len(value)
+    classes = value.encode("ascii", "ignore").translate(_CLASSES, _OF_NO_CLASS)
+    return sum(map(classes.count, _SWITCHES)) * _CHARACTERS_A_SWITCH > len(value)
