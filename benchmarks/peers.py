@@ -6,14 +6,16 @@ a few questions at a time, so that a change in the machine's speed falls on all 
 """
 
 import argparse
+import math
 import os
 import re
 import shutil
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
@@ -22,7 +24,7 @@ import anyio
 import psutil
 from mcp import Client, StdioServerParameters
 
-from contestants import CONTESTANTS, FILES, Contestant, code_files, installed
+from contestants import CONTESTANTS, FILES, Contestant, code_files, installed, run
 from stages import load
 from synaptide_adapters.git.history import read_history
 
@@ -31,6 +33,18 @@ STARTS = 3
 WARM_UP = 5
 SETTLING_SECONDS = 10
 QUESTIONS_A_TURN = 10
+EDITS = ("quokka", "pangolin", "axolotl")
+"""Words that no repository has, for the names of new functions."""
+EDIT_SECONDS = 120
+NEW_FUNCTION = {
+    ".py": "def {}():\n    pass",
+    ".go": "func {}() {{}}",
+    ".rs": "fn {}() {{}}",
+    ".c": "void {}(void) {{}}",
+    ".js": "function {}() {{}}",
+    ".ts": "function {}() {{}}",
+    ".rb": "def {}\nend",
+}
 Questions = list[tuple[str, set[str]]]
 
 
@@ -40,7 +54,8 @@ class Entry(NamedTuple):
     name: str
     contestant: Contestant
     tree: Path
-    indexing: float
+    first_answer: float = 0
+    """Seconds from a fresh checkout, with no index."""
 
     def connect(self) -> Client:
         command, *arguments = self.contestant.server
@@ -56,32 +71,53 @@ def questions_of(repository: Path, given: Path | None, files: set[str], most: in
     return [(subject, gold) for subject, changed in pairs if 0 < len(gold := set(changed) & files) <= MOST_GOLD][-most:]
 
 
-def named_files(answer: str, files: set[str]) -> list[str]:
+def named_files(answer: str, files: set[str], tree: Path) -> list[str]:
     """The first few files that an answer names, whatever its format."""
+    answer = answer.replace(f"{tree}/", "")
     words = (word.removesuffix(".md") for word in re.findall(r"[\w./-]+", answer.replace("\\n", " ")))
     return list(dict.fromkeys(word for word in words if word in files))[:FILES]
 
 
-def enter(name: str, programs: Path, repository: Path, files: set[str], folder: Path) -> Entry:
+def enter(name: str, programs: Path, repository: Path, files: set[str], folder: Path, question: str) -> Entry:
     tree, home = folder / "project", folder / "home"
     home.mkdir(parents=True)
     for path in files:
         (tree / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(repository / path, tree / path)
+    git = partial(run, "git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", cwd=tree)
+    for step in (["init"], ["add", "-A"], ["commit", "-m", "Start"]):
+        git(*step)
     began = time.perf_counter()
-    contestant = CONTESTANTS[name][1](programs, tree, home)
-    return Entry(name, contestant, tree, time.perf_counter() - began)
+    entry = Entry(name, CONTESTANTS[name][1](programs, tree, home), tree)
+    indexing = time.perf_counter() - began
+    entry = entry._replace(first_answer=indexing + anyio.run(start_seconds, entry, question))
+    entry.contestant.finish()
+    return entry
 
 
 async def answer(client: Client, entry: Entry, way: str, question: str) -> str:
     result = await client.call_tool(*entry.contestant.ways[way](question))
     text = " ".join(part.text for part in result.content)
-    assert not result.is_error and not re.match(r'\s*\{\s*"error"', text), text
+    assert not result.is_error and not re.match(r'\s*\{\s*"error": "(?!No results)', text), text
     return text
 
 
+async def edit_seconds(client: Client, entry: Entry, path: str, word: str) -> float:
+    """From adding a function to a file, until an answer names it. Infinite if none does."""
+    if not entry.contestant.after_edit:
+        return math.inf
+    began, file = time.perf_counter(), entry.tree / path
+    with file.open("a") as opened:
+        opened.write(f"\n\n{NEW_FUNCTION[file.suffix].format(f'{word}_probe')}\n")
+    entry.contestant.after_edit(file)
+    while f"{word}_probe" not in await answer(client, entry, next(iter(entry.contestant.ways)), word):
+        if time.perf_counter() - began > EDIT_SECONDS:
+            return math.inf
+        await anyio.sleep(0.05)
+    return time.perf_counter() - began
+
+
 async def start_seconds(entry: Entry, question: str) -> float:
-    entry.contestant.stop()
     began = time.perf_counter()
     async with entry.connect() as client:
         await answer(client, entry, next(iter(entry.contestant.ways)), question)
@@ -94,8 +130,9 @@ def megabytes(processes: set[psutil.Process]) -> float:
 
 
 async def compare(entries: list[Entry], questions: Questions, files: set[str]) -> None:
-    starts, recalls, times = defaultdict(list), defaultdict(list), defaultdict(list)
+    starts, recalls, times, edits = (defaultdict(list) for _ in range(4))
     for entry in entries * STARTS:
+        entry.contestant.stop()
         starts[entry.name].append(await start_seconds(entry, questions[0][0]))
     async with AsyncExitStack() as stack:
         rows, processes = [], {}
@@ -114,13 +151,20 @@ async def compare(entries: list[Entry], questions: Questions, files: set[str]) -
                     began = time.perf_counter()
                     text = await answer(client, entry, way, question)
                     times[entry.name, way].append(time.perf_counter() - began)
-                    recalls[entry.name, way].append(len(gold & set(named_files(text, files))) / len(gold))
-        print("| | File recall@5 | Indexing | Start to first answer | Warm query | Memory |\n|" + " --- |" * 6)
+                    recalls[entry.name, way].append(len(gold & set(named_files(text, files, entry.tree))) / len(gold))
+        memory = {name: megabytes(own) for name, own in processes.items()}
+        edited = Counter(path for _, gold in questions for path in sorted(gold) if Path(path).suffix in NEW_FUNCTION)
+        for word, (path, _) in zip(EDITS, edited.most_common(), strict=False):
+            await anyio.sleep(SETTLING_SECONDS)  # semble looks for changes only some seconds after its last build.
+            for entry, client in {entry.name: (entry, client) for client, entry, _ in rows}.values():
+                edits[entry.name].append(await edit_seconds(client, entry, path, word))
+        print("| | File recall@5 | First answer | Edit to answer | Restart | Warm query | Memory |\n|" + " --- |" * 7)
         for _, entry, way in rows:
             print(
-                f"| {entry.name}, `{way}` | {mean(recalls[entry.name, way]):.3f} | {entry.indexing:.0f} s "
+                f"| {entry.name}, `{way}` | {mean(recalls[entry.name, way]):.3f} | {entry.first_answer:.1f} s "
+                f"| {f'{edit:.2f} s' if (edit := median(edits[entry.name] or [math.inf])) < math.inf else 'never'} "
                 f"| {median(starts[entry.name]):.1f} s | {1000 * median(times[entry.name, way]):.1f} ms "
-                f"| {megabytes(processes[entry.name]):.0f} MB |"
+                f"| {memory[entry.name]:.0f} MB |"
             )
 
 
@@ -144,7 +188,8 @@ def main() -> None:
             for name in asked.only or CONTESTANTS:
                 try:
                     programs = installed(name, asked.peers.resolve(), asked.python)
-                    entries.append(enter(name, programs, asked.repository, files, Path(scratch).resolve() / name))
+                    folder = Path(scratch).resolve() / name
+                    entries.append(enter(name, programs, asked.repository, files, folder, questions[0][0]))
                 except RuntimeError as error:
                     print(f"{name} did not run. {error}\n")
             anyio.run(compare, entries, questions, files)

@@ -2,7 +2,9 @@ import json
 import os
 import subprocess
 
+import anyio
 import pytest
+from mcp import Client, StdioServerParameters
 
 from service import run_command, wait_until
 
@@ -54,6 +56,16 @@ class Project:
         done = subprocess.run(command, shell=True, input=said, capture_output=True, text=True, env=os.environ)
         assert (done.returncode, done.stderr) == (0, "")
         return done.stdout and json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"]
+
+    def tools(self, *calls):
+        """Calls tools of the server as .mcp.json starts it, with none of the test's environment. Gives their texts."""
+        server = json.loads((self.top / ".mcp.json").read_text())["mcpServers"]["synaptide"]
+
+        async def session():
+            async with Client(StdioServerParameters(**server, cwd=self.top)) as client:
+                return [(await client.call_tool(name, arguments)).content[0].text for name, arguments in calls]
+
+        return anyio.run(session)
 
     def until(self, condition):
         """Waits for work in the background."""

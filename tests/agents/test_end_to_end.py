@@ -1,26 +1,11 @@
 import json
 
-import anyio
-from mcp import Client, StdioServerParameters
-
 DECISION = "We never retry a failed charge, because the bank bills each attempt."
-
-
-def call_over_stdio(project, *calls):
-    """Starts the server as .mcp.json says, with none of the test's environment."""
-    server = json.loads((project.top / ".mcp.json").read_text())["mcpServers"]["synaptide"]
-
-    async def session():
-        async with Client(StdioServerParameters(**server, cwd=project.top)) as client:
-            return [(await client.call_tool(name, arguments)).content[0].text for name, arguments in calls]
-
-    return anyio.run(session)
 
 
 def test_a_decision_is_cited_at_its_files_new_path(project):
     assert project.run("init").returncode == 0
-    stored, study, _, outside = call_over_stdio(
-        project,
+    stored, study, _, outside = project.tools(
         ("remember", {"text": DECISION, "kind": "decision", "links": ["src/billing.py"]}),
         ("study_status", {}),
         ("working_memory", {"goal": "Make charging safe", "subtasks": ["Read the bank's terms"]}),

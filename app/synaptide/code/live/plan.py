@@ -191,7 +191,7 @@ class _Plan:
                 continue
             if was.type == PIECE and new and new[0].id:
                 heirs[was] = new[0].id
-            elif was.size and len(found := copies.get((was.qualified, was.hash), ())) == 1:
+            elif was.size and len(found := copies.get((was.qualified, was.hash), [])) == 1:
                 heirs[was] = found[0]
         return heirs
 
