@@ -14,7 +14,8 @@ run: $(READY)  ## Start a demo brain that has learned this repository.
 stop: $(READY)
 	@$(BIN)/synaptide stop --data .demo
 
-test: $(READY)
+test: $(READY)  ## The tests start thousands of processes, which should not each compile the source.
+	$(BIN)/python -m compileall -q app adapters schema migrations
 	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile
 
 lint: $(READY)

@@ -92,5 +92,6 @@ def test_taking_it_out_leaves_no_empty_folders_and_names_what_stays(project):
     project.write(".claude/commands/mine.md", "Mine.")
     before = {path.name for path in project.top.iterdir()}
     project.run("init", "--instructions")
+    project.write("graphify-out/graph.json", "{}")
     assert "graphify-out/" in project.run("init", "--remove").stderr
     assert {path.name for path in project.top.iterdir()} == before | {"graphify-out"}

@@ -20,11 +20,22 @@ _FILES_A_TASK = 16
 
 
 def read_files(jobs: Sequence[Job]) -> list[FileOutline]:
-    workers = min(sum(len(data) for _, data, _ in jobs) // _BYTES_A_WORKER, os.cpu_count() or 1, _MOST_WORKERS)
-    if workers < 2:
-        return [read_file(*job) for job in jobs]
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker) as pool:
-        return list(pool.map(read_file, *zip(*jobs, strict=True), chunksize=_FILES_A_TASK))
+    """The workers begin at the front and this process at the back, until they meet."""
+    readers = min(sum(len(data) for _, data, _ in jobs) // _BYTES_A_WORKER, os.cpu_count() or 1, _MOST_WORKERS)
+    if readers < 2:
+        return _read_each(jobs)
+    batches = [jobs[start : start + _FILES_A_TASK] for start in range(0, len(jobs), _FILES_A_TASK)]
+    with ProcessPoolExecutor(readers - 1, multiprocessing.get_context("spawn"), _start_worker) as pool:
+        tasks = [pool.submit(_read_each, batch) for batch in batches]
+        own = []
+        while tasks and tasks[-1].cancel():
+            tasks.pop()
+            own.append(_read_each(batches[len(tasks)]))
+        return [outline for batch in (*(task.result() for task in tasks), *reversed(own)) for outline in batch]
+
+
+def _read_each(jobs: Sequence[Job]) -> list[FileOutline]:
+    return [read_file(*job) for job in jobs]
 
 
 def _start_worker() -> None:

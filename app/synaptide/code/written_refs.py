@@ -9,7 +9,7 @@ from synaptide.core.refs import Named, as_path, look_up, resolve
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
-from synaptide_adapters.extractors.outline import FILE, PIECE
+from synaptide_adapters.extractors.outline import CONSTANT, FILE, PIECE
 from synaptide_schema.errors import Ambiguous
 from synaptide_schema.ids import FILES
 from synaptide_schema.rows import DOCSTRING, Edge, Item, Node
@@ -42,11 +42,16 @@ def resolve_written(view: View, ref: str, source: str | None = None) -> Item:
 
 
 def mentioned(view: View, text: str, source: str | None) -> list[Node]:
-    """The symbols and files that a text names beyond doubt. A plain word counts only in backticks or as a call."""
+    """The symbols and files that a text names beyond doubt.
+
+    A plain word counts only in backticks, as a call, or in capitals as the name of a constant.
+    """
     found: dict[Node, None] = {}
     for tick, name, bracket in _MENTION.findall(text, 0, _MENTION_CHARS) if view.record.nodes else ():
-        if tick or bracket or _LOOKS_LIKE_CODE.search(name):
+        is_code = tick or bracket or _LOOKS_LIKE_CODE.search(name)
+        if is_code or (name.isupper() and len(name) > len("API")):
             nodes = _meant(view, name, source, False, only_there=True)
+            nodes = [node for node in nodes if is_code or ((props := symbol_props(node)) and props.type == CONSTANT)]
             if len(nodes) == 1 and (nodes[0].kind == CODE or nodes[0].is_file) and view.item(nodes[0].id):
                 found[nodes[0]] = None
     return list(found)[:_MOST_MENTIONS]

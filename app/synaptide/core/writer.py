@@ -1,7 +1,9 @@
 """The one writer. It applies changesets in turn to the store and the view, and keeps the two in step."""
 
 import contextlib
+import math
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -35,6 +37,7 @@ class Writer:
         self._saver = ThreadPoolExecutor(1, "store")
         self._unsaved: Changeset | None = None
         self._unsaved_plans: list[tuple[Plan[Any], Caller]] = []
+        self._unsaved_since = 0.0
         self._in_doubt = False
         """Set when a write failed, so that the store may or may not hold it."""
         self._view = View(store.load(), make_indexes())
@@ -88,9 +91,13 @@ class Writer:
             if len(self._unsaved_plans) >= _MOST_UNSAVED_PLANS:
                 self.flush()
             self._catch_up()
+            if is_first := self._unsaved is None:
+                self._unsaved_since = math.inf
             reply, commit = self._defer(self._for_the_record(plan, caller, overlay), caller)
             with self._view_lock.exclusive():
                 commit()
+            if is_first:
+                self._unsaved_since = time.monotonic()
             return reply
 
     def flush(self) -> None:
@@ -115,6 +122,11 @@ class Writer:
     @property
     def has_unsaved(self) -> bool:
         return self._unsaved is not None
+
+    @property
+    def unsaved_seconds(self) -> float:
+        """For how long the view has shown something that the store does not hold."""
+        return max(time.monotonic() - self._unsaved_since, 0) if self.has_unsaved else 0
 
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:

@@ -14,6 +14,8 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e00-\u0eff\u3099\u309a"
 
 WORD = re.compile(rf"[\w{_MARKS}]+(?:(?:\+\+|(?<=\b[A-Za-z])#)(?![A-Za-z]))?")
+_ASCII_WORD = re.compile(r"\w+(?:(?:\+\+|(?<=\b[A-Za-z])#)(?![A-Za-z]))?", re.ASCII)
+"""Finds the same words in ASCII text, in half the time."""
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f]")
 _UNSPACED_RUN = re.compile(f"([{_UNSPACED}]+)")
 _SEAM = re.compile(r"_+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s\b|s[A-Z_])[a-z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
@@ -44,7 +46,7 @@ class Word(NamedTuple):
     is_compound: bool
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 15)
 def analyse(word: str) -> Word:
     spaced, grams = [word], []
     if not word.isascii():
@@ -72,7 +74,8 @@ def _lower(text: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    return [term for word in WORD.findall(text) for term in analyse(word).terms]
+    words = (_ASCII_WORD if text.isascii() else WORD).findall(text)
+    return [term for word in map(analyse, words) for term in word.terms]
 
 
 def plain_words(text: str) -> list[str]:

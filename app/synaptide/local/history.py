@@ -1,10 +1,12 @@
 """Sends a repository's new commits to the brain, and promotes what was learned on branches that are merged."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, cast
 
 from synaptide.local.checkout import Checkout
+from synaptide.local.client import Client
 from synaptide_adapters.git import history
 from synaptide_adapters.git.history import History, read_history
 from synaptide_adapters.git.repository import find_repository
@@ -14,18 +16,28 @@ from synaptide_schema.ids import check_source
 from synaptide_schema.times import iso
 
 NEWEST_COMMITS = 5_000
-_COMMITS_A_REQUEST = 500
 _SUBJECT_CHARS = 500
 
 
-def learn_history(checkout: Checkout, path: Path | None, source: str | None, user: str | None) -> dict[str, int]:
+Unlearned = tuple[list[str], History]
+"""The commits up to which a history is learned, and what has come since."""
+
+
+def read_unlearned(client: Client, top: Path, source: str, user: str | None) -> Unlearned:
+    known = client.history_state(source, user=user)["heads"]
+    return known, read_history(top, known=known, limit=NEWEST_COMMITS)
+
+
+def learn_history(
+    checkout: Checkout, path: Path | None, source: str | None, user: str | None, ahead: Future[Unlearned] | None = None
+) -> dict[str, int]:
+    """`ahead` is `read_unlearned`, where that was begun beside other work."""
     repository = find_repository(path or checkout.cwd)
     if not repository or not repository.git_dir or (path and not path.exists()):
         raise NotFound(f"{path or checkout.cwd} is not in a git repository, so it has no history to learn.")
     source = check_source(source or checkout.source_of(repository))
-    known = checkout.client.history_state(source, user=user)["heads"]
     with checkout.working(f"Learning the history of {source}"):
-        history = read_history(repository.top, known=known, limit=NEWEST_COMMITS)
+        known, history = ahead.result() if ahead else read_unlearned(checkout.client, repository.top, source, user)
         commits = [
             {"key": commit.key, "refs": commit.files, "at": iso(commit.at), "cue": commit.subject[:_SUBJECT_CHARS]}
             for commit in history.commits
@@ -34,19 +46,27 @@ def learn_history(checkout: Checkout, path: Path | None, source: str | None, use
         counts = {"learned": 0, "known": 0, "sweeping": len(history.commits) - len(commits)}
         for moves in _in_batches(history) if known else ():  # A new brain holds nothing under an old path.
             checkout.client.learn_commits(source, [], user=user, **moves)
-        for start in range(0, len(commits) or 1, _COMMITS_A_REQUEST):
-            is_last = start + _COMMITS_A_REQUEST >= len(commits)
-            reply = checkout.client.learn_commits(
-                source,
-                commits[start : start + _COMMITS_A_REQUEST],
-                head=(is_last and history.head) or None,
-                user=user,
-            )
+        for batch in (batches := _within_the_limit(commits)):
+            head = history.head if batch is batches[-1] else None
+            reply = checkout.client.learn_commits(source, batch, head=head or None, user=user)
             counts = {name: count + cast(dict[str, int], reply)[name] for name, count in counts.items()}
     if repository == checkout.repository:
         for branch in promote_merged(checkout, source, user):
             checkout.note(f"Promoted what was learned on {branch}.")
     return counts
+
+
+def _within_the_limit(commits: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """As few batches as will do, since each costs the store a write."""
+    batches: list[list[dict[str, Any]]] = [[]]
+    pairs = 0
+    for commit in commits:
+        own = len(commit["refs"]) ** 2 // 2
+        if (pairs := pairs + own) > limits.OBSERVED_PAIRS:
+            batches.append([])
+            pairs = own
+        batches[-1].append(commit)
+    return batches
 
 
 def _in_batches(history: History) -> Iterator[dict[str, Any]]:

@@ -1,12 +1,13 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
-from synaptide.local.history import learn_history
+from synaptide.local.history import Unlearned, learn_history, read_unlearned
 from synaptide.local.reading import read_code, summary
 from synaptide.local.uploading import upload
 from synaptide_adapters.extractors import graphify
@@ -47,7 +48,14 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
     done: list[str] = []
     problems: list[str] = []
 
+    beside = ThreadPoolExecutor(1)
+    unlearned: list[Future[Unlearned]] = []
+
     def code() -> str:
+        if workspace.has_git:
+            unlearned.append(
+                beside.submit(read_unlearned, checkout.client, top, checkout.source() or "", checkout.user)
+            )
         followed.append(read_code(checkout))
         return summary(followed[0])
 
@@ -70,7 +78,7 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
 
     def history() -> str:
         try:
-            counts = learn_history(checkout, top, None, checkout.user)
+            counts = learn_history(checkout, top, None, checkout.user, *unlearned)
         except Conflict as error:  # Learning is switched off, which is the user's choice and no fault.
             return f"Left the history out. {error}"
         return f"Learned the history (new commits: {counts['learned']:,})."
@@ -84,6 +92,7 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
             done.append(step())
         except (SynaptideError, OSError) as error:
             problems.append(str(error))
+    beside.shutdown()
     if problems:
         workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
     return list(filter(None, done)), list(dict.fromkeys(problems))

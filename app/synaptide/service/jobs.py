@@ -29,12 +29,13 @@ class Job(NamedTuple):
 
 
 def save_signals(brain: Brain) -> None:
-    if brain.writer.has_unsaved:
+    """Writes that follow each other, such as a repository's code and then its history, are saved in one go."""
+    if brain.writer.unsaved_seconds >= 1:
         brain.writer.flush()
 
 
 JOBS = [
-    Job("save-signals", 0.5, save_signals),
+    Job("save-signals", 0.2, save_signals),
     Job("save-queries", 1, query_log.save_queries),
     Job("drop-old-work", 3600, working_memory.drop_old_lines),
     Job("concepts", 1800, gathering.gather_concepts, idle_seconds=consolidating.IDLE_SECONDS),

@@ -15,6 +15,7 @@ from synaptide_schema.errors import Conflict
 from synaptide_schema.ids import FILES, check_source
 from synaptide_schema.rows import Parked
 
+_MANY_COMMITS = 500
 _HEADS_KEPT = 50
 _KEYS_KEPT = 20_000
 
@@ -48,7 +49,8 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
 
     if request.renames or request.deleted or request.added:
         brain.write("learn", lambda draft: _follow_files(draft, source, request))
-    return brain.write("learn", plan)
+    # A long history is slow to save, and if a crash loses it, it is learned again.
+    return (brain.write_soon if len(request.commits) > _MANY_COMMITS else brain.write)("learn", plan)
 
 
 def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:
