@@ -1,6 +1,7 @@
 """What the writer does when the store fails under it."""
 
 import errno
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -54,3 +55,25 @@ def test_a_full_disk_is_named_and_loses_nothing(writer, monkeypatch):
             writer.write(erase)
     writer.write(lambda draft: draft.put(SECOND))
     assert ids(writer) == {"s:a", "s:b"}
+
+
+@pytest.mark.parametrize("arrives", [False, True])
+def test_signals_go_on_beside_a_save_and_each_counts_once_if_that_fails(writer, monkeypatch, arrives):
+    def count(draft):
+        known = draft.get(Node, FIRST.id) or FIRST
+        draft.put(known._replace(text=known.text + "x"))
+
+    def apply(changes, real=writer.store.apply):
+        with ThreadPoolExecutor(1) as other:
+            other.submit(writer.write_soon, count).result(60)
+        if arrives:
+            real(changes)
+        raise Unavailable("The store failed.")
+
+    writer.write_soon(count)
+    with monkeypatch.context() as broken:
+        broken.setattr(writer.store, "apply", apply)
+        with pytest.raises(Unavailable):
+            writer.flush_aside()
+    writer.flush_aside()
+    assert writer.store.load().nodes[FIRST.id].text == "xx" and not writer.has_unsaved

@@ -68,7 +68,7 @@ def init(
             )
         if instructions is not None:
             _apply(workspace, parts.advice_parts(top, agents), instructions, report)
-        report["learned"], problems = bring_up_to_date(session)
+        report["learned"], problems = bring_up_to_date(session, may_wait=False)
         report["problems"] += problems
     session.show(report, lambda _: _show_report(report, remove))
     if remove and not agent and (top / GRAPHIFY_FOLDER).is_dir():

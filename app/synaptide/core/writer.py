@@ -1,12 +1,11 @@
 """The one writer. It applies changesets in turn to the store and the view, and keeps the two in step."""
 
 import contextlib
-import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, NamedTuple, TypeVar
 
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay, OverlayStage
@@ -26,6 +25,14 @@ _ATTEMPTS = 50
 _MOST_UNSAVED_PLANS = 10_000
 
 
+class _Saving(NamedTuple):
+    """Unsaved changes that are on their way to the store, while later ones go on to the view."""
+
+    done: Future[None]
+    changes: Changeset
+    plans: list[tuple[Plan[Any], Caller]]
+
+
 class Writer:
     def __init__(self, store: Store, make_indexes: Callable[[], Iterable[Index]]) -> None:
         self.store = store
@@ -38,6 +45,7 @@ class Writer:
         self._unsaved: Changeset | None = None
         self._unsaved_plans: list[tuple[Plan[Any], Caller]] = []
         self._unsaved_since = 0.0
+        self._saving: _Saving | None = None
         self._in_doubt = False
         """Set when a write failed, so that the store may or may not hold it."""
         self._view = View(store.load(), make_indexes())
@@ -91,8 +99,7 @@ class Writer:
             if len(self._unsaved_plans) >= _MOST_UNSAVED_PLANS:
                 self.flush()
             self._catch_up()
-            if is_first := self._unsaved is None:
-                self._unsaved_since = math.inf
+            is_first = self._unsaved is None
             reply, commit = self._defer(self._for_the_record(plan, caller, overlay), caller)
             with self._view_lock.exclusive():
                 commit()
@@ -103,6 +110,7 @@ class Writer:
     def flush(self) -> None:
         """Bring the store and the view level with each other."""
         with self._turn:
+            self._finish_saving()
             for _ in range(_ATTEMPTS):
                 self._catch_up()
                 if self._unsaved is None:
@@ -113,6 +121,25 @@ class Writer:
                     return
         raise Busy("Other replicas keep writing first. Try again.")
 
+    def flush_aside(self) -> None:
+        """Like `flush`, but `write_soon` goes on meanwhile. A shared store may refuse a save, so there it waits."""
+        with self._turn:
+            if self.store.is_shared or self._in_doubt or self._saving or self._unsaved is None:
+                self.flush()
+                return
+            saving = _Saving(self._saver.submit(self._save, self._unsaved), self._unsaved, self._unsaved_plans)
+            self._saving, self._unsaved, self._unsaved_plans = saving, None, []
+        saving.done.result()
+        with self._turn:
+            self._finish_saving()
+
+    def _finish_saving(self) -> None:
+        """One that has failed is left for `reload`, which can tell whether it arrived."""
+        if self._saving and self._saving.done.exception():
+            self._in_doubt = True
+        else:
+            self._saving = None
+
     def check_ready(self) -> None:
         """Raises `Unavailable` unless the view is level with the store, or can be brought so."""
         if self._in_doubt or not self._is_current():
@@ -121,12 +148,13 @@ class Writer:
 
     @property
     def has_unsaved(self) -> bool:
-        return self._unsaved is not None
+        return self._unsaved is not None or self._saving is not None
 
     @property
     def unsaved_seconds(self) -> float:
         """For how long the view has shown something that the store does not hold."""
-        return max(time.monotonic() - self._unsaved_since, 0) if self.has_unsaved else 0
+        with self._turn:
+            return time.monotonic() - self._unsaved_since if self.has_unsaved else 0
 
     @contextlib.contextmanager
     def turn(self) -> Iterator[None]:
@@ -144,12 +172,16 @@ class Writer:
     def reload(self) -> None:
         """Make the view anew from the store."""
         with self._turn:
+            wait([self._saving.done] if self._saving else [])
             record = self.store.load()
             view = View(record, self._make_indexes(), erases=record.erasures != self._view.record.erasures)
             with self._view_lock.exclusive():
                 # What was being saved when the store failed may have arrived. Then it must not count twice.
                 if self._unsaved is not None and _holds(view.record, self._unsaved):
                     self._unsaved_plans = []
+                if self._saving and not _holds(view.record, self._saving.changes):
+                    self._unsaved_plans = self._saving.plans + self._unsaved_plans
+                self._saving = None
                 self._view, self._stage, self._in_doubt = view, OverlayStage(view), False
                 self._replay()
 

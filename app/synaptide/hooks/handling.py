@@ -30,11 +30,11 @@ def main(arguments: list[str]) -> None:
         event = {} if "--git" in arguments else json.loads(sys.stdin.buffer.read())
         workspace = Workspace.around(event.get("cwd") or ".")
         if workspace and "--git" in arguments:
-            from synaptide.local.service_process import spawn
+            from synaptide.local.service_process import start_refresh
 
             for project in (workspace, *workspace.parts()):
                 if project.read(INSTALLED):
-                    spawn(["refresh"], project.top)
+                    start_refresh(project.top)
         elif (
             workspace
             and (installed := workspace.read(INSTALLED))

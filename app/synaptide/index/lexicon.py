@@ -1,12 +1,13 @@
 """Everything that search knows about words: who holds a term, who bears a name, and how facts spell a term."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from synaptide.core.view import Commit
 from synaptide.index.postings import Postings, Texts
-from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words, terms
+from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words, terms, words_in
 from synaptide_schema.rows import Fact, Item
 
 TITLE_WEIGHT = 2
@@ -17,6 +18,8 @@ LONGEST_NAME = 8
 SPELLED_CHARS = 20_000
 """Each new word costs a run of the model, so only those this early in a fact get synonyms."""
 LONGEST_SPELLING = 24
+_SHORT_TEXT = 300
+"""In a longer one so many words recur that it pays to count them first."""
 _QUALIFIER = re.compile(r"(?<=\w) \(.*|, .*")
 
 
@@ -31,7 +34,11 @@ def term_counts(item: Item, source_text: str = "") -> dict[str, float]:
         fields = [(item.label, 1), (item.file, 1), (item.text, 1), (source_text, SOURCE_TEXT_WEIGHT)]
     counts: dict[str, float] = {}
     for text, weight in fields:
-        if text:
+        if len(text) > _SHORT_TEXT:
+            for word, count in Counter(words_in(text)).items():
+                for term in analyse(word).terms:
+                    counts[term] = counts.get(term, 0) + weight * count
+        elif text:
             for term in _path_terms(text) if text is item.file else terms(text):
                 counts[term] = counts.get(term, 0) + weight
     return counts

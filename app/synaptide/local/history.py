@@ -1,12 +1,11 @@
 """Sends a repository's new commits to the brain, and promotes what was learned on branches that are merged."""
 
 from collections.abc import Iterator
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, cast
 
 from synaptide.local.checkout import Checkout
-from synaptide.local.client import Client
+from synaptide_adapters.git import commands as git
 from synaptide_adapters.git import history
 from synaptide_adapters.git.history import History, read_history
 from synaptide_adapters.git.repository import find_repository
@@ -17,27 +16,26 @@ from synaptide_schema.times import iso
 
 NEWEST_COMMITS = 5_000
 _SUBJECT_CHARS = 500
+_LONG_HISTORY = 2_000
 
 
-Unlearned = tuple[list[str], History]
-"""The commits up to which a history is learned, and what has come since."""
+def has_long_history(checkout: Checkout) -> bool:
+    """Whether learning it would keep somebody waiting for seconds."""
+    assert checkout.repository
+    known = checkout.client.history_state(checkout.source_of(checkout.repository), user=checkout.user)["heads"]
+    counting = "rev-list", "--count", "--no-merges", "--ignore-missing", f"--max-count={_LONG_HISTORY}", "HEAD"
+    count = git.ask(checkout.repository.top, *counting, *(f"^{commit}" for commit in known), "--")
+    return int(count or 0) == _LONG_HISTORY
 
 
-def read_unlearned(client: Client, top: Path, source: str, user: str | None) -> Unlearned:
-    known = client.history_state(source, user=user)["heads"]
-    return known, read_history(top, known=known, limit=NEWEST_COMMITS)
-
-
-def learn_history(
-    checkout: Checkout, path: Path | None, source: str | None, user: str | None, ahead: Future[Unlearned] | None = None
-) -> dict[str, int]:
-    """`ahead` is `read_unlearned`, where that was begun beside other work."""
+def learn_history(checkout: Checkout, path: Path | None, source: str | None, user: str | None) -> dict[str, int]:
     repository = find_repository(path or checkout.cwd)
     if not repository or not repository.git_dir or (path and not path.exists()):
         raise NotFound(f"{path or checkout.cwd} is not in a git repository, so it has no history to learn.")
     source = check_source(source or checkout.source_of(repository))
+    known = checkout.client.history_state(source, user=user)["heads"]
     with checkout.working(f"Learning the history of {source}"):
-        known, history = ahead.result() if ahead else read_unlearned(checkout.client, repository.top, source, user)
+        history = read_history(repository.top, known=known, limit=NEWEST_COMMITS)
         commits = [
             {"key": commit.key, "refs": commit.files, "at": iso(commit.at), "cue": commit.subject[:_SUBJECT_CHARS]}
             for commit in history.commits

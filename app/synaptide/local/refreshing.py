@@ -1,14 +1,14 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
-from synaptide.local.history import Unlearned, learn_history, read_unlearned
+from synaptide.local.history import has_long_history, learn_history
 from synaptide.local.reading import read_code, summary
+from synaptide.local.service_process import start_refresh
 from synaptide.local.uploading import upload
 from synaptide_adapters.extractors import graphify
 from synaptide_adapters.git import commands as git
@@ -39,8 +39,11 @@ def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
         return bring_up_to_date(checkout)
 
 
-def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
-    """What was done, and what went wrong. One step's failure does not hold up the next."""
+def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[str], list[str]]:
+    """What was done, and what went wrong. One step's failure does not hold up the next.
+
+    Unless it `may_wait`, a long history is left to a `refresh` in the background.
+    """
     workspace = checkout.workspace
     assert workspace
     top = Path(workspace.top)
@@ -48,14 +51,7 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
     done: list[str] = []
     problems: list[str] = []
 
-    beside = ThreadPoolExecutor(1)
-    unlearned: list[Future[Unlearned]] = []
-
     def code() -> str:
-        if workspace.has_git:
-            unlearned.append(
-                beside.submit(read_unlearned, checkout.client, top, checkout.source() or "", checkout.user)
-            )
         followed.append(read_code(checkout))
         return summary(followed[0])
 
@@ -77,8 +73,11 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
         return f"Took from {GRAPH_FILE}, as it is, what only graphify gives."
 
     def history() -> str:
+        if not may_wait and has_long_history(checkout):
+            start_refresh(workspace.top)
+            return "The history is being learned in the background."
         try:
-            counts = learn_history(checkout, top, None, checkout.user, *unlearned)
+            counts = learn_history(checkout, top, None, checkout.user)
         except Conflict as error:  # Learning is switched off, which is the user's choice and no fault.
             return f"Left the history out. {error}"
         return f"Learned the history (new commits: {counts['learned']:,})."
@@ -92,7 +91,6 @@ def bring_up_to_date(checkout: Checkout) -> tuple[list[str], list[str]]:
             done.append(step())
         except (SynaptideError, OSError) as error:
             problems.append(str(error))
-    beside.shutdown()
     if problems:
         workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
     return list(filter(None, done)), list(dict.fromkeys(problems))

@@ -74,12 +74,19 @@ def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
         raise Unavailable(f"{folder.path} cannot be the data folder: {error.strerror}.") from None
 
 
-def spawn(arguments: Sequence[str], cwd: str, log: IO[bytes] | None = None) -> "subprocess.Popen[bytes]":
+def start_refresh(top: str) -> None:
+    """In the background, into the brain that `init` chose there."""
+    spawn(["refresh"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
+
+
+def spawn(
+    arguments: Sequence[str], cwd: str, log: IO[bytes] | None = None, without: tuple[str, ...] = ()
+) -> "subprocess.Popen[bytes]":
     """Run a command of ours that outlives this process. What git sets for its hooks would mislead it."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "synaptide", *arguments],
         cwd=cwd,
-        env={name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
+        env={name: value for name, value in os.environ.items() if not name.startswith(("GIT_", *without))},
         stdin=subprocess.DEVNULL,
         stdout=log or subprocess.DEVNULL,
         stderr=subprocess.STDOUT,

@@ -29,9 +29,9 @@ class Job(NamedTuple):
 
 
 def save_signals(brain: Brain) -> None:
-    """Writes that follow each other, such as a repository's code and then its history, are saved in one go."""
-    if brain.writer.unsaved_seconds >= 1:
-        brain.writer.flush()
+    """Writes that closely follow each other are saved in one go."""
+    if brain.writer.has_unsaved and brain.writer.unsaved_seconds >= 1:
+        brain.writer.flush_aside()
 
 
 JOBS = [

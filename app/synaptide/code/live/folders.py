@@ -1,9 +1,9 @@
 """Follows the checkouts on the service's own machine: the main one into the record, any other as an overlay."""
 
-import contextlib
 import os
 import threading
 import time
+from functools import partial
 from pathlib import Path
 
 from synaptide.code.live.index import LiveIndex
@@ -30,7 +30,7 @@ from synaptide_schema.api.code import Follow, Followed
 from synaptide_schema.api.sources import Synced, SyncOptions
 from synaptide_schema.callers import LOCAL
 from synaptide_schema.entries import LiveSource
-from synaptide_schema.errors import Conflict, Invalid, NotFound
+from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import check_source
 
 _REST_A_SCAN = 10
@@ -119,7 +119,8 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
     if not asked.is_dir():
         raise NotFound(f"There is no folder at {asked}.")
     with brain.reading() as view:
-        live, is_empty = view.get(LiveSource, check_source(source)), not view.nodes_of(source)
+        live = known = view.get(LiveSource, check_source(source))
+        is_empty = not view.nodes_of(source)
     if not (live and is_in_place(live)):
         main = str(brain.under_a_root(Path(_main_checkout(str(asked)))))
         live = LiveSource(source, main, _repository_id(main))
@@ -129,12 +130,13 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
         versions = differences(brain, source, folder.manifest(is_urgent=True), is_thorough=True)
         news = news_of(versions, folder.read(brain, versions))
         options = SyncOptions(path=live.folder, commit=git.head(Path(live.folder))[0])
-        if is_empty and not request.dry_run:
-            # Only that the source is live must be durable at once. Its files can be read again after a crash.
-            brain.write("sync", lambda draft: plan_update(draft, live, {}, options))
-            synced = brain.write_soon("sync", lambda draft: _plan_unseen(draft, live, news))
-        else:
-            synced = brain.write("sync", lambda draft: plan_update(draft, live, news, options), request.dry_run)
+        plan = partial(plan_update, live=live, news=news, options=options)
+        if request.dry_run or (live != known and not is_empty):
+            synced = brain.write("sync", plan, request.dry_run)
+        else:  # Only that the source is live must be durable at once. Its files can be read again after a crash.
+            if live != known:
+                brain.write("sync", partial(plan, news={}))
+            synced = brain.write_soon("sync", plan)
     return described(brain, synced, len(news))
 
 
@@ -145,15 +147,14 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
     with folder.lock:
         if versions := differences(brain, live.source, folder.manifest(is_urgent)):
             news = news_of(versions, folder.read(brain, versions))
-            with contextlib.suppress(Conflict):
-                brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, news), LOCAL)
+            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, news), LOCAL)
 
 
-def _plan_unseen(draft: Draft, live: LiveSource, news: News) -> Synced:
+def _plan_unseen(draft: Draft, live: LiveSource, news: News) -> Synced | None:
     """It may be run again after another replica has read the same files."""
     known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).stored(live.source)
     if not known or draft.get(LiveSource, live.source) != live:
-        raise Conflict(f"{live.source!r} was deleted or moved while its files were read. Try again.")
+        return None
     unseen = {path: read for path, read in news.items() if stored.get(path) != (read and read.version)}
     return plan_update(draft, live, unseen, SyncOptions(commit=known.commit))
 
