@@ -1,13 +1,17 @@
 """Which files are read, and from which checkout a question is answered."""
 
 import json
+import random
 import shutil
+import string
 
 import pytest
 
 from service import changed, edge, node
 from synaptide.code.sources import sync_upload
 from synaptide.facts.forgetting import forget
+from synaptide_adapters.extractors import pool
+from synaptide_adapters.extractors.files import read_file
 from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.errors import NotFound
@@ -150,3 +154,12 @@ def test_a_snapshot_is_a_layer_under_a_live_source(make_repo):
     with repo.now().reading() as view:
         assert (own, "implements_idea", "shop:idea") in view.record.edges
         assert {"shop:their_add_vat", "shop:their_zero"}.isdisjoint(view.record.nodes)
+
+
+def test_secrets_are_masked_when_files_are_read_side_by_side(monkeypatch):
+    monkeypatch.setattr(pool, "_BYTES_A_WORKER", 1)
+    key = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=36))
+    jobs = [(f"f{n}.py", f"def push():\n    return {key * (n % 2)!r}\n".encode(), False) for n in range(80)]
+    outlines = pool.read_files(jobs)
+    assert outlines == [read_file(*job) for job in jobs]
+    assert "[masked:github-pat]" in outlines[1].symbols[1].text and key not in str(outlines)

@@ -27,10 +27,14 @@ def name_only(reason: str, data: bytes = b"") -> FileOutline:
     return FileOutline([Symbol(FILE, "", "", 1, 1, 1, hash=short_hash(data), size=len(data))], left_out=reason)
 
 
-def read_file(path: str, data: bytes, is_wanted: bool = False) -> FileOutline:
-    """`is_wanted` reads even a file that looks generated."""
+def decoded(data: bytes) -> str:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+
+
+def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: bool = True) -> FileOutline:
+    """`is_wanted` reads even a file that looks generated. `asks_providers` is that of `mask_secrets`."""
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        text = decoded(data)
     except UnicodeDecodeError:
         is_text = b"\0" not in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
         return name_only("not UTF-8", data) if is_text else FileOutline([], left_out=BINARY)
@@ -45,7 +49,7 @@ def read_file(path: str, data: bytes, is_wanted: bool = False) -> FileOutline:
         text = _OUR_BLOCK.sub(lambda block: "\n" * block[0].count("\n"), text)
         if not text.strip():
             return FileOutline([])
-    masked = mask_secrets(text)
+    masked = mask_secrets(text, asks_providers)
     language = language_of(path, text)
     outline = read_code(language, text) if language else read_text(path, masked.text)
     lines = masked.text.split("\n")

@@ -66,9 +66,13 @@ class _Span(NamedTuple):
     kind: str
 
 
-def mask_secrets(text: str) -> Masked:
-    """Replace each secret by `[masked:<kind>]`. Lines keep their numbers, and masking twice is the same as once."""
-    spans = sorted([*_provider_spans(text), *_generic_spans(text)], key=lambda span: (span.start, -span.end))
+def mask_secrets(text: str, asks_providers: bool = True) -> Masked:
+    """Replace each secret by `[masked:<kind>]`. Lines keep their numbers, and masking twice is the same as once.
+
+    Without `asks_providers` the result is good only for a text in which `has_provider_secret` finds nothing.
+    """
+    spans = [*(_provider_spans(text) if asks_providers else ()), *_generic_spans(text)]
+    spans.sort(key=lambda span: (span.start, -span.end))
     pieces, kinds, done = [], [], 0
     for start, end, kind in spans:
         if end <= done or _PLACEHOLDER.fullmatch(text, start, end):
@@ -81,8 +85,16 @@ def mask_secrets(text: str) -> Masked:
     return Masked("".join([*pieces, text[done:]]), tuple(dict.fromkeys(kinds)))
 
 
+def has_provider_secret(text: str) -> bool:
+    return any(_provider_spans(text))
+
+
+def load_rules_aside() -> None:
+    """Spares whoever masks next the wait: under a second, but about ten the first time on a machine."""
+    threading.Thread(target=load_rules, name="secret-rules", daemon=True).start()
+
+
 def load_rules() -> "Scanner":
-    """Loading takes under a second, and several the first time on a machine. Call it early to spare a request."""
     with _loading:
         return _scanner()
 
@@ -95,14 +107,18 @@ def _scanner() -> "Scanner":
 
 
 def _provider_spans(text: str) -> Iterator[_Span]:
-    # Most text has nothing shaped like a key, and then the rules need not even be loaded.
-    if not _MARKERS.search(text) and not any(_may_be_key(run[0]) for run in _LONG_RUN.finditer(text)):
+    if not may_have_provider_secret(text):
         return
     # One byte for each character keeps the offsets, and no rule looks beyond ASCII.
     for finding in load_rules().scan(text.replace("\0", " ").encode("ascii", "replace")):
         if finding.visible:
             kind = re.split(r"[./]", finding.rule_id)[-1].replace("generic-credential-uri", "url-password")
             yield _Span(finding.location["start_offset"], finding.location["end_offset"], kind)
+
+
+def may_have_provider_secret(text: str) -> bool:
+    """Most text has nothing shaped like a key, and then the rules need not even be loaded."""
+    return bool(_MARKERS.search(text)) or any(_may_be_key(run[0]) for run in _LONG_RUN.finditer(text))
 
 
 def _may_be_key(run: str) -> bool:

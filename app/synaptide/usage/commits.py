@@ -15,7 +15,6 @@ from synaptide_schema.errors import Conflict
 from synaptide_schema.ids import FILES, check_source
 from synaptide_schema.rows import Parked
 
-_MANY_COMMITS = 500
 _HEADS_KEPT = 50
 _KEYS_KEPT = 20_000
 
@@ -47,10 +46,10 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
         known_before = len(request.commits) - len(new)
         return HistoryLearned(learned=observed["events"], known=known_before, sweeping=observed["sweeping"])
 
+    # What a crash loses is sent again, since the heads are lost with it.
     if request.renames or request.deleted or request.added:
-        brain.write("learn", lambda draft: _follow_files(draft, source, request))
-    # A long history is slow to save, and if a crash loses it, it is learned again.
-    return (brain.write_soon if len(request.commits) > _MANY_COMMITS else brain.write)("learn", plan)
+        brain.write_soon("learn", lambda draft: _follow_files(draft, source, request))
+    return brain.write_soon("learn", plan)
 
 
 def _follow_files(draft: Draft, source: str, request: LearnHistory) -> None:

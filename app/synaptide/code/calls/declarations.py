@@ -64,6 +64,11 @@ class Module:
         self.symbols = [Declared(self, *each) for each in symbols]
         self.named = [symbol for symbol in self.symbols if symbol.qualified]
 
+    @property
+    def is_private(self) -> bool:
+        """Whether other files come upon it only through its path, or through the name of a method."""
+        return not self.language or self.language.scope == "file"
+
     @cached_property
     def by_qualified(self) -> dict[str, tuple[Declared, ...]]:
         found: dict[str, tuple[Declared, ...]] = {}

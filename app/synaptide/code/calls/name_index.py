@@ -33,7 +33,10 @@ class NameIndex:
             self.put(path, file)
             if has_others and before is not (after := self.modules.get(path)):
                 offers = [module.offers() if module else set() for module in (before, after)]
-                keys.update(key for key, _ in offers[0] ^ offers[1])
+                changed = {key for key, _ in offers[0] ^ offers[1]}
+                if not (before and after) and (only := before or after) and only.is_private:
+                    changed = {key for key in changed if key.startswith(("/", "."))}
+                keys |= changed
         return {path for key in keys for path in self._needed_by.get(key, ())} - files.keys()
 
     def put(self, path: str, file: LiveFile | None) -> None:
