@@ -163,13 +163,13 @@ def main() -> None:
     parser.add_argument("repository", type=Path)
     parser.add_argument("package", help="its folder in the repository, such as src/flask")
     parser.add_argument("python", help="3.11 or later, with the repository installed editable and its tests' needs")
-    parser.add_argument("pytest", nargs="*", help="arguments for pytest, after --")
+    parser.add_argument("--pytest", default="", help="arguments for pytest")
     parser.add_argument("--trace", type=Path, help="keeps the trace in this file, and uses it again")
     asked = parser.parse_args()
     code = Code(asked.repository.resolve(), asked.package)
     with tempfile.TemporaryDirectory() as scratch:
         trace = (asked.trace or Path(scratch, "trace.json")).resolve()
-        calls = list(traced_calls(code, asked.package, asked.python, asked.pytest, trace))
+        calls = list(traced_calls(code, asked.package, asked.python, asked.pytest.split(), trace))
         copy = shutil.copytree(code.top, Path(scratch, "project"), symlinks=True, ignore=shutil.ignore_patterns(".*"))
         subprocess.run(["git", "init", "-q"], cwd=copy, check=True)
         tools = {"Synaptide": our_edges(copy, Path(scratch, "data")), "graphify": graphify_edges(copy)}

@@ -13,6 +13,8 @@ class Caller(NamedTuple):
     role: Role = "admin"
     sources: frozenset[str] | None = None
     """The only sources that this caller may see and change; None for all."""
+    branch: str = ""
+    """The git branch that it is at work on. Empty for the main one, or if it has not said."""
 
     def require(self, role: Role, action: str = "This") -> None:
         if ROLES.index(self.role) < ROLES.index(role):

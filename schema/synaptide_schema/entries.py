@@ -2,6 +2,7 @@
 
 An entry with `ends` is about those items. Like any relation it follows them through renames, is parked while one of
 them is absent, and goes when one is erased. A change to any class here is a new format: see `migrations/`.
+No field may be called `type`, since that names the class in a stored row.
 """
 
 import math
@@ -47,6 +48,8 @@ class Evidence(NamedTuple):
     """For a file, the hashes of the statements and symbols that the fact points to. The rest of it may change."""
     text: str = ""
     """Those lines, for showing what has changed. Work that is not shared yet leaves none."""
+    earlier: tuple[str, ...] = ()
+    """The hashes for which the fact held before it was confirmed. Another checkout or branch may still have them."""
 
     @property
     def identity(self) -> Ends:
@@ -74,6 +77,48 @@ class RelinkTime(NamedTuple):
     @property
     def identity(self) -> str:
         return self.ends[0]
+
+
+class OnBranch(NamedTuple):
+    """Its one end is a fact that was written on a branch that is not merged yet."""
+
+    ends: Ends
+    branch: str
+
+    @property
+    def identity(self) -> str:
+        return self.ends[0]
+
+
+class Task(NamedTuple):
+    """A record of the journal. All its text is masked. One that was erased keeps none, and stays out of an import."""
+
+    namespace: str
+    key: str
+    source: str
+    at: float
+    branch: str = ""
+    asked: str = ""
+    summary: str = ""
+    corrections: tuple[str, ...] = ()
+    fixes: tuple[tuple[str, str], ...] = ()
+    """A command that failed, and the one that then worked."""
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.namespace, self.key
+
+
+class TaskChange(NamedTuple):
+    """Its one end is a file or a symbol that the task of this key changed."""
+
+    ends: Ends
+    namespace: str
+    key: str
+
+    @property
+    def identity(self) -> tuple[Ends, str, str]:
+        return self.ends, self.namespace, self.key
 
 
 class ErasedEdge(NamedTuple):
@@ -314,7 +359,7 @@ class Departure(NamedTuple):
     id: str
     at: float
     path: str
-    type: str
+    symbol_type: str
     qualified: str
     hash: str
     body: str
@@ -343,6 +388,8 @@ ItemEntry = (
     | WithheldText
     | ChangeMark
     | RelinkTime
+    | OnBranch
+    | TaskChange
     | ErasedEdge
     | EpisodeLine
     | Use
@@ -364,6 +411,7 @@ BrainEntry = (
     | LiveFile
     | Departure
     | Layer
+    | Task
 )
 """The entries that are about no item."""
 Entry = ItemEntry | BrainEntry
@@ -377,5 +425,7 @@ PersonalEntry = (
     | TrainedReranker
     | LearnedCommits
     | StoredPreferences
+    | Task
+    | TaskChange
 )
 """The entries that belong to one user's `namespace`. Nobody else may read them."""

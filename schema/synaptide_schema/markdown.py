@@ -1,9 +1,18 @@
 """Stored text within Markdown, as data that cannot pose as structure."""
 
 import re
+from collections.abc import Mapping
 
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
-_TAG = re.compile(r"<(?=/[A-Za-z]|[!?]|[A-Za-z][\w:]*[-_:][\w:-]*[\s>])")
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
+_HOSTS_TAG = re.compile(
+    r"<(?=\|\w+\||/?\s*(?:antml:|(?:system|human|assistant|developer|instructions?|tool_(?:result|response|call|output)"
+    r"|(?:system|user|task|hook|command|local|function|environment|session|ide|permissions)[-_ ]"
+    r"(?:reminder|prompt|message|instructions|notification|context|name|command[\w-]*|results?|calls|query|info|\w+_\w+)"
+    r")[\s>]))",
+    re.IGNORECASE,
+)
+"""The start of a tag in which an agent's host wraps its own words. No other character of code is ever changed."""
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _TICKS = re.compile("`+")
 
 
@@ -15,9 +24,24 @@ def code_span(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return "".join(f"  > {line}".rstrip() + "\n" for line in _defused(text).strip().splitlines())
+    lines = _LINE_END.split(_defused(text.strip("\r\n"))) if text.strip() else []
+    return "".join(f"  > {line}\n" if line else "  >\n" for line in lines)
 
 
 def _defused(text: str) -> str:
-    """Without invisible characters, and without the kind of tag that an agent's host wraps its own words in."""
-    return _TAG.sub("&lt;", _UNSEEN.sub("", text.replace("\x85", "\n")))
+    """With invisible characters spelled out, and with a host's tags made harmless."""
+    return _HOSTS_TAG.sub("&lt;", _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text))
+
+
+def marks(item: Mapping[str, object]) -> str:
+    """Every reason not to take a fact or a hit at its word. All ways in that answer in text show these."""
+    rivals = item.get("conflicts")
+    applying = [
+        item.get("stale") and "stale: its subject is gone",
+        item.get("changed") and "changed: its code was edited since",
+        item.get("branch") and f"from the branch {code_span(str(item['branch']))}, which is not merged",
+        item.get("status") and f"its decision record says {code_span(str(item['status']))}",
+        isinstance(rivals, list) and rivals and f"may conflict with {', '.join(map(code_span, rivals))}",
+        item.get("recalled") and "recalled by the graph",
+    ]
+    return "".join(f" **[{mark}]**" for mark in applying if mark)

@@ -3,9 +3,11 @@
 import pytest
 
 from synaptide.briefs.code.differences import compare
-from synaptide.facts.change_marks import confirm
 from synaptide.facts.forgetting import forget, restore
+from synaptide.facts.marks import confirm
+from synaptide.facts.remembering import remember
 from synaptide_schema.api.code import Compare
+from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.finding import Confirm
 from synaptide_schema.api.forgetting import Forget, Restore
 from synaptide_schema.errors import Ambiguous, NotFound
@@ -150,3 +152,36 @@ def test_an_erased_symbol_is_in_no_file_of_the_data_folder(repo):
     repo.now().writer.flush()
     stored = b"".join(file.read_bytes() for file in repo.brain.folder.path.rglob("*") if file.is_file())
     assert b"MAX_HOPS" in stored and b"location.strip" not in stored and b"send_to" not in stored
+
+
+def test_a_fact_that_waits_for_its_symbol_outlasts_a_restart(make_repo, make_brain):
+    repo = make_repo({"tax.py": (whole := "def add_vat(net):\n    return net * 1.2\n")})
+    fact = repo.remember("It is a fifth.", "add_vat")
+    repo.write({"tax.py": "x = 1\n"})
+    assert repo.state(fact) == ("stale",)
+    repo.brain = make_brain()
+    repo.write({"tax.py": whole})
+    assert repo.state(fact) == ("holds", "tax.py add_vat()")
+
+
+def test_a_name_means_the_symbol_before_a_facts_key_and_is_in_doubt_beside_a_script(make_repo):
+    repo = make_repo({"tax.py": "def add_vat():\n    pass\n\n\ndef lint():\n    pass\n", "scripts/lint": "ruff .\n"})
+    remember(repo.now(), Remember(text="It is a fifth.", key="add_vat", project="shop"))
+    assert repo.state(repo.remember("It rounds.", "add_vat")) == ("holds", "tax.py add_vat()")
+    assert repo.symbol("add_vat")["file"] == "tax.py"
+    with pytest.raises(Ambiguous):
+        repo.symbol("lint")
+
+
+def test_confirming_in_a_worktree_leaves_the_main_checkout_unmarked(make_repo):
+    main = make_repo({"tax.py": "def add_vat(net):\n    return net * 1.2\n"})
+    fact, side = main.remember("It takes the net price.", "add_vat"), main.worktree()
+    side.edit("tax.py", "1.2", "1.3")
+    assert confirm(side.now(), Confirm(ref=fact))["was_changed"]
+    assert side.state(fact)[0] == main.state(fact)[0] == "holds"
+
+
+def test_a_symbol_that_a_syntax_error_hides_is_said_to_be_hidden(make_repo):
+    repo = make_repo({"tax.py": "def first(a: str = (\n    return a\n\n\ndef add_vat(net):\n    return net\n"})
+    with pytest.raises(NotFound, match=r"tax\.py has that name and a syntax error"):
+        repo.symbol("add_vat", source="shop")

@@ -4,7 +4,9 @@ import pytest
 
 from synaptide.briefs.code.checking import check
 from synaptide.briefs.code.outlines import outline
+from synaptide.briefs.selecting import context
 from synaptide_schema.api.code import Check, Survey
+from synaptide_schema.api.finding import Context
 
 FILES = {
     "shop/tax.py": "RATE = 1.2\n\n\ndef add_vat(net):\n    return cents(net * RATE)\n\n\ndef cents(x):\n    return x\n",
@@ -83,3 +85,22 @@ def test_the_uncommitted_change_reaches_code_tests_and_facts(repo):
 def test_a_removed_name_that_is_still_used_is_reported(repo):
     repo.edit("shop/tax.py", "def add_vat", "def with_vat")
     assert check(repo.now(), Check())["dangling"] == {"add_vat": ["shop/cart.py"]}
+
+
+def test_imports_that_a_move_left_behind_are_reported(make_repo):
+    tax, cart = "def add_vat(net):\n    return net\n", "from shop.tax import add_vat\n\nadd_vat(1)\n"
+    repo = make_repo({"shop/tax.py": f"RATE = 1\n\n\n{tax}", "shop/cart.py": cart})
+    repo.write({"shop/tax.py": "RATE = 1\n", "shop/vat.py": tax})
+    assert check(repo.now(), Check())["dangling"] == {"add_vat": ["shop/cart.py"]}
+    repo.edit("shop/cart.py", "shop.tax", "shop.vat")
+    assert check(repo.now(), Check())["dangling"] == {}
+    repo.commit()
+    repo.git("mv", "shop/vat.py", "shop/duty.py")
+    assert check(repo.now(), Check())["dangling"] == {"shop/vat.py": ["shop/cart.py"]}
+
+
+def test_a_fact_that_answers_is_told_though_much_code_outranks_it(make_repo):
+    code = "def default_timeout_{0}(timeout):\n    'The default timeout.'\n    return default_timeout_0(timeout)\n"
+    repo = make_repo({f"timeout_{n}.py": code.format(n) for n in range(30)})
+    fact = repo.remember("We agreed with operations that five seconds is the right default for any timeout.")
+    assert fact in context(repo.now(), Context(query="what is the default timeout"))["text"]

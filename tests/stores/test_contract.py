@@ -169,3 +169,7 @@ def test_every_example_runs_on_an_empty_store(reopen):
     for example in EXAMPLES:
         assert store.query(Query(example["query"], example["parameters"], 10)).rows == []
     assert rows(store, "MATCH ()-[e:CONTAINS]->() RETURN e") == {}
+
+
+def test_no_field_of_a_row_hides_its_type():
+    assert [kind.__name__ for kind in Record().tables if "type" in kind._fields] == []

@@ -16,7 +16,9 @@ INSTALLED = "wiring"
 IDENTITY = "identity"
 """A random id and the first name of a repository, by which it is known after a move."""
 CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
-FILE_STAMPS, LAST_GRAPH = "file-stamps", "last-graph"
+FILE_STAMPS, LAST_GRAPH, LAST_HEAD = "file-stamps", "last-graph", "last-head"
+BRANCH_TIPS = "branch-tips"
+"""The last commit that was seen on each branch, by which a deleted one can be told to have been merged."""
 _USUAL_MAIN_BRANCHES = ("main", "master", "trunk")
 
 
@@ -139,7 +141,7 @@ class Workspace:
             name == IDENTITY and not self.part
         ):  # Outside our folder, which `init --remove` deletes while the brain stays.
             return os.path.join(self.common_dir, "synaptide-identity.json")
-        return os.path.join(self.own_folder(shared=name in (INSTALLED, IDENTITY)), f"{name}.json")
+        return os.path.join(self.own_folder(shared=name in (INSTALLED, IDENTITY, BRANCH_TIPS)), f"{name}.json")
 
     def read(self, name: str) -> "dict[str, Any]":
         try:
@@ -157,10 +159,20 @@ class Workspace:
             json.dump({**fields, "at": time.time()}, file)
         os.replace(partial, path)
 
-    def namespace(self) -> str:
-        """Where use is learned. With no main branch nothing could be merged, so all of it is personal."""
+    def side_branch(self) -> str:
+        """The branch, unless it is the main one. With no main branch nothing could be merged, so there is none."""
         branch, main = self.branch(), self.main_branch()
-        return f"branch:{branch}" if branch and main and branch != main else "personal"
+        return branch if branch and main and branch != main else ""
+
+    def namespace(self) -> str:
+        """Where use is learned."""
+        return f"branch:{branch}" if (branch := self.side_branch()) else "personal"
+
+    def head_stamp(self) -> list[int]:
+        """Changes with each commit, checkout and pull."""
+        names = "HEAD", "logs/HEAD", "reftable/tables.list"
+        paths = [os.path.join(self.git_dir, name) for name in names]
+        return [os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)]
 
     def episode(self, source: str) -> str:
         """The name of the working memory that every agent on this branch shares."""

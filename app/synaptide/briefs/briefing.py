@@ -1,11 +1,13 @@
-"""A brief as an agent gets it: with the work in hand, and ending with how to rate it."""
+"""A brief as an agent gets it: with the work in hand and past tasks, and ending with how to rate it."""
 
 from collections.abc import Collection
 
 from synaptide.briefs import selecting
-from synaptide.briefs.brief_text import Note
+from synaptide.briefs.brief_text import TITLE, Note
+from synaptide.briefs.journal.recalling import journal_section, looks_back, own_tasks, subject_of, task_id, tasks_for
 from synaptide.briefs.working_memory import carried
 from synaptide.core.brain import Brain
+from synaptide.core.view import View
 from synaptide_schema.advice import RATING
 from synaptide_schema.api.finding import Brief, Context
 
@@ -13,19 +15,39 @@ _RATING_CHARS = len(RATING) + 32
 _SMALLEST_RATED = 600
 """In a smaller budget, the room goes to the hits."""
 _SHARE_OF_STATE = 0.4
+_SHARE_OF_JOURNAL = 0.3
+_SHARE_WHEN_ASKED = 0.8
 
 
-def brief(brain: Brain, request: Context, told: Collection[str] = ()) -> tuple[Brief, list[str]]:
-    """The brief, less the ids that were `told` already, and the ids of the working state in it."""
+def brief(
+    brain: Brain, request: Context, told: Collection[str] = (), known_files: Collection[str] = ()
+) -> tuple[Brief, list[str]]:
+    """The brief, less the ids that were `told` already, and the ids of the working state and past tasks in it."""
     with brain.reading() as view:
         state = carried(view, request.episode, request.profile)
+        journal, tasks = _journal(view, request, told)
     notes = _within({id: note for id, note in state.items() if id not in told}, request)
     is_rated = request.budget >= _SMALLEST_RATED and request.profile != "lightweight"
-    asked = request.model_copy(update={"budget": request.budget - _RATING_CHARS}) if is_rated else request
-    reply = selecting.context(brain, asked, list(notes.values()), without={*told, *notes})
+    asked = request.model_copy(update={"budget": request.budget - len(journal) - _RATING_CHARS * is_rated})
+    if tasks and not subject_of(request.query):  # "What did we try last time?" is no question about the code.
+        asked = asked.model_copy(update={"profile": "lightweight"})
+    reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, known_files)
+    if tasks:
+        reply["text"] = (reply["text"] if reply["text"].startswith(TITLE) else TITLE) + journal
+        reply["confident"], reply["tasks"] = True, tasks
     if is_rated and reply["hits"]:
         reply["text"] += RATING.format(id=reply["id"])
-    return reply, list(notes)
+    return reply, [*notes, *tasks]
+
+
+def _journal(view: View, request: Context, told: Collection[str]) -> tuple[str, list[str]]:
+    is_filtered = request.kinds or request.since or request.until or request.as_of
+    if is_filtered or request.profile == "lightweight":
+        return "", []
+    tasks = [task for task in own_tasks(view, request.user, request.sources) if task_id(task) not in told]
+    share = _SHARE_WHEN_ASKED if looks_back(request.query) else _SHARE_OF_JOURNAL
+    room = int(request.budget * share) - len(TITLE)
+    return journal_section(view, tasks_for(request.query, tasks), room) if tasks else ("", [])
 
 
 def _within(notes: dict[str, Note], request: Context) -> dict[str, Note]:

@@ -4,7 +4,25 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
+from synaptide.briefs.journal.notes import TaskNotes
+from synaptide.core.brain import Brain
+from synaptide_schema.api.agents import Moment
+from synaptide_schema.entries import LiveFile
+
 _MOST = 1000
+
+
+@dataclass
+class Turn:
+    """From a prompt until the agent stops."""
+
+    marked: set[str]
+    """The facts that were marked before it began."""
+    files: dict[str, LiveFile]
+    """The source's files as they were at its last step."""
+    edited: set[str] = field(default_factory=set)
+    hashes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each file that it read before editing, the hash that each symbol had then."""
 
 
 @dataclass
@@ -19,6 +37,22 @@ class Conversation:
     """Goes up when the subject changes."""
     touched: dict[str, bool] = field(default_factory=dict)
     """The files used since that prompt, and whether each was edited."""
+    warned: dict[str | None, set[str]] = field(default_factory=dict)
+    """The facts that came with a file: those for the agent itself under None, and each subagent's under its id."""
+    turn: Turn | None = None
+    notes: TaskNotes | None = None
+    """The task in hand, if a journal is kept."""
+    lived: set[str] = field(default_factory=set)
+    """The ids of its own past tasks, of which it needs no telling."""
+    is_closing: bool = False
+    """Whether the agent's next reply sums that task up. One to "thanks" does not."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """An agent may use several tools at once."""
+
+    def forget_what_was_told(self, subagent: str | None) -> None:
+        self.warned.pop(subagent, None)
+        if not subagent:
+            self.told, self.lived = set(), set()
 
 
 class Conversations:
@@ -33,3 +67,11 @@ class Conversations:
             if len(self._known) > _MOST:
                 self._known.popitem(last=False)
             return conversation
+
+
+def conversation_of(brain: Brain, moment: Moment) -> Conversation:
+    brain.caller.require_source(moment.source)
+    conversation = brain.part(Conversations).get(brain.caller.name, moment.session)
+    if moment.retell:
+        conversation.forget_what_was_told(moment.subagent)
+    return conversation

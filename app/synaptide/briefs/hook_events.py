@@ -1,41 +1,100 @@
-"""Follows a conversation through its hooks: a brief for each prompt, and learning from each file that it uses."""
+"""Follows a conversation through its hooks: its prompts, the files that it uses, and each time that it stops."""
 
 from functools import partial
 
 from synaptide.briefs.briefing import brief
-from synaptide.briefs.conversations import Conversations
+from synaptide.briefs.conversations import Conversation, Conversations, Turn, conversation_of
 from synaptide.briefs.drift import has_drifted
+from synaptide.briefs.file_facts import warnings
+from synaptide.briefs.journal.keeping import keep
+from synaptide.briefs.journal.notes import after_prompt, has_a_subject
+from synaptide.briefs.journal.recalling import task_id
+from synaptide.briefs.prompts import users_words
+from synaptide.briefs.turns import begin_turn, changed_ids, note_tool, review
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
-from synaptide.index.terms import terms
 from synaptide.usage.observing import masked, observe
-from synaptide_schema.api.agents import Prompt, Told, Touch
+from synaptide_schema.api.agents import Moment, Prompt, Stop, Told, ToolUse, Touch
 from synaptide_schema.api.finding import Context
 from synaptide_schema.api.learning import Event, Observe, Observed
 from synaptide_schema.ids import FACTS
+from synaptide_schema.times import now
 
 _READ_STRENGTH = 0.3
 _COMPANIONS = 4
-_TERMS_OF_A_SUBJECT = 3
-"""A prompt with fewer, such as "yes, go on", carries on the one before."""
+_FILES_OF_A_COMMAND = 10
 
 
 def on_prompt(brain: Brain, request: Prompt) -> Told:
-    conversation = brain.part(Conversations).get(brain.caller.name, request.session)
-    text = masked(request.text).strip()
+    conversation, text = conversation_of(brain, request), masked(users_words(request.text))
+    with conversation.lock, brain.reading() as view:
+        # A turn that was interrupted never stopped, and its edits are still to be asked about.
+        if not (conversation.turn and conversation.turn.edited):
+            conversation.turn = begin_turn(view, request.source)
+        conversation.is_closing = bool(text)
     if not text:
         return Told(text="", cited=[])
-    if len(set(terms(text))) >= _TERMS_OF_A_SUBJECT or not conversation.cue:
+    if has_a_subject(text) or not conversation.cue:
         conversation.previous_cue, conversation.cue, conversation.touched = conversation.cue, text, {}
+    in_hand = None
+    if request.journal:
+        if conversation.notes and conversation.turn.edited:
+            _keep_task(brain, request, conversation, conversation.turn)
+        in_hand = conversation.notes and conversation.notes.task("", "", "")
+        conversation.notes = after_prompt(conversation.notes, request.session, text, now())
     asked = Context(
         query=text, sources=[request.source, FACTS], **request.model_dump(include={"episode", "namespace", "user"})
     )
-    reply, state = brief(brain, asked, conversation.told)
-    cited = [hit["id"] for hit in reply["hits"]]
+    conversation.lived.update([task_id(in_hand)] if in_hand else ())
+    reply, others = brief(brain, asked, conversation.told | conversation.lived, request.known_files)
+    cited = [*(hit["id"] for hit in reply["hits"]), *reply.get("tasks", ())]
     if not cited:
         return Told(text="", cited=[])
-    conversation.told = {*cited, *state}
+    conversation.told = {*cited, *others}
     return Told(text="\n".join([reply["text"], *brain.doubts]), cited=cited)
+
+
+def on_tool(brain: Brain, request: ToolUse) -> Told:
+    conversation = conversation_of(brain, request)
+    with conversation.lock:
+        with brain.reading() as view:
+            before = set(conversation.turn.edited) if conversation.turn else set()
+            by_a_command = sorted(note_tool(view, conversation, request).edited - before)[:_FILES_OF_A_COMMAND]
+            paths = [*request.read, *(request.written or by_a_command)]
+            told = warnings(view, request.source, paths, conversation.warned.setdefault(request.subagent, set()))
+        if request.command and conversation.notes:
+            conversation.notes.note_command(request.command.line, request.command.failed)
+        for path in (*request.read, *request.written) if _may_write(brain) else ():
+            moment = request.model_dump(include={"source", "session", "namespace", "user"})
+            on_touch(brain, Touch(ref=path, edited=path in request.written, **moment))
+    return told
+
+
+def on_stop(brain: Brain, request: Stop) -> Told:
+    conversation = conversation_of(brain, request)
+    with conversation.lock:
+        turn, conversation.turn = conversation.turn, None
+        if conversation.notes and request.journal:
+            if conversation.is_closing or (turn and turn.edited and request.asks):
+                conversation.notes.note_reply(request.summary)
+            conversation.is_closing = False
+            _keep_task(brain, request, conversation, turn)
+        if not (turn and request.asks and _may_write(brain)):
+            return Told(text="", cited=[])
+        with brain.reading() as view:
+            return review(view, request.source, turn)
+
+
+def _keep_task(brain: Brain, moment: Moment, conversation: Conversation, turn: Turn | None) -> None:
+    assert conversation.notes
+    with brain.reading() as view:
+        conversation.notes.changed.update(dict.fromkeys(changed_ids(view, moment.source, turn) if turn else ()))
+    if _may_write(brain):
+        keep(brain, conversation.notes, moment.source, moment.user)
+
+
+def _may_write(brain: Brain) -> bool:
+    return brain.caller.role != "read"
 
 
 def on_touch(brain: Brain, request: Touch) -> Observed:

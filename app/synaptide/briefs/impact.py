@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from synaptide.core.brain import Brain
 from synaptide.core.refs import file_node
 from synaptide.core.view import View, scope_of
+from synaptide.facts.marks import marks_of
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner
 from synaptide_schema.api.knowledge import Companion, Impact, Impacted, Subject, TouchedFact
@@ -51,7 +52,7 @@ def _facts(view: View, nodes: list[Node], request: Impact) -> list[TouchedFact]:
                 about[fact].append(Subject(file=path, symbol=None))
     clock = now()
     return [
-        TouchedFact(id=fact.id, kind=fact.kind, text=fact.text, stale=view.is_stale(fact), about=subjects)
+        TouchedFact(id=fact.id, kind=fact.kind, text=fact.text, about=subjects, **marks_of(view, fact))
         for fact, subjects in sorted(
             about.items(), key=lambda pair: (pair[0].kind not in ("decision", "adr"), pair[0].id)
         )

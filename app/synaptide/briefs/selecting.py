@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+import numpy as np
+
 from synaptide.briefs import referee
 from synaptide.briefs.brief_text import Note, compose
 from synaptide.core.brain import Brain
+from synaptide.facts.agreement import grouped
+from synaptide.index.arrays import Floats, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
 from synaptide.search.confidence import LIKELY, is_confident, relevance
-from synaptide.search.hits import add_snippets, first_distinct
+from synaptide.search.hits import add_snippets, describe, first_distinct
 from synaptide.search.notices import notice
 from synaptide.search.pipeline import rank
 from synaptide.search.ranking import Ranking
@@ -29,19 +33,33 @@ CANDIDATES = 300
 FIRST_OF_A_FILE = 3
 WORTH_TELLING = 0.5
 """The share of the best hit's score that a hit must have."""
+FACTS_KEPT = 3
+TELLING_COVERAGE = 0.4
+TELLING_FIT = 0.55
 
 
-def context(brain: Brain, request: Context, notes: Sequence[Note] = (), without: Collection[str] = ()) -> Brief:
-    """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile."""
+def context(
+    brain: Brain,
+    request: Context,
+    notes: Sequence[Note] = (),
+    without: Collection[str] = (),
+    known_files: Collection[str] = (),
+) -> Brief:
+    """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile.
+
+    Nothing is told of the ids in `without`, or from the `known_files`, which the agent has in its prompt.
+    """
     with brain.reading() as view:
         embeddings = view.index(SearchIndex).embeddings
     if request.mode != "keyword" and request.profile != "lightweight":
         embeddings.warm_up(MODEL_WAIT_SECONDS)
     with brain.reading() as view:
         ranking = rank(view, brain.settings, request)
+        for node in (node for path in known_files for node in view.in_file(path)):
+            ranking.found[view.slots[node.id]] = False
         confident = is_confident(ranking)
         hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
-        hits = [hit for hit in hits if hit["id"] not in without]
+        hits = [hit for hit in hits if not all(id in without for id in (hit["id"], *hit.get("conflicts", ())))]
         warning, remark = notice(ranking, brain.doubts), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]
@@ -67,6 +85,13 @@ def _across_files(ranking: Ranking) -> list[int]:
     return first + later
 
 
+def _telling_facts(ranking: Ranking, fit: Floats) -> list[int]:
+    """Code gains points from its neighbours and its file, so a fact that answers well may rank far behind it."""
+    fits_well = (ranking.coverage >= TELLING_COVERAGE) | (ranking.has_vector & (fit >= TELLING_FIT))
+    slots = np.flatnonzero(ranking.found & ranking.index.catalogue.is_fact[: ranking.size] & fits_well)
+    return [] if ranking.answered_by_hint else slots[highest(ranking.scores[slots], FACTS_KEPT)].tolist()
+
+
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
     fit = relevance(ranking)
     limit = min(max(request.budget // CHARS_A_HIT, FEWEST_HITS), MOST_HITS)
@@ -81,6 +106,10 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
         return bool(has_reason) and hit["score"] >= WORTH_TELLING * hits[0]["score"]
 
     worth = list(filter(is_worth, hits))
+    told = {id for hit in worth for id in (hit["id"], *hit.get("duplicates", ()))}
+    worth[1:1] = [
+        hit for hit in first_distinct(ranking, _telling_facts(ranking, fit), FACTS_KEPT) if hit["id"] not in told
+    ]
     add_snippets(ranking, worth)
     shown = {hit["id"] for hit in worth if "snippet" in hit}
 
@@ -88,4 +117,24 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
         edges = ranking.view.at(Edge, hit["id"]) if hit["kind"] == DOCSTRING else ()
         return any(edge.relation == DOCUMENTS and edge.end in shown for edge in edges)
 
-    return [hit for hit in worth if not is_in_a_snippet(hit)]
+    worth = [hit for hit in worth if not is_in_a_snippet(hit)]
+    return worth if ranking.answered_by_hint else _with_rivals(ranking, worth)
+
+
+def _with_rivals(ranking: Ranking, hits: list[Hit]) -> list[Hit]:
+    """Facts that say the same take one place, and those that may contradict each other stand together."""
+    view, known = ranking.view, {hit["id"]: hit for hit in hits}
+    facts = [view.record.facts[id] for id in known if id in view.record.facts]
+    groups = {fact.id: group for group in grouped(view, facts, ranking.allowed) for fact in group.facts}
+    told: dict[str, Hit] = {}
+    for hit in hits:
+        if hit["id"] not in view.record.facts:
+            told[hit["id"]] = hit
+        elif (group := groups.get(hit["id"])) and hit["id"] not in told:
+            for fact in group.facts:
+                own = told[fact.id] = known.get(fact.id) or describe(ranking, view.slots[fact.id])
+                if rivals := group.rivals_of(fact):
+                    own["conflicts"] = rivals
+            if group.repeats:
+                hit["duplicates"] = sorted({*hit.get("duplicates", ()), *(fact.id for fact in group.repeats)})
+    return list(told.values())

@@ -68,7 +68,7 @@ def work(brain: Brain, request: Work) -> WorkingState:
         request = request.model_copy(update={"project": request.project and project_named(view, request.project)})
         goals = current_episode(view, request.episode).open(GOAL)
         drifted = bool(request.goal and goals and has_drifted(view, goals[-1].text, request.goal))
-    if lines or request.done:
+    if lines or request.done or request.close:
         brain.caller.require_source(request.project or FACTS)
         brain.write("working_memory", lambda draft: _plan(draft, request, lines, drifted))
     with brain.reading() as view:
@@ -109,6 +109,17 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
             sequence, props = next_sequence(draft, number), to_json({"role": role})
             draft.put(fact._replace(expires_at=until, valid_until=until, sequence=sequence, props=props))
         draft.put(EpisodeLine((id,), episode.name, episode.number))
+    if request.close:
+        _close(draft, episode.name, clock)
+
+
+def _close(draft: Draft, name: str, clock: float) -> None:
+    for entry in {*draft.view.all(EpisodeLine), *draft.drafted(EpisodeLine)}:
+        if entry.episode == name and (fact := draft.get(Fact, entry.ends[0])) and draft.view.allows(fact):
+            if role_of(fact) == FINDING:
+                draft.drop(entry)
+            elif fact.is_current(clock):
+                draft.put(fact._replace(expires_at=clock, valid_until=clock))
 
 
 def _settled(episode: Episode, named: str) -> list[Fact]:

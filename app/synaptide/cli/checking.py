@@ -8,7 +8,7 @@ from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.session import Session
 from synaptide.local.checking import check_change
-from synaptide_schema.markdown import code_span
+from synaptide_schema.markdown import code_span, marks
 
 if TYPE_CHECKING:
     from synaptide_schema.api.knowledge import Impacted, TouchedFact
@@ -49,4 +49,5 @@ def _line(fact: "TouchedFact") -> str:
     """All stored text is in code spans, so that in a pull request it can mention nobody and show no image."""
     places = dict.fromkeys(" ".join(filter(None, (each["symbol"], each["file"]))) for each in fact["about"])
     text = fact["text"][:_TEXT_CHARS] + "…" * (len(fact["text"]) > _TEXT_CHARS)
-    return f"- {fact['kind']} {code_span(fact['id'])} about {', '.join(map(code_span, places))}: {code_span(text)}"
+    about = ", ".join(map(code_span, places))
+    return f"- {fact['kind']} {code_span(fact['id'])} about {about}{marks(fact)}: {code_span(text)}"

@@ -94,6 +94,8 @@ def _show_node(node: "NodeInfo") -> None:
         output.say(
             "Changed: its code was edited since. `synaptide difference` shows how; `confirm` says that it still holds."
         )
+    if "branch" in node:
+        output.say(f"From the branch {node['branch']}, which is not merged.")
     rows = (["->" if e["direction"] == "out" else "<-", e["relation"], e["label"], e["id"]] for e in node["edges"])
     output.table(["", "relation", "label", "id"], rows, "No edges.")
     if node["truncated"]:
@@ -133,7 +135,8 @@ def facts(
 def _mark(fact: "FactInfo") -> str:
     if not fact["holds"]:
         return "does not hold"
-    return "stale" if fact["stale"] else "changed" if fact["changed"] else ""
+    marks = {"stale": fact["stale"], "changed": fact["changed"], f"from {fact.get('branch')}": "branch" in fact}
+    return ", ".join(mark for mark, applies in marks.items() if applies)
 
 
 def _show_facts(page: "FactPage") -> None:
@@ -169,6 +172,21 @@ def _show_forgot(reply: "Forgotten") -> None:
     for fact in reply["revived"]:
         output.say(f"This holds again: {fact['text'][:200]}")
         output.note(f"If it should not, run `synaptide retire {fact['id']}`.")
+
+
+@commands.command(rich_help_panel=_PANEL)
+@with_session
+def relink(
+    session: Session,
+    fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
+    refs: Annotated[list[str] | None, typer.Argument(help="The symbols or paths that it is about.")] = None,
+    link: Annotated[list[str] | None, typer.Option(help="The same, as `remember` takes it.")] = None,
+    source: SourceOption = None,
+) -> None:
+    """Replace all that a fact is about."""
+    if not (links := [*(refs or ()), *(link or ())]):
+        raise Invalid("Name the symbols or paths that the fact is about. `confirm` drops the links that are stale.")
+    session.show(session.client.relink(fact, list(map(session.ref, links)), source=session.source(source)), _show_node)
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -123,6 +123,7 @@ def _show_hits(reply: "Found", why: bool) -> None:
 
 def _what(hit: "Hit") -> str:
     marks = {"stale": hit["stale"], "changed": hit["changed"], "recalled": hit["recalled"]}
+    marks |= {f"from {hit.get('branch')}, not merged": "branch" in hit, hit.get("status", ""): "status" in hit}
     marks[f"{hit['learned']:.0%} learned"] = hit["learned"] >= _LEARNED_SHOWN
     return " ".join([hit["label"], *(f"[{mark}]" for mark, applies in marks.items() if applies)])
 
@@ -139,9 +140,11 @@ def confirm(
     fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
     source: SourceOption = None,
 ) -> None:
-    """Say that a fact still holds although its code has changed."""
+    """Say that a fact still holds although its code has changed or gone, or its branch is not merged."""
     session.show(session.client.confirm(fact, source=session.source(source)), _show_confirmed)
 
 
 def _show_confirmed(reply: "Confirmed") -> None:
     output.say(f"Confirmed {reply['id']}." if reply["was_changed"] else f"{reply['id']} was not marked as changed.")
+    for id in reply.get("unlinked", ()):
+        output.note(f"It is no longer about {id}, which has gone. `synaptide relink` gives it another subject.")

@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from synaptide.code.live.text import nodes_in
+from synaptide.code.live.index import LiveIndex
+from synaptide.code.live.text import nodes_in, text_of
 from synaptide.core.refs import Named, as_path, look_up, resolve
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
-from synaptide.index.terms import plain_words
+from synaptide.index.terms import plain_words, words_in
 from synaptide_adapters.extractors.outline import CONSTANT, FILE, PIECE
-from synaptide_schema.errors import Ambiguous
+from synaptide_schema.errors import Ambiguous, NotFound
 from synaptide_schema.ids import FILES
-from synaptide_schema.rows import DOCSTRING, Edge, Item, Node
+from synaptide_schema.rows import DOCSTRING, Edge, Fact, Item, Node
 from synaptide_schema.symbols import CODE, bare_name, is_test, symbol_props
 
 _AT_A_LINE = re.compile(r"(.+?)(?::L?|#L)(\d{1,9})(?:[-:]L?\d+)?")
@@ -28,6 +29,10 @@ def look_up_written(view: View, ref: str, source: str | None = None, prefer_forg
     """An id, a gid or a file's path comes first, as everywhere."""
     if found := look_up(view, ref, source, prefer_forgotten):
         return found
+    return _only_meant(view, ref, source, prefer_forgotten)
+
+
+def _only_meant(view: View, ref: str, source: str | None, prefer_forgotten: bool) -> Named | None:
     nodes = _meant(view, ref, source, prefer_forgotten)
     if len(nodes) > 1:
         shown = ", ".join(f"{node.id} ({node.file}:{node.line})" for node in nodes[:_CANDIDATES_SHOWN])
@@ -36,9 +41,23 @@ def look_up_written(view: View, ref: str, source: str | None = None, prefer_forg
     return look_up(view, nodes[0].id) if nodes else None
 
 
-def resolve_written(view: View, ref: str, source: str | None = None) -> Item:
+def resolve_written(view: View, ref: str, source: str | None = None, wants_code: bool = False) -> Item:
+    """With `wants_code`, a symbol's name wins over a fact's key. The fact still has its whole id."""
     found = look_up_written(view, ref, source)
+    if wants_code and isinstance(found, Fact) and found.id != ref:
+        found = _only_meant(view, ref, source, False) or found
+    if found is None and (broken := _parsed_in_part(view, ref, source)):
+        raise NotFound(
+            f"Nothing is named {ref[:200]!r}, but {broken} has that name and a syntax error, so it is parsed in part."
+        )
     return found if isinstance(found, Item) else resolve(view, getattr(found, "id", ref), source)
+
+
+def _parsed_in_part(view: View, ref: str, source: str | None) -> str | None:
+    name = _SEPARATOR.split(ref.removesuffix("()"))[-1]
+    files = view.index(LiveIndex).files(source).values() if source and view.caller.reaches(source) else ()
+    nodes = (node for file in files if file.has_errors for node in view.in_file(file.path) if node.source == source)
+    return next((node.file for node in nodes if node.is_file and name in words_in(text_of(view, node))), None)
 
 
 def mentioned(view: View, text: str, source: str | None) -> list[Node]:
@@ -90,12 +109,12 @@ def _candidates(view: View, ref: str, source: str | None, forgotten: bool) -> It
     if colons and (files := _files(view, path, source)):
         inside = (node for file in files for node in nodes_in(view, file.source, file.file))
         return [node for node in inside if _bears(view, node, name)]
-    if files := _files(view, ref, source):
+    if (files := _files(view, ref, source)) and not ref.isidentifier():  # `lint` may be a script and a function.
         return files
     last = _SEPARATOR.split(ref.removesuffix("()"))[-1]
     hidden = (tombstone.item for tombstone in view.record.tombstones.values()) if forgotten else ()
     named = [node for node in hidden if isinstance(node, Node) and _bears(view, node, ref)]
-    return named or [node for node in _bearers(view, last) if _bears(view, node, ref)]
+    return named or [*files, *(node for node in _bearers(view, last) if _bears(view, node, ref))]
 
 
 def _bearers(view: View, name: str) -> Iterator[Node]:

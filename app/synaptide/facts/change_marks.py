@@ -1,17 +1,15 @@
 """Whether the code that a fact is about has changed since it was written or confirmed."""
 
 from synaptide.code.live.evidence import evidence_for, holds
-from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
-from synaptide.core.refs import resolve
 from synaptide.core.view import View
-from synaptide_schema.api.finding import Confirm, Confirmed
 from synaptide_schema.entries import ChangeMark, Evidence
-from synaptide_schema.errors import Invalid
 from synaptide_schema.rows import Fact, Link
 
+_EARLIER_KEPT = 4
 
-def renew_evidence(draft: Draft, fact: Fact) -> None:
+
+def renew_evidence(draft: Draft, fact: Fact, held_before: bool = False) -> None:
     """From now on the fact is about the code as it is. What it knows of a symbol that is away stays."""
     ends = {link.end for link in draft.attached(fact.id, [Link]) if link.start == fact.id}
     for mark in draft.attached(fact.id, [ChangeMark]):
@@ -21,21 +19,9 @@ def renew_evidence(draft: Draft, fact: Fact) -> None:
             draft.drop(known)
     for node in filter(None, map(draft.view.record.nodes.get, ends)):
         if evidence := evidence_for(draft.view, fact, node):
-            draft.put(evidence)
-
-
-def confirm(brain: Brain, request: Confirm) -> Confirmed:
-    """Says that a fact still holds for its symbols as they are now."""
-
-    def plan(draft: Draft) -> Confirmed:
-        fact = resolve(draft.view, request.ref, request.source)
-        if not isinstance(fact, Fact):
-            raise Invalid(f"{fact.id} is a node of a source. Only a fact can be confirmed.")
-        if was_changed := is_changed(draft.view, fact.id):
-            renew_evidence(draft, fact)
-        return Confirmed(id=fact.id, was_changed=was_changed)
-
-    return brain.write("confirm", plan)
+            before = draft.get(Evidence, evidence.ends) if held_before else None
+            earlier = dict.fromkeys((before.hash, *before.earlier) if before else ())
+            draft.put(evidence._replace(earlier=tuple(earlier)[:_EARLIER_KEPT]))
 
 
 def changed_subjects(view: View, id: str) -> set[str]:

@@ -8,13 +8,12 @@ from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node
 from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.new_files import admit_files, files_on_disk
-from synaptide.facts.relink_times import relinked_at, set_relinked_at
+from synaptide.facts.relink_times import note_relinking
 from synaptide.index.best_match import best_match
 from synaptide_schema.api.facts import Relink, SearchLink
 from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import FACTS, FILES, looks_like_a_path, make_id
 from synaptide_schema.rows import Fact, Item, Link, Node
-from synaptide_schema.times import now
 
 _ABOUT_FILES = " A file that is in no graph or learned commit is known only if the service can read its folder."
 
@@ -30,8 +29,7 @@ def relink(brain: Brain, request: Relink) -> str:
         fact = fact_named(draft, request.ref, request.source)
         admit_files(draft, files)
         set_links(draft, fact, request.links, source)
-        # It must count as later than the links that it replaces, even if a teammate's clock is ahead.
-        set_relinked_at(draft, fact.id, max(now(), (relinked_at(draft.view, fact.id) or fact.at) + 1))
+        note_relinking(draft, fact)
         return fact.id
 
     return brain.write("relink", plan)
@@ -55,7 +53,7 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
             raise NotFound(f"Nothing matches the words {link.search[:200]!r}, so there is nothing to link to.")
         return match
     try:
-        target = _named(draft, link, source)
+        target = _named(draft, link, source, wants_code=True)
     except NotFound as error:
         if look_up_written(draft.view, link, source) is not None:
             raise
@@ -67,7 +65,7 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
     return target
 
 
-def _named(draft: Draft, ref: str, source: str | None) -> Item:
+def _named(draft: Draft, ref: str, source: str | None, wants_code: bool = False) -> Item:
     """A ref may also name a fact from earlier in the same batch, or a file that this write admitted."""
     for id in (ref, make_id(FACTS, ref)):
         if (fact := draft.get(Fact, id)) and not draft.view.item(id):
@@ -75,7 +73,7 @@ def _named(draft: Draft, ref: str, source: str | None) -> Item:
     id = file_node(as_path(draft.view, ref, source), source).id
     if (file := draft.get(Node, id)) and not draft.view.item(id):
         return file
-    return resolve_written(draft.view, ref, source)
+    return resolve_written(draft.view, ref, source, wants_code)
 
 
 def fact_named(draft: Draft, ref: str, source: str | None) -> Fact:

@@ -9,7 +9,9 @@ from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
 from synaptide.core.view import View, scope_of
+from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed
+from synaptide.facts.marks import is_marked, marks_of
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of
@@ -42,6 +44,8 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
             info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
             info["holds"] = item.is_current(now())
             info["changed"] = is_changed(view, item.id)
+            if branch := other_branch(view, item.id):
+                info["branch"] = branch
         return info
 
 
@@ -115,6 +119,7 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         and (filters.until is None or fact.at <= filters.until)
         and (filters.stale is None or filters.stale == view.is_stale(fact))
         and (filters.changed is None or filters.changed == is_changed(view, fact.id))
+        and (not filters.marked or is_marked(view, fact))
     )
 
 
@@ -150,8 +155,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         valid_until=iso_or_none(fact.valid_until),
         expires_at=iso_or_none(fact.expires_at),
         holds=fact.is_current(now()),
-        stale=view.is_stale(fact),
-        changed=is_changed(view, fact.id),
+        **marks_of(view, fact),
         links=ends("about", "out"),
         missing=_missing(view, fact),
         supersedes=ends("supersedes", "out"),

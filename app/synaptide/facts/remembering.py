@@ -8,6 +8,7 @@ from synaptide.code.written_refs import mentioned
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.projects import project_named
+from synaptide.facts.branches import note_branch
 from synaptide.facts.cautions import Cautions
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.linking import fact_named, is_seen, set_links
@@ -36,7 +37,7 @@ def remember(brain: Brain, request: Remember) -> Remembered:
 
     def plan(draft: Draft) -> tuple[Stored, list[str]]:
         admit_files(draft, files)
-        [stored] = plan_remember(draft, [masked], links_names=True)
+        [stored] = plan_remember(draft, [masked], is_stated=True)
         links = draft.attached(stored["id"], [Link])
         return stored, sorted(link.end for link in links if link.start == stored["id"] and is_seen(draft, link.end))
 
@@ -50,7 +51,7 @@ def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
 
     def plan(draft: Draft) -> list[Stored]:
         admit_files(draft, files)
-        return plan_remember(draft, masked, is_batch=True, links_names=True)
+        return plan_remember(draft, masked, is_batch=True, is_stated=True)
 
     return RememberedBatch(facts=brain.write("remember", plan))
 
@@ -70,9 +71,12 @@ def _prepared(brain: Brain, requests: Sequence[Remember]) -> list[Masked]:
 
 
 def plan_remember(
-    draft: Draft, requests: Sequence[Masked], is_batch: bool = False, links_names: bool = False
+    draft: Draft, requests: Sequence[Masked], is_batch: bool = False, is_stated: bool = False
 ) -> list[Stored]:
-    """`links_names` links a new fact that has no links to the symbols and files that its text names."""
+    """`is_stated` is for facts that the caller states now, and not those of a bundle.
+
+    They are of the caller's branch, and one without links is linked to the symbols and files that its text names.
+    """
     clock, touched, outcomes = now(), list[Fact](), []
     restating = Restating(draft, [request for request, _ in requests], clock, is_batch)
     for number, (request, _) in enumerate(requests):
@@ -81,9 +85,11 @@ def plan_remember(
         except SynaptideError as error:
             raise type(error)(f"In facts[{number}]: {error}") if len(requests) > 1 else error from None
     stored = set(touched)
-    for (id, _), (request, _) in zip(outcomes, requests, strict=True) if links_names else ():
+    for (id, _), (request, _) in zip(outcomes, requests, strict=True) if is_stated else ():
         fact = draft.get(Fact, id)
-        if fact and fact in stored and not request.links:
+        assert fact
+        note_branch(draft, fact, is_new=fact in stored)
+        if fact in stored and not request.links:
             source = request.source or request.project
             if named := mentioned(draft.view, f"{fact.title or ''} {fact.text}", source):
                 set_links(draft, fact, [node.id for node in named], source)

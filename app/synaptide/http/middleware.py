@@ -2,6 +2,7 @@
 
 import logging
 import time
+from urllib.parse import unquote
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -11,7 +12,9 @@ from synaptide.http.access import OPEN_PATHS, Access
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import problem
 from synaptide.service.jobs import Activity
+from synaptide_schema import limits
 from synaptide_schema.errors import SynaptideError
+from synaptide_schema.headers import BRANCH_HEADER
 
 log = logging.getLogger(__name__)
 
@@ -45,8 +48,9 @@ class AccessMiddleware:
 
     def _admitted(self, scope: Scope) -> ASGIApp:
         try:
-            caller = self._access.caller(scope["path"], Headers(scope=scope))
+            caller = self._access.caller(scope["path"], headers := Headers(scope=scope))
         except SynaptideError as error:
             return problem(error)
+        caller = caller._replace(branch=unquote(headers.get(BRANCH_HEADER, ""))[: limits.NAME_CHARS])
         scope.setdefault("state", {})["brain"] = self._brain.acting_for(caller)
         return self._app

@@ -14,7 +14,7 @@ from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.git.repository import Repository, find_repository
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.errors import Invalid
-from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
+from synaptide_schema.headers import BRANCH_HEADER, CHECKOUT_HEADER, FOLDER_HEADER, encoded
 from synaptide_schema.ids import FACTS
 
 if TYPE_CHECKING:
@@ -46,6 +46,10 @@ class Checkout:
         self._client._connection.asker = self
 
     def headers(self) -> dict[str, str]:
+        branch = self.workspace.side_branch() if self.workspace else ""
+        return self._checkout_header() | ({BRANCH_HEADER: encoded(branch)} if branch else {})
+
+    def _checkout_header(self) -> dict[str, str]:
         """A team's service is told of the files only once it has asked, since it may not follow this source."""
         if not self.repository:
             return {}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch, Retired
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
+    from synaptide_schema.api.journal import ErasedTasks, Tasks
     from synaptide_schema.api.knowledge import Concepts, FoundTools, Impacted
     from synaptide_schema.api.learning import (
         Activated,
@@ -197,6 +198,12 @@ class Client:
     def retire(self, ref: str, *, undo: bool = False, source: str | None = None) -> Retired:
         """End a fact now, without letting what it superseded hold again."""
         return cast("Retired", self._connection.post("retire", ref=ref, undo=undo, source=source))
+
+    def journal(self, **filters: Any) -> Tasks:
+        return cast("Tasks", self._connection.get("journal", **filters))
+
+    def erase_journal(self, ids: Sequence[str] = (), *, everything: bool = False, **more: Any) -> ErasedTasks:
+        return cast("ErasedTasks", self._connection.post("journal/erase", ids=ids, everything=everything, **more))
 
     def study_status(self, source: str | None = None) -> Studies:
         return cast("Studies", self._connection.get("study_status", source=source))

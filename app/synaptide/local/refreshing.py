@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from synaptide.local.branches import release_merged_facts
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
 from synaptide.local.history import has_long_history, learn_history
@@ -13,7 +14,7 @@ from synaptide.local.uploading import upload
 from synaptide_adapters.extractors import graphify
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPH_FILE
-from synaptide_adapters.git.workspace import LAST_ERROR, LAST_GRAPH
+from synaptide_adapters.git.workspace import LAST_ERROR, LAST_GRAPH, LAST_HEAD
 from synaptide_schema.errors import Conflict, SynaptideError
 
 if TYPE_CHECKING:
@@ -82,10 +83,16 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
             return f"Left the history out. {error}"
         return f"Learned the history (new commits: {counts['learned']:,})."
 
+    def branches() -> str:
+        landed = release_merged_facts(checkout)
+        return f"The facts of {', '.join(landed)} now hold on every branch." if landed else ""
+
     def bundle() -> str:
         return f"Imported {BUNDLE} (new facts: {import_bundle(checkout)['facts']:,})."
 
-    steps: list[Callable[[], str]] = [code, graph, *[history] * workspace.has_git, *[bundle] * (top / BUNDLE).exists()]
+    steps: list[Callable[[], str]] = [code, graph, *[branches, history] * workspace.has_git]
+    steps += [bundle] * (top / BUNDLE).exists()
+    workspace.write(LAST_HEAD, stamp=workspace.head_stamp())
     for step in steps:
         try:
             done.append(step())

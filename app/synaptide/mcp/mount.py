@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from synaptide.mcp.arguments import Fields
 from synaptide.mcp.tools import TOOLS, Place
 from synaptide_schema import limits
-from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
+from synaptide_schema.headers import BRANCH_HEADER, CHECKOUT_HEADER, FOLDER_HEADER
 
 if TYPE_CHECKING:
     from starlette.requests import Request
@@ -60,7 +60,7 @@ class McpMount:
 
         assert request
         fields = TOOLS[name].request(arguments, Place(request.query_params.get("source")))
-        passed_on = "authorization", "host", FOLDER_HEADER, CHECKOUT_HEADER
+        passed_on = "authorization", "host", FOLDER_HEADER, CHECKOUT_HEADER, BRANCH_HEADER
         headers = {key: value for key in passed_on if (value := request.headers.get(key))}
         if name == "study_status":
             reply = await self._routes.get(name, params=fields, headers=headers)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from synaptide.core.view import View
-from synaptide.facts.change_marks import is_changed
+from synaptide.facts.marks import marks_of
 from synaptide.index.catalogue import NONE
 from synaptide.search.excerpts import best_lines
 from synaptide.search.pipeline import DUPLICATES
@@ -58,7 +58,7 @@ def _gist(view: View, item: Item) -> object:
     text = _FULL_STOP.sub("", _FIRST_CAPITAL.sub(lambda word: word[0].lower(), item.text.strip()))
     words = tuple(word for word in text.split() if word != "the")
     subjects = frozenset(link.end for link in view.at(Link, item.id) if link.start == item.id)
-    return item.project, item.author, item.title, words or item.text, subjects, view.is_stale(item)
+    return item.project, item.author, item.title, words or item.text, subjects, *marks_of(view, item).items()
 
 
 def describe(ranking: Ranking, slot: int) -> Hit:
@@ -78,8 +78,7 @@ def describe(ranking: Ranking, slot: int) -> Hit:
         score=round(float(ranking.scores[slot]), DIGITS),
         learned=learned_share(points),
         recalled=len(path) > 1 and not on_its_own,
-        stale=view.is_stale(item),
-        changed=isinstance(item, Fact) and is_changed(view, item.id),
+        **marks_of(view, item),  # type: ignore[typeddict-item]
         why=Why(points=points, path=path if len(path) > 1 else []),
     )
     if isinstance(item, Fact):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from synaptide.admin import backups, consolidating
 from synaptide.briefs import working_memory
+from synaptide.briefs.journal.keeping import drop_old_tasks
 from synaptide.concepts import gathering
 from synaptide.core.brain import Brain
 from synaptide.usage import query_log
@@ -38,6 +39,7 @@ JOBS = [
     Job("save-signals", 0.2, save_signals),
     Job("save-queries", 1, query_log.save_queries),
     Job("drop-old-work", 3600, working_memory.drop_old_lines),
+    Job("drop-old-tasks", 3600, drop_old_tasks),
     Job("concepts", 1800, gathering.gather_concepts, idle_seconds=consolidating.IDLE_SECONDS),
     Job("back-up", 60, backups.keep_daily),
     Job("embed-cues", 0.1, embed_cues),

@@ -5,6 +5,7 @@ import heapq
 from synaptide.core.brain import Brain
 from synaptide.core.refs import path_of_file_node
 from synaptide.core.view import View, scope_of
+from synaptide.facts.branches import other_branch
 from synaptide.facts.relink_times import relinked_at
 from synaptide.usage.index import Partners, UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner
@@ -28,7 +29,7 @@ def publish(brain: Brain, source: str, request: Learner) -> Published:
     with brain.reading() as view:
         usage = view.index(UsageIndex)
         learned = [usage[Owner.of(brain.caller, request.user).personal], usage[SHARED]]
-        facts = [fact for fact in view.record.facts.values() if _ref(fact, source)]
+        facts = [fact for fact in view.record.facts.values() if _ref(fact, source) and not other_branch(view, fact.id)]
         bundle = Bundle(
             [_fact_line(view, fact, source) for fact in sorted(facts, key=lambda fact: (fact.sequence, fact.id))],
             _pair_lines(view, source, [own.synapses for own in learned], directed=False),

@@ -11,8 +11,13 @@ export const field = (label, control) => h("label.field", {}, h("span", {}, labe
 export const itemLink = (id, label) => h("a", { href: linkTo("explore", { node: id }), title: id }, label);
 export const bar = (share) => h("span.bar", { style: { "--share": percent(Math.min(1, Math.abs(share))) } });
 
-export function warnings({ stale, changed }) {
-  return [stale && badge("stale", "bad"), changed && badge("code changed", "warn")];
+export function warnings({ stale, changed, branch, status }) {
+  return [
+    stale && badge("stale", "bad"),
+    changed && badge("code changed", "warn"),
+    branch && badge(`from ${branch}, not merged`, "warn"),
+    status && badge(status, "warn"),
+  ];
 }
 
 export function heading(title, about, ...actions) {

@@ -32,6 +32,8 @@ class Work(Request):
         list[Annotated[str, Field(max_length=limits.TEXT_CHARS)]], Field(max_length=limits.WORKING_LINES)
     ] = []
     """What tools gave. It is stored in searchable pieces, each only once."""
+    close: bool = False
+    """The task is over. Nothing of it is carried any more, and its findings stay as facts."""
 
 
 class WorkingLine(TypedDict):
@@ -60,6 +62,14 @@ class Moment(Reader):
     """The agent's own name for its conversation."""
     episode: Name | None = None
     """The working memory to carry."""
+    subagent: Name | None = None
+    """The id of a subagent, which shares the conversation's work but not what it was told."""
+    retell: bool = False
+    """The agent has lost what it was told, or an answer did not reach it."""
+    known_files: Lines = []
+    """The files that the agent has in its prompt anyway."""
+    journal: bool = False
+    """The user has agreed that a record of each task is kept."""
 
 
 class Prompt(Moment):
@@ -73,6 +83,35 @@ class Touch(Moment):
 
     ref: Ref
     edited: bool = False
+
+
+class Command(Request):
+    line: Annotated[str, Field(max_length=limits.QUERY_CHARS)]
+    failed: bool = False
+
+
+class ToolUse(Moment):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "session": "1", "read": ["vat.py"]}]})
+
+    read: Lines = []
+    written: Lines = []
+    edited: bool = False
+    """It may have changed any file, as a shell command may."""
+    moved: bool = False
+    """It had git bring other files, which are nobody's edits."""
+    command: Command | None = None
+    """For the journal."""
+
+
+class Stop(Moment):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "session": "1"}]})
+
+    summary: Annotated[str, Field(max_length=limits.QUERY_CHARS)] = ""
+    """The agent's closing words, for the journal."""
+    asks: bool = True
+    """False if the agent cannot be asked anything now."""
+    edited: bool = True
+    """Has the files looked at again first."""
 
 
 class Checkpoint(Request):
@@ -90,6 +129,10 @@ class Prime(Moment):
     headings: Lines = []
     test_commands: Lines = []
     checkpoint: Checkpoint | None = None
+    advises: bool = True
+    """False if the agent gets the advice in another way."""
+    resumes: bool = False
+    """The conversation goes on with all that it was told."""
 
 
 class Told(TypedDict):

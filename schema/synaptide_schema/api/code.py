@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.items import Marks
 from synaptide_schema.api.knowledge import Companion
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.sources import Synced
@@ -93,13 +94,11 @@ class Related(TypedDict):
     """The names of the symbols that lie between the two."""
 
 
-class AttachedFact(TypedDict):
+class AttachedFact(Marks):
     id: str
     kind: str
     text: str
     about: list[str]
-    stale: bool
-    changed: bool
 
 
 class Answer(TypedDict):

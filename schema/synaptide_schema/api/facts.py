@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
-from synaptide_schema.api.items import ItemInfo
+from synaptide_schema.api.items import ItemInfo, Marks
 
 FactKind = Literal[
     "decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"
@@ -123,12 +123,14 @@ class FactFilter(Request):
     """Also list facts that have ended or have not begun."""
     stale: bool | None = None
     changed: bool | None = None
+    marked: bool = False
+    """Only those that need a look: stale, changed, or from another branch that is not merged."""
     limit: Limit = 50
     cursor: Name | None = None
     """The `next` of the page before."""
 
 
-class FactInfo(TypedDict):
+class FactInfo(Marks):
     id: str
     key: str
     kind: str
@@ -143,8 +145,6 @@ class FactInfo(TypedDict):
     expires_at: str | None
     holds: bool
     """False for one that has ended or has not begun."""
-    stale: bool
-    changed: bool
     links: list[str]
     missing: list[str]
     """What it was about that has gone."""
@@ -180,4 +180,17 @@ class NodeInfo(ItemInfo):
     holds: NotRequired[bool]
     stale: NotRequired[bool]
     changed: NotRequired[bool]
+    branch: NotRequired[str]
     missing: NotRequired[list[str]]
+
+
+class Merged(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"branches": ["fix-vat"]}]})
+
+    branches: Annotated[list[Name], Field(max_length=limits.BATCH_ITEMS)] = []
+    """From now on their facts hold on every branch."""
+
+
+class Unmerged(TypedDict):
+    branches: list[str]
+    """Those on which facts were written that are still marked elsewhere."""

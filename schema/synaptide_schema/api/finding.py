@@ -5,7 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
-from synaptide_schema.api.items import ItemInfo
+from synaptide_schema.api.items import ItemInfo, Marks
 from synaptide_schema.api.learners import Reader
 
 Mode = Literal["fused", "keyword", "semantic"]
@@ -69,16 +69,12 @@ class Snippet(TypedDict):
     text: str
 
 
-class Hit(ItemInfo):
+class Hit(ItemInfo, Marks):
     score: float
     learned: float
     """The share of its points that came from use and feedback."""
     recalled: bool
     """Only the graph found it."""
-    stale: bool
-    """Something that the fact is about has gone."""
-    changed: bool
-    """The lines of a symbol that the fact is about have changed since it was written or confirmed."""
     why: Why
     at: NotRequired[str]
     author: NotRequired[str]
@@ -101,6 +97,8 @@ class Brief(Found):
     text: str
     referee: str | None
     """Says so when the question has drifted from the lighthouse."""
+    tasks: NotRequired[list[str]]
+    """The ids of the journal's tasks that it tells of."""
 
 
 class FileText(Request):
@@ -134,3 +132,6 @@ class Confirm(RefRequest):
 class Confirmed(TypedDict):
     id: str
     was_changed: bool
+    """Whether it bore any mark."""
+    unlinked: NotRequired[list[str]]
+    """What it was about that has gone. It is no longer about that."""

@@ -1,5 +1,7 @@
 """What every reply says of a node or a fact."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict
 
 
@@ -12,3 +14,18 @@ class ItemInfo(TypedDict):
     text: str
     file: str
     line: int | None
+
+
+class Marks(TypedDict):
+    """The reasons not to take an item at its word."""
+
+    stale: bool
+    """Something that the fact is about has gone."""
+    changed: bool
+    """The lines of a symbol that the fact is about have changed since it was written or confirmed."""
+    branch: NotRequired[str]
+    """The fact was written on this branch, which is not the asker's and is not merged."""
+    status: NotRequired[str]
+    """The text is from a decision record that is not in force, such as one that is superseded or only proposed."""
+    conflicts: NotRequired[list[str]]
+    """In a brief, the ids of the facts beside it that may contradict it. The newer comes first."""

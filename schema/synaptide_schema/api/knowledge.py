@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Request, SourceName
+from synaptide_schema.api.items import Marks
 from synaptide_schema.api.learners import Learner
 
 
@@ -59,11 +60,10 @@ class Subject(TypedDict):
     """None for the file as a whole."""
 
 
-class TouchedFact(TypedDict):
+class TouchedFact(Marks):
     id: str
     kind: str
     text: str
-    stale: bool
     about: list[Subject]
 
 

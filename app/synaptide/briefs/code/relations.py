@@ -9,7 +9,7 @@ from synaptide.code.live.index import LiveIndex
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.projects import project_named
 from synaptide.core.view import View
-from synaptide.facts.change_marks import is_changed
+from synaptide.facts.marks import marks_of
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
 from synaptide.search.hits import places_of
@@ -132,8 +132,7 @@ def facts_on(view: View, nodes: Iterable[Node], more: Iterable[Fact] = ()) -> li
             kind=fact.kind,
             text=fact.text,
             about=places_of(view, fact),
-            stale=view.is_stale(fact),
-            changed=is_changed(view, fact.id),
+            **marks_of(view, fact),
         )
         for fact in sorted(linked.union(more), key=lambda fact: (-fact.at, fact.id))
         if fact.is_current(clock) and view.allows(fact)

@@ -33,7 +33,7 @@ from synaptide_schema.symbols import OWNS, symbol_props
 
 def explain(brain: Brain, request: Explain) -> Explained:
     with brain.reading() as view:
-        node, limit = resolve_written(view, request.ref, request.source), request.limit
+        node, limit = resolve_written(view, request.ref, request.source, wants_code=True), request.limit
         if not isinstance(node, Node):
             raise Invalid(
                 f"{node.id} is a fact. Name a symbol or a file; `difference` shows how a fact's code changed."

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from synaptide.briefs.brief_text import marks
 from synaptide.search.excerpts import shortened
 from synaptide_schema.api.code import AttachedFact, Related
-from synaptide_schema.markdown import code_span, quoted
+from synaptide_schema.markdown import code_span, marks, quoted
 
 _FACT_CHARS = 600
 
@@ -34,7 +33,7 @@ def fact_lines(facts: Sequence[AttachedFact]) -> list[str]:
     return [
         f"- {code_span(fact['id'])} {fact['kind']}"
         + f" about {', '.join(map(code_span, fact['about']))}" * bool(fact["about"])
-        + f"{marks(fact['stale'], fact['changed'])}\n{quoted(shortened(fact['text'], _FACT_CHARS))}"
+        + f"{marks(fact)}\n{quoted(shortened(fact['text'], _FACT_CHARS))}"
         for fact in facts
     ]
 

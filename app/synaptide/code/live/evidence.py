@@ -52,6 +52,8 @@ def holds(view: View, evidence: Evidence) -> bool:
         return True
     if props.hash == evidence.hash:
         return evidence.name in ("", _hash(bare_name(node)))
+    if props.hash in evidence.earlier:
+        return True
     if evidence.parts is None:
         return False
     if not evidence.parts:

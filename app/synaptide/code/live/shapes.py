@@ -39,7 +39,7 @@ class Shape:
 
     @classmethod
     def of_departure(cls, d: Departure) -> "Shape":
-        return cls(d.id, d.path, d.type, d.qualified, d.hash, d.body, d.size, left_at=d.at)
+        return cls(d.id, d.path, d.symbol_type, d.qualified, d.hash, d.body, d.size, left_at=d.at)
 
     def departure(self, at: float) -> Departure:
         return Departure(self.id, at, self.path, self.type, self.qualified, self.hash, self.body, self.size)

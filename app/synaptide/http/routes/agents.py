@@ -3,9 +3,22 @@ from typing import Annotated
 from fastapi import Query
 
 from synaptide.briefs import hook_events, priming, working_memory
+from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
-from synaptide.http.routing import BrainDep, CheckoutDep, make_router
-from synaptide_schema.api.agents import Prime, Prompt, Studies, StudyFilter, Told, Touch, Work, WorkingState
+from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
+from synaptide_schema.api.agents import (
+    Prime,
+    Prompt,
+    Stop,
+    Studies,
+    StudyFilter,
+    Told,
+    ToolUse,
+    Touch,
+    Work,
+    WorkingState,
+)
+from synaptide_schema.api.journal import ErasedTasks, EraseTasks, PastConversation, TaskFilter, Tasks
 from synaptide_schema.api.learning import Observed
 
 router = make_router("Agents")
@@ -39,3 +52,33 @@ def prompt(request: Prompt, brain: CheckoutDep) -> Told:
 def touch(request: Touch, brain: CheckoutDep) -> Observed:
     """Say that an agent read or edited a file, for the last prompt of its conversation."""
     return hook_events.on_touch(brain, request)
+
+
+@router.post("/agent/tool")
+def tool(request: ToolUse, brain: CheckoutDep) -> Told:
+    """Say what one of an agent's tools did. Gives the facts about its files that the agent has not been told."""
+    return hook_events.on_tool(brain, request)
+
+
+@router.post("/agent/stop")
+def stop(request: Stop, brain: CheckoutDep) -> Told:
+    """Say that an agent's turn is over. Gives a question about the facts that its edits have marked, if any."""
+    return hook_events.on_stop(brain, request)
+
+
+@router.get("/journal")
+def journal(asked: Annotated[TaskFilter, Query()], brain: CheckoutDep) -> Tasks:
+    """Your past tasks, newest first."""
+    return recalling.list_tasks(brain, asked)
+
+
+@router.post("/journal/import")
+def import_conversation(request: PastConversation, brain: LevelDep) -> Tasks:
+    """Add the tasks of a past conversation to your journal. The steps themselves are not kept."""
+    return keeping.take_in(brain, request)
+
+
+@router.post("/journal/erase")
+def erase_tasks(request: EraseTasks, brain: BrainDep) -> ErasedTasks:
+    """Erase tasks of your journal for good."""
+    return keeping.erase(brain, request)

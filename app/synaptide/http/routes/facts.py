@@ -2,11 +2,12 @@ from typing import Annotated
 
 from fastapi import Query
 
-from synaptide.facts import forgetting, linking, reading, remembering, retiring
+from synaptide.facts import branches, forgetting, linking, reading, remembering, retiring
 from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
 from synaptide_schema.api.facts import (
     FactFilter,
     FactPage,
+    Merged,
     NodeInfo,
     Relink,
     Remember,
@@ -16,6 +17,7 @@ from synaptide_schema.api.facts import (
     Retire,
     Retired,
     Show,
+    Unmerged,
 )
 from synaptide_schema.api.forgetting import Forget, Forgotten, ForgottenPage, Page, Restore, Restored
 
@@ -38,6 +40,12 @@ def remember_batch(request: RememberBatch, brain: CheckoutDep) -> RememberedBatc
 def relink(request: Relink, brain: CheckoutDep) -> NodeInfo:
     """Replace all that a fact is about, which mends a stale one."""
     return reading.show(brain, linking.relink(brain, request), Show())
+
+
+@router.post("/sources/{source}/merged")
+def merge_branches(source: str, request: Merged, brain: BrainDep) -> Unmerged:
+    """Say which git branches are merged, and learn which others have facts."""
+    return branches.merge(brain, source, request)
 
 
 @router.post("/retire")

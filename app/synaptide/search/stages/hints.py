@@ -6,12 +6,15 @@ import numpy as np
 
 from synaptide.index.dates import periods, without_periods
 from synaptide.index.terms import terms
+from synaptide.search.confidence import LIKELY, relevance
 from synaptide.search.ranking import Ranking
 
 AUTHOR_POINTS = 2.0
 DATE_POINTS = 3.0
 WHEN_POINTS = 1.0
 INTENT_POINTS = 1.0
+COMMAND_POINTS = 10.0
+"""As much as a whole match. A command shares few words with the question that it answers."""
 
 DAY = 86_400
 FADES_BEFORE = 2 * DAY
@@ -27,6 +30,11 @@ _ASKS_WHEN = re.compile(r"\W*(?:when|since when|how long|(?:in |on )?(?:what|whi
 _ASKS_FOR_CODE = re.compile(
     r"\b(?:(?:how|where) (?:is|are|does|do)\b.{0,200}\b(?:implement|defin|declar|call|handl|comput|pars)\w*"
     r"|(?:which|what) (?:function|class|method|module|file)|implementation of|definition of|source code)",
+    re.I,
+)
+_ASKS_FOR_A_COMMAND = re.compile(
+    r"\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\b(?:what|which)\b.{0,30}\bcommand\b"
+    r"|\bcommand (?:to|for)\b|^\W*(?:please |now )?(?:run|build|lint|deploy)\b",
     re.I,
 )
 _ASKS_FOR_PROSE = re.compile(
@@ -70,8 +78,12 @@ def _note_answer(ranking: Ranking, stage: str) -> None:
 
 
 def intent(ranking: Ranking) -> None:
-    """Code for "where is it implemented", and prose for "why did we"."""
+    """Code for "where is it implemented", prose for "why did we", and a remembered command for "how do I"."""
     text = ranking.query.text
+    if _ASKS_FOR_A_COMMAND.search(text):
+        fits = ranking.index.catalogue.kinds.among(["command"], ranking.size) & (relevance(ranking) >= LIKELY)
+        if fits.any():
+            ranking.award("intent", fits * np.float32(COMMAND_POINTS), finds=True)
     wants_code, wants_prose = bool(_ASKS_FOR_CODE.search(text)), bool(_ASKS_FOR_PROSE.search(text))
     if wants_code != wants_prose:
         is_code = ranking.index.catalogue.kinds.among(["code"], ranking.size)

@@ -138,7 +138,7 @@ function card(fact, refresh) {
       h(
         "div.row.last",
         {},
-        fact.changed && act("Still holds", confirm, "plain"),
+        (fact.changed || fact.stale || fact.branch) && act("Still holds", confirm, "plain"),
         hasHistory && button("Timeline", () => showTimeline(fact.id), "quiet"),
         act("Re-link", relink, fact.stale ? "plain" : "quiet"),
         !hasEnded && act("Supersede", supersede),

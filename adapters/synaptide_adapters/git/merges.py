@@ -1,0 +1,51 @@
+"""Whether a branch's work has reached the main branch: by a merge, a rebase or a squash."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.workspace import Workspace
+
+_COMMITS_COMPARED = 300
+
+
+def landed_branches(workspace: Workspace, names: Sequence[str], tips: Mapping[str, str]) -> list[str]:
+    """`tips` has the last commit seen on each, for those that are deleted. In doubt a branch has not landed."""
+    if not (main := workspace.main_branch()):
+        return []
+    top = Path(workspace.top)
+    mains = [ref for ref in (f"refs/heads/{main}", f"refs/remotes/origin/{main}") if git.has_commit(top, ref)]
+    # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
+    in_use = git.demand(top, "worktree", "list", "--porcelain").splitlines()
+
+    def has_landed(name: str) -> bool:
+        tip = next((commit for commit in _tips_of(top, name, tips) if git.has_commit(top, commit)), None)
+        return bool(tip) and any(_is_in(top, tip or "", ref) for ref in mains)
+
+    return [name for name in names if f"branch refs/heads/{name}" not in in_use and has_landed(name)]
+
+
+def _tips_of(top: Path, name: str, seen: Mapping[str, str]) -> Iterator[str]:
+    yield f"refs/heads/{name}"
+    moves = (git.ask(top, "reflog", "--format=%H %gs", "--max-count=5000", "HEAD", "--") or "").splitlines()
+    left = (before for move, before in pairwise(moves) if f" moving from {name} to " in move)
+    yield from (before.partition(" ")[0] for before in left)
+    yield from [seen[name]] if name in seen else []
+    yield f"refs/remotes/origin/{name}"
+
+
+def _is_in(top: Path, tip: str, main: str) -> bool:
+    fork = (git.ask(top, "merge-base", main, tip) or "").strip()
+    if not fork:
+        return False
+    if "+" not in git.demand(top, "cherry", main, tip):
+        return True
+    options = "--no-color", "--no-ext-diff", "--no-textconv"
+    whole = _patch_ids(top, "diff", *options, fork, tip, "--")
+    return bool(whole & _patch_ids(top, "log", "-p", *options, f"--max-count={_COMMITS_COMPARED}", f"{fork}..{main}"))
+
+
+def _patch_ids(top: Path, *arguments: str) -> set[str]:
+    ids = git.demand(top, "patch-id", "--stable", given=git.demand(top, *arguments).encode())
+    return {line.partition(" ")[0] for line in ids.splitlines()}

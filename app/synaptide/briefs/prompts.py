@@ -1,0 +1,52 @@
+"""Tells a prompt that says something from small talk, a slash command or a machine's notice."""
+
+import re
+
+from synaptide.index.terms import terms
+from synaptide_schema.advice import REVIEW
+
+_WRAPPED = re.compile(r"<(hook_context|system-reminder|ide_\w+|environment_context)>.*?</\1>", re.DOTALL)
+"""What a host puts around the user's words."""
+_NOTICE = re.compile(
+    r"<(?:[a-z]+[-_][\w-]+|skill|instructions)[\s>]|/[\w:.-]+(?:\s|$)|![a-z]|\[Request interrupted|Caveat: The messages below"
+    r"|This session is being continued|Stop hook feedback|# AGENTS\.md instructions|System: "
+)
+_SMALL_TALK = frozenset(
+    terms(
+        """
+        yes yeah yep yup y nope nah n ok okay k sure fine good great nice cool perfect awesome excellent lgtm right
+        thanks thank thx ty cheers please pls hi hello hey morning bye sorry oops hmm wow ah oh lol
+        go ahead on continue proceed carry keep going resume next again retry try once more now just still also too
+        do done doing make fix ship finish wait stop hold cancel undo skip leave commit push merge save apply accept
+        look looks sound sounds seem work worked works job well very much really all both everything thing way one
+        let lets agree agreed exactly correct wrong got see understood didn doesn don isn won up out off back here
+        first second last other option step rest same fail broken help change
+        danke ja nein weiter gracias si vale merci oui non obrigado sim да нет спасибо 好 好的 继续 谢谢 はい ありがとう
+        """
+    )
+)
+_CORRECTION = re.compile(
+    r"\W*(?:no\b|nope|wrong|stop\b|wait\b|actually|instead|never\b|(?:please )?(?:don['’]?t|do not)\b|not (?:like )?that"
+    r"|that['’]?s (?:not|wrong)|that is (?:not|wrong)|i (?:said|told|meant|asked)|you (?:should|must|forgot|broke|missed)"
+    r"|(?:undo|revert) th)",
+    re.IGNORECASE,
+)
+_CHARS_JUDGED = 300
+
+
+def users_words(prompt: str) -> str:
+    """Nothing, unless a person has said something of their own that has a subject."""
+    text = _WRAPPED.sub("", prompt).strip()
+    if _NOTICE.match(text) or REVIEW.partition("\n")[0] in text:
+        return ""
+    is_small_talk = len(text) < _CHARS_JUDGED and all(term in _SMALL_TALK or _is_choice(term) for term in terms(text))
+    return "" if is_small_talk else text
+
+
+def _is_choice(term: str) -> bool:
+    """The letter or number of an option, and not the number of an error or an issue."""
+    return term.isascii() and len(term) < (len("404") if term.isdigit() else 2)
+
+
+def is_correction(text: str) -> bool:
+    return bool(_CORRECTION.match(text))
