@@ -4,18 +4,19 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:] in (["hook"], ["hook", "--git"]):
-        from synaptide.hooks import handling
+    match sys.argv[1:]:
+        case ["hook"] | ["hook", "--git" | "--plugin"] | ["hook", "--agent", _] as words:
+            from synaptide.hooks import handling
 
-        handling.main(sys.argv[2:])
-    elif sys.argv[1:] == ["mcp"]:
-        from synaptide.mcp import stdio
+            handling.main(next(iter(words[2:]), None), is_git="--git" in words, is_plugin="--plugin" in words)
+        case ["mcp"] | ["mcp", "--project", _] as words:
+            from synaptide.mcp import stdio
 
-        stdio.serve()
-    else:
-        from synaptide.program import run
+            stdio.serve(next(iter(words[2:]), None))
+        case _:
+            from synaptide.program import run
 
-        run()
+            run()
 
 
 if __name__ == "__main__":

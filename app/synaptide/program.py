@@ -11,7 +11,6 @@ from synaptide.cli import output
 from synaptide.cli.main import app
 from synaptide.cli.options import DataOption, TokenOption, UrlOption
 from synaptide.local import service_process
-from synaptide.local.checkout import Checkout
 from synaptide_schema.errors import Conflict, Damaged, SynaptideError
 
 launchers = typer.Typer()
@@ -53,9 +52,7 @@ def serve(
 
 @launchers.command(rich_help_panel="Agents")
 def mcp(
-    project: Annotated[
-        Path | None, typer.Option(help="The repository. Default: the one here.", exists=True, file_okay=False)
-    ] = None,
+    project: Annotated[str | None, typer.Option(help="The repository. Default: the one here.")] = None,
     url: UrlOption = None,
     data: DataOption = None,
     token: TokenOption = None,
@@ -63,15 +60,18 @@ def mcp(
     """Serve MCP on standard input and output."""
     from synaptide.mcp import stdio
 
-    stdio.serve(Checkout(project or ".", url, data, token))
+    stdio.serve(project, url=url, data=data, token=token)
 
 
 @launchers.command(rich_help_panel="Agents")
-def hook(git: Annotated[bool, typer.Option("--git", help="Start `refresh` in the background.")] = False) -> None:
-    """Handle a Claude Code hook's JSON from standard input. It always exits 0."""
+def hook(
+    git: Annotated[bool, typer.Option("--git", help="Start `refresh` in the background.")] = False,
+    agent: Annotated[str | None, typer.Option(help="Whose hook it is. Default: Claude Code's.")] = None,
+) -> None:
+    """Handle an agent's hook, with its JSON from standard input. It always exits 0."""
     from synaptide.hooks import handling
 
-    handling.main(["--git"] * git)
+    handling.main(agent, is_git=git)
 
 
 def run() -> None:

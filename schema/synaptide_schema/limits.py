@@ -62,3 +62,5 @@ PREFERENCE_ITEMS = 100
 """A user's triggers, their regions, and the options of each dimension of their preferences."""
 REGION_DIMENSIONS = 4096
 """The numbers in a region's own vector."""
+JOURNAL_DAYS = 90
+"""After this a task is dropped from the journal."""

@@ -31,6 +31,7 @@ class SymbolProps(NamedTuple):
     """Its first line, which may be a comment or a decorator above `Node.line`."""
     end: int
     signature: str
+    """Of a part of a decision record that is not in force, its status."""
     hash: str
     """Of its tokens, without its own name, comments and layout."""
     body: str

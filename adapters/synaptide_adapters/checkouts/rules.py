@@ -14,8 +14,9 @@ READ, WANTED, NO_NODE = "", "wanted", "no node"
 """Any other verdict is the reason why a file is known by name only. `WANTED` reads even what looks generated."""
 
 _OURS = re.compile(
-    r"(?:^|/)(?:\.mcp\.json|\.claude/settings[^/]*\.json|\.cursor/(?:mcp\.json|rules/synaptide\.mdc)"
-    r"|\.codex/config\.toml|\.synaptideignore|(?:\.synaptide|graphify-out)/.*)$"
+    r"(?:^|/)(?:\.mcp\.json|\.claude/settings[^/]*\.json|\.cursor/(?:(?:mcp|hooks)\.json|rules/synaptide\.mdc)"
+    r"|\.gemini/settings\.json|\.vscode/mcp\.json|opencode\.jsonc?|\.(?:github/hooks|opencode/plugins)/synaptide\.\w+"
+    r"|\.codex/(?:config\.toml|hooks\.json)|\.synaptideignore|(?:\.synaptide|graphify-out)/.*)$"
 )
 _MEDIA = re.compile(
     r"\.(?:png|jpe?g|gif|ico|webp|bmp|tiff?|pdf|zip|gz|xz|bz2|tar|whl|jar|woff2?|ttf|otf|eot|mp[34]|mo|pyc|so|dll|exe)$",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from synaptide_adapters.extractors.decision_records import status_out_of_force
 from synaptide_adapters.extractors.outline import FILE, PIECE, SECTION, FileOutline, Symbol, short_hash
 
 _LABEL_CHARS = 100
@@ -66,7 +67,7 @@ def _asciidoc(lines: list[str]) -> Iterator[_Heading]:
 
 
 _HEADINGS: dict[str, Callable[[list[str]], Iterator[_Heading]]] = {
-    **dict.fromkeys(("md", "markdown", "mdx", "mdc"), _markdown),
+    **dict.fromkeys(("md", "markdown", "mdx", "mdc", "cursorrules", "windsurfrules", "clinerules"), _markdown),
     **dict.fromkeys(("rst", "rest"), _restructured),
     **dict.fromkeys(("adoc", "asciidoc"), _asciidoc),
 }
@@ -85,7 +86,9 @@ def read_text(path: str, text: str) -> FileOutline:
         for start, end in list(_stretches(lines, 0, len(lines), _PIECE_CHARS))[1:]:  # The first is the file's own.
             name = found[0].strip()[:_LABEL_CHARS] if (found := _WORDS.search("\n".join(lines[start:end]))) else "…"
             symbols.append(Symbol(PIECE, name, name, start + 1, start + 1, end))
+    status = status_out_of_force(path, text) if find_headings else ""
     for symbol in symbols:
+        symbol.signature = status
         # A section's heading is its name, and no part of what it says.
         words = "".join("".join(lines[symbol.line - (symbol.type != SECTION) : symbol.end]).split()).lstrip("=-~^")
         symbol.hash, symbol.size = short_hash(words.encode()), len(words)

@@ -4,12 +4,13 @@ import os
 import re
 import subprocess
 
+from synaptide_adapters.agents.instructions import read_inside
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _MOST = 20
-_READ_CHARS = 50_000
 _GIT_SECONDS = 3
 _DOCS = ("readme.md", "agents.md", "contributing.md", "architecture.md")
 _FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
@@ -57,17 +58,9 @@ def _headings(top: str) -> list[str]:
 
 
 def _titles(top: str, name: str) -> list[str]:
-    return [title.strip() for title in _HEADING.findall(_FENCED.sub("", _start_of(top, name)))]
+    return [title.strip() for title in _HEADING.findall(_FENCED.sub("", read_inside(top, name)))]
 
 
 def _test_commands(top: str) -> list[str]:
-    texts = ((_start_of(top, name), pattern, command) for name, pattern, command in _TEST_COMMANDS)
+    texts = ((read_inside(top, name), pattern, command) for name, pattern, command in _TEST_COMMANDS)
     return list(dict.fromkeys(command for text, pattern, command in texts if text and re.search(pattern, text, re.M)))
-
-
-def _start_of(top: str, name: str) -> str:
-    path = os.path.realpath(os.path.join(top, name))
-    if not path.startswith(os.path.join(top, "")) or not os.path.isfile(path):
-        return ""
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        return file.read(_READ_CHARS)

@@ -45,6 +45,19 @@ class Workspace:
         return whole
 
     @classmethod
+    def installed_around(cls, folder: str) -> "Workspace | None":
+        """The nearest that `init` has been run in. A submodule where it has not is part of its superproject."""
+        found = cls.around(folder)
+        while found and not found.read(INSTALLED):
+            found = found.superproject()
+        return found
+
+    def superproject(self) -> "Workspace | None":
+        outer = Workspace.git_around(os.path.dirname(self.top)) if "modules" in self.common_dir else None
+        is_within = outer and self.common_dir.startswith(os.path.join(outer.git_dir, "modules", ""))
+        return outer if is_within else None
+
+    @classmethod
     def at(cls, top: str, whole: "Workspace | None") -> "Workspace":
         """The folder as a project by itself. `around` finds it once `create` has been called."""
         if whole:

@@ -73,11 +73,13 @@ def on_tool(brain: Brain, request: ToolUse) -> Told:
 def on_stop(brain: Brain, request: Stop) -> Told:
     conversation = conversation_of(brain, request)
     with conversation.lock:
-        turn, conversation.turn = conversation.turn, None
+        turn = conversation.turn
+        if request.asks:
+            conversation.turn = None
         if conversation.notes and request.journal:
-            if conversation.is_closing or (turn and turn.edited and request.asks):
+            if conversation.is_closing or (turn and turn.edited):
                 conversation.notes.note_reply(request.summary)
-            conversation.is_closing = False
+            conversation.is_closing &= not request.asks
             _keep_task(brain, request, conversation, turn)
         if not (turn and request.asks and _may_write(brain)):
             return Told(text="", cited=[])

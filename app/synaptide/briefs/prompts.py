@@ -8,8 +8,8 @@ from synaptide_schema.advice import REVIEW
 _WRAPPED = re.compile(r"<(hook_context|system-reminder|ide_\w+|environment_context)>.*?</\1>", re.DOTALL)
 """What a host puts around the user's words."""
 _NOTICE = re.compile(
-    r"<(?:[a-z]+[-_][\w-]+|skill|instructions)[\s>]|/[\w:.-]+(?:\s|$)|![a-z]|\[Request interrupted|Caveat: The messages below"
-    r"|This session is being continued|Stop hook feedback|# AGENTS\.md instructions|System: "
+    r"<(?:[a-z]+[-_][\w-]+|skill|instructions)[\s>]|/[\w:.-]+(?:\s|$)|![a-z]|\[Request interrupted"
+    r"|Caveat: The messages below|This session is being continued|Stop hook feedback|# AGENTS\.md instructions|System: "
 )
 _SMALL_TALK = frozenset(
     terms(
@@ -26,9 +26,9 @@ _SMALL_TALK = frozenset(
     )
 )
 _CORRECTION = re.compile(
-    r"\W*(?:no\b|nope|wrong|stop\b|wait\b|actually|instead|never\b|(?:please )?(?:don['’]?t|do not)\b|not (?:like )?that"
-    r"|that['’]?s (?:not|wrong)|that is (?:not|wrong)|i (?:said|told|meant|asked)|you (?:should|must|forgot|broke|missed)"
-    r"|(?:undo|revert) th)",
+    r"\W*(?:no\b|nope|wrong|stop\b|wait\b|actually|instead|never\b|(?:please )?(?:don['’]?t|do not)\b"
+    r"|not (?:like )?that|that(?:['’]?s| is) (?:not|wrong)|i (?:said|told|meant|asked)"
+    r"|you (?:should|must|forgot|broke|missed)|(?:undo|revert) th)",
     re.IGNORECASE,
 )
 _CHARS_JUDGED = 300

@@ -14,6 +14,7 @@ from synaptide.cli import (
     facts,
     finding,
     health,
+    journal,
     knowledge,
     learning,
     output,
@@ -32,6 +33,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for part in (
     agents,
     status,
+    journal,
     refreshing,
     watching,
     sources,

@@ -1,5 +1,7 @@
 """The reasons not to take an item at its word, and confirming that a fact holds in spite of them."""
 
+import orjson
+
 from synaptide.code.live.evidence import holds
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
@@ -8,13 +10,14 @@ from synaptide.core.view import View
 from synaptide.facts.branches import note_branch, other_branch
 from synaptide.facts.change_marks import is_changed, renew_evidence
 from synaptide.facts.relink_times import note_relinking
+from synaptide_adapters.extractors.decision_records import out_of_force
 from synaptide_schema.api.finding import Confirm, Confirmed
 from synaptide_schema.api.items import Marks
 from synaptide_schema.entries import ChangeMark, Evidence, OnBranch
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import source_of
-from synaptide_schema.rows import Fact, Item, Link
-from synaptide_schema.symbols import DOCUMENT, symbol_props
+from synaptide_schema.rows import Fact, Item, Link, Node
+from synaptide_schema.symbols import CODE, symbol_props
 
 
 def marks_of(view: View, item: Item) -> Marks:
@@ -22,9 +25,16 @@ def marks_of(view: View, item: Item) -> Marks:
     if isinstance(item, Fact):
         if branch := other_branch(view, item.id):
             found["branch"] = branch
-    elif item.kind == DOCUMENT and (props := symbol_props(item)) and props.signature:
-        found["status"] = props.signature
+    elif item.kind != CODE and (status := _status(item)):
+        found["status"] = status
     return found
+
+
+def _status(node: Node) -> str:
+    """The Markdown adapter gives a note's status as a property."""
+    if props := symbol_props(node):
+        return props.signature
+    return out_of_force(str(orjson.loads(node.props).get("status"))) if '"status"' in node.props else ""
 
 
 def is_marked(view: View, fact: Fact) -> bool:

@@ -115,6 +115,7 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
             getattr(filters, name) in (None, getattr(fact, name)) for name in ("kind", "topic", "author", "episode")
         )
         and filters.project in (None, scope_of(fact))
+        and (filters.within is None or fact.project in (None, filters.within))
         and (filters.since is None or fact.at >= filters.since)
         and (filters.until is None or fact.at <= filters.until)
         and (filters.stale is None or filters.stale == view.is_stale(fact))

@@ -1,1 +1,1 @@
-"""`synaptide hook`: what Claude Code and git call. It starts in milliseconds, and never fails its caller."""
+"""`synaptide hook`: what agents and git call. It starts in milliseconds, and never fails its caller."""

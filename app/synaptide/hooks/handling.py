@@ -4,47 +4,61 @@ import json
 import os
 import sys
 
-from synaptide.hooks.plain_http import FilesWanted, ServiceDown, post
-from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, Workspace
+from synaptide.hooks import dialects
+from synaptide.hooks.asking import ask
+from synaptide.hooks.dialects import Event
+from synaptide.hooks.plain_http import ServiceDown
+from synaptide_adapters.agents.instructions import advice_comes_by, files_in_prompt, read_inside
+from synaptide_adapters.agents.tool_use import ToolUse
+from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_HEAD, Workspace
 from synaptide_schema.advice import ADVICE
-from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-READING_TOOLS = ("Read",)
-EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
-_WAIT_SECONDS = 2.0
-_TOUCH_SECONDS = 0.3
-_PROMPT_CHARS = 20_000
-_CONTEXT_CHARS = 10_000
+_TEXT_CHARS = 20_000
 _FILES_IN_A_CHECKPOINT = 20
-_PRIME_OWED = "prime-owed"
+_OWED = "owed"
+"""What each conversation has missed, since the service was away or slow or the agent's context was compacted."""
+_PRIME, _RETELLING = "prime", "retelling"
+_CONVERSATIONS_OWED = 20
 
 
-def main(arguments: list[str]) -> None:
+def main(agent: str | None = None, is_git: bool = False, is_plugin: bool = False) -> None:
     workspace = None
     try:
         workspace = Workspace.around(".")
-        event = {} if "--git" in arguments else json.loads(sys.stdin.buffer.read())
-        workspace = Workspace.around(event.get("cwd") or ".")
-        if workspace and "--git" in arguments:
-            from synaptide.local.service_process import start_refresh
-
-            for project in (workspace, *workspace.parts()):
+        if is_git:
+            for project in (workspace, *workspace.parts()) if workspace else ():
                 if project.read(INSTALLED):
-                    start_refresh(project.top)
-        elif (
-            workspace
-            and (installed := workspace.read(INSTALLED))
-            and (text := _Hook(workspace, installed, event).handle())
-        ):
-            output = {"hookEventName": event["hook_event_name"], "additionalContext": text[:_CONTEXT_CHARS]}
-            print(json.dumps({"hookSpecificOutput": output}))
+                    _start_refresh(project)
+            return
+        event = Event(json.loads(sys.stdin.buffer.read()), agent)
+        if workspace := Workspace.installed_around(event.folder):
+            has_its_own = (is_plugin or event.is_borrowed) and _is_wired(workspace, event.agent)
+            if not has_its_own and (text := _Hook(workspace, event).handle()):
+                print(event.reply(text))
     except Exception as error:
         if workspace:
             _note_error(workspace, f"{type(error).__name__}: {error}")
+
+
+def _is_wired(workspace: Workspace, agent: str) -> bool:
+    """Whether this event also reaches a hook that `init` wrote for the agent itself."""
+    own = {
+        "claude": ".claude/settings.local.json",
+        "cursor": ".cursor/hooks.json",
+        "vscode": ".github/hooks/synaptide.json",
+    }
+    return agent in own and "synaptide" in read_inside(workspace.top, own[agent]).partition('"hooks"')[2]
+
+
+def _start_refresh(workspace: Workspace) -> None:
+    from synaptide.local.service_process import start_refresh
+
+    workspace.write(LAST_HEAD, stamp=workspace.head_stamp())
+    start_refresh(workspace.top)
 
 
 def _note_error(workspace: Workspace, message: str) -> None:
@@ -56,27 +70,48 @@ def _note_error(workspace: Workspace, message: str) -> None:
 
 
 class _Hook:
-    def __init__(self, workspace: Workspace, installed: "dict[str, Any]", event: "dict[str, Any]") -> None:
-        self._workspace, self._installed, self._event = workspace, installed, event
+    def __init__(self, workspace: Workspace, event: Event) -> None:
+        self._workspace, self._installed, self._event = workspace, workspace.read(INSTALLED), event
+        self._listener = f"{event.session} {event.subagent or ''}"
+        self._owed = workspace.read(_OWED).get("to", {}).get(self._listener)
 
     def handle(self) -> str:
-        name = self._event.get("hook_event_name")
+        event = self._event
         try:
-            if name == "SessionStart":
-                self._workspace.write(_PRIME_OWED, owed=True)
-                return self._prime()
-            if name == "UserPromptSubmit":
-                return (self._prime() if self._workspace.read(_PRIME_OWED).get("owed") else "") + self._brief()
-            if name == "PostToolUse":
-                self._after_a_tool()
+            return self._told()
         except ServiceDown:
             if self._installed.get("url"):
                 _note_error(self._workspace, f"The service at {self._installed['url']} does not answer.")
-            elif name != "PostToolUse":  # It is ready by the next prompt, which brings the prime along.
+            elif event.moment in (dialects.START, dialects.PROMPT):  # It is ready by the next event.
                 self._start_service()
         except (OSError, RuntimeError) as error:
-            _note_error(self._workspace, f"{name}: {error}")
-        return ADVICE if name == "SessionStart" else ""
+            if isinstance(error, TimeoutError) and not self._owed:  # The service takes its late answer for told.
+                self._owe(_RETELLING)
+            _note_error(self._workspace, f"{event.name}: {error}")
+        return ADVICE if event.moment == dialects.START and self._advises() else ""
+
+    def _told(self) -> str:
+        event, workspace = self._event, self._workspace
+        is_opening = event.moment in (dialects.START, dialects.PROMPT)
+        if is_opening and workspace.head_stamp() != workspace.read(LAST_HEAD).get("stamp"):  # No hook of git's has run.
+            _start_refresh(workspace)
+        if event.moment in (dialects.START, dialects.SUBAGENT):
+            self._owe(_PRIME)
+            return self._prime()
+        if event.moment == dialects.COMPACTION:
+            self._owe(_PRIME)
+        elif event.moment == dialects.PROMPT:
+            return self._owed_prime() + self._brief()
+        elif event.moment == dialects.BEFORE_TOOL and "synaptide" in event.tool:
+            from synaptide_adapters.agents.whereabouts import note_call
+
+            note_call(workspace, event.tool.rpartition("__")[2], event.tool_input)
+        elif event.moment == dialects.TOOL:
+            return self._after_a_tool()
+        elif event.moment in (dialects.REPLY, dialects.STOP):
+            summary = event.text[:_TEXT_CHARS] if self._installed.get("journal") else ""
+            return str(self._post("stop", summary=summary, asks=event.may_ask)["text"])
+        return ""
 
     def _start_service(self) -> None:
         from pathlib import Path
@@ -90,63 +125,67 @@ class _Hook:
         except SynaptideError as error:
             _note_error(self._workspace, str(error))
 
-    def _post(self, route: str, seconds: float = _WAIT_SECONDS, **fields: object) -> "dict[str, Any]":
-        source = self._installed["source"]
-        moment = {
-            "source": source,
-            "session": str(self._event.get("session_id") or "unnamed"),
-            "episode": self._workspace.episode(source),
-            "namespace": self._workspace.namespace(),
-            "user": os.environ.get("SYNAPTIDE_USER") or None,
+    def _owe(self, debt: str | None) -> None:
+        debts = {
+            name: each for name, each in self._workspace.read(_OWED).get("to", {}).items() if name != self._listener
         }
+        self._owed, kept = debt, [*debts.items(), *[(self._listener, debt)] * bool(debt)]
+        self._workspace.write(_OWED, to=dict(kept[-_CONVERSATIONS_OWED:]))
 
-        def ask(header: str, value: str) -> "dict[str, Any]":
-            return post(self._installed, f"agent/{route}", moment | fields, seconds, {header: value})
+    def _post(self, route: str, within: Workspace | None = None, **fields: object) -> "dict[str, Any]":
+        moment = {"session": self._event.session, "subagent": self._event.subagent, "retell": self._owed == _RETELLING}
+        told = ask(within or self._workspace, self._installed, route, moment | fields)
+        if self._owed == _RETELLING:
+            self._owe(None)
+        return told
 
-        if not self._installed.get("url"):
-            return ask(FOLDER_HEADER, "".join(f"%{byte:02X}" for byte in os.fsencode(self._workspace.top)))
-        try:
-            return ask(CHECKOUT_HEADER, f"{source}:")
-        except FilesWanted:
-            from synaptide.local.sending import OwnFiles
+    def _in_prompt(self) -> dict[str, str]:
+        return files_in_prompt(self._event.agent, self._workspace.top)
 
-            files = OwnFiles(self._workspace, source)
-        try:
-            return ask(CHECKOUT_HEADER, files.header())
-        except FilesWanted:
-            files.send(lambda route, body: post(self._installed, route, body, _WAIT_SECONDS))
-        return ask(CHECKOUT_HEADER, files.header())
+    def _advises(self) -> bool:
+        return advice_comes_by(self._event.agent, self._in_prompt()) == "hook"
+
+    def _owed_prime(self) -> str:
+        return self._prime() if self._owed == _PRIME and self._event.can_tell else ""
 
     def _prime(self) -> str:
         from synaptide_adapters.git.survey import survey
 
-        workspace = self._workspace
-        saved = workspace.read(CHECKPOINT)
-        checkpoint = {name: saved[name] for name in ("folder", "tool", "changed") if name in saved} or None
-        told = self._post(
-            "prime", branch=workspace.branch(), checkpoint=checkpoint, **survey(workspace.top, workspace.part)
-        )
-        workspace.write(_PRIME_OWED, owed=False)
+        workspace, event = self._workspace, self._event
+        fields: dict[str, Any] = {"known_files": list(self._in_prompt()), "resumes": event.resumes}
+        if not event.subagent:
+            saved = workspace.read(CHECKPOINT)
+            checkpoint = {name: saved[name] for name in ("folder", "tool", "changed") if name in saved} or None
+            fields |= {"branch": workspace.branch(), "checkpoint": checkpoint, **survey(workspace.top, workspace.part)}
+        told = self._post("prime", advises=self._advises(), **fields)
+        self._owe(None)
         return str(told["text"])
 
     def _brief(self) -> str:
-        told = self._post("prompt", text=str(self._event.get("prompt") or "")[:_PROMPT_CHARS])
-        if told["text"]:
-            self._workspace.write(LAST_BRIEF, cited=len(told["cited"]))
+        told = self._post("prompt", text=self._event.text[:_TEXT_CHARS], known_files=list(self._in_prompt()))
+        if not (told["text"] and self._event.can_tell):
+            return ""
+        self._workspace.write(LAST_BRIEF, cited=len(told["cited"]))
         return str(told["text"])
 
-    def _after_a_tool(self) -> None:
-        workspace, event = self._workspace, self._event
-        tool, given, folder = event.get("tool_name"), event.get("tool_input") or {}, event.get("cwd") or "."
-        named = (
-            (given.get("file_path") or given.get("notebook_path")) if tool in READING_TOOLS + EDITING_TOOLS else None
+    def _after_a_tool(self) -> str:
+        event, workspace = self._event, self._workspace
+        use = ToolUse(event.tool, event.tool_input, event.outcome, event.has_failed)
+        read, written = (
+            [os.path.join(event.folder, use.folder, p) for p in paths] for paths in (use.read, use.written)
         )
-        path = workspace.relative(os.path.join(folder, named)) if named else None
-        edited = [path] if path and tool in EDITING_TOOLS else []
-        changed = list(dict.fromkeys(edited + workspace.read(CHECKPOINT).get("changed", [])))[:_FILES_IN_A_CHECKPOINT]
-        workspace.write(CHECKPOINT, folder=workspace.relative(folder) or ".", tool=tool, changed=changed)
-        if path:
-            try:  # noqa: SIM105
-                self._post("touch", _TOUCH_SECONDS, ref=path, edited=bool(edited))
-            except TimeoutError:
-                pass  # The service is busy with a sync, and will come to it.
+        read = list(filter(os.path.isfile, read))
+        # A file may lie in another worktree than the one that the agent stands in.
+        other = Workspace.installed_around(os.path.dirname((written + read)[0])) if written or read else None
+        if other and (other.common_dir, other.part) == (workspace.common_dir, workspace.part):
+            workspace = other
+        read, written = (list(filter(None, map(workspace.relative, paths))) for paths in (read, written))
+        changed = list(dict.fromkeys(written + workspace.read(CHECKPOINT).get("changed", [])))[:_FILES_IN_A_CHECKPOINT]
+        workspace.write(CHECKPOINT, folder=workspace.relative(event.folder) or ".", tool=event.tool, changed=changed)
+        if not (read or written or use.command):
+            return ""
+        is_journalled = use.command and self._installed.get("journal")
+        command = {"line": use.command[:_TEXT_CHARS], "failed": use.failed} if is_journalled else None
+        fields = {"read": read * event.can_tell, "written": written, "moved": use.moves, "command": command}
+        prime = self._owed_prime()
+        return prime + str(self._post("tool", workspace, edited=bool(written or use.command), **fields)["text"])

@@ -84,6 +84,11 @@ class Project:
         """What the change since the branch or commit `base` bears on."""
         return checking.check_change(self._checkout, base)
 
+    def move_in(self, *, dry_run: bool = False) -> dict[str, Any]:
+        from synaptide.local.moving_in import move_in
+
+        return move_in(self._checkout, dry_run)
+
     def study_status(self) -> Studies:
         return {"sources": status.studies(self._checkout, self.source)}
 

@@ -1,7 +1,6 @@
 """Whether the brain is as new as a repository, and whether its hooks can run."""
 
 import shutil
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from synaptide.code import graphify_status
@@ -22,14 +21,23 @@ def studies(checkout: Checkout, source: str | None) -> "list[Study]":
 
 
 def check_hooks(checkout: Checkout) -> "CheckResult":
-    from synaptide.local.install.parts import hooked_programs
+    from synaptide.local.install.wiring import Wiring
 
     if not (checkout.workspace and checkout.workspace.read(INSTALLED)):
         return {"check": "hooks", "state": "ok", "detail": "None here; `synaptide init` installs them."}
-    programs = hooked_programs(Path(checkout.workspace.top))
-    if gone := [name for name, program in programs.items() if not shutil.which(program)]:
-        detail = f"{', '.join(gone)} run a program that has gone. Run `synaptide init` again."
+    wiring = Wiring(checkout.workspace)
+    agents, in_git = wiring.hooked_agents(), wiring.hooked_in_git()
+    if gone := [name for name, program in (agents | in_git).items() if not shutil.which(program)]:
+        detail = (
+            f"Those of {', '.join(gone)} run a program that has gone or is not on PATH. Run `synaptide init` again."
+        )
         return {"check": "hooks", "state": "fault", "detail": detail}
-    if not programs:
-        return {"check": "hooks", "state": "warning", "detail": "They have been removed. Run `synaptide init` again."}
-    return {"check": "hooks", "state": "ok", "detail": f"In {', '.join(programs)}."}
+    of_git = (
+        f"Git runs {', '.join(in_git)}."
+        if in_git
+        else "Git runs none of ours, so new commits are learned at an agent's next prompt, or by `synaptide refresh`."
+    )
+    if not agents and checkout.workspace.read(INSTALLED).get("agents", True):
+        detail = f"No agent has any in this checkout. Run `synaptide init` again. {of_git}"
+        return {"check": "hooks", "state": "warning", "detail": detail}
+    return {"check": "hooks", "state": "ok", "detail": f"For {', '.join(agents) or 'no agent'}. {of_git}"}

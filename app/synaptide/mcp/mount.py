@@ -62,7 +62,7 @@ class McpMount:
         fields = TOOLS[name].request(arguments, Place(request.query_params.get("source")))
         passed_on = "authorization", "host", FOLDER_HEADER, CHECKOUT_HEADER, BRANCH_HEADER
         headers = {key: value for key in passed_on if (value := request.headers.get(key))}
-        if name == "study_status":
+        if name in ("study_status", "facts"):
             reply = await self._routes.get(name, params=fields, headers=headers)
         else:
             reply = await self._routes.post(name, json=fields, headers=headers)

@@ -1,4 +1,4 @@
-"""The MCP server, whatever its transport."""
+"""The SDK's server, for HTTP."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -7,7 +7,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from synaptide.mcp.arguments import Fields
-from synaptide.mcp.tools import TOOLS, tool_named
+from synaptide.mcp.tools import listing, tool_named
 from synaptide_schema import __version__
 from synaptide_schema.advice import ADVICE
 from synaptide_schema.errors import SynaptideError
@@ -18,18 +18,7 @@ Call = Callable[[ServerRequestContext[Any], str, Fields], Awaitable[Any]]
 
 def make_server(call: Call) -> Server[Any]:
     async def list_tools(_: ServerRequestContext[Any], __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(
-                    name=name,
-                    description=tool.description,
-                    input_schema=tool.schema(),
-                    annotations=types.ToolAnnotations(read_only_hint=True) if tool.reads_only else None,
-                )
-                for name, tool in TOOLS.items()
-                if tool.is_listed
-            ]
-        )
+        return types.ListToolsResult(tools=list(map(types.Tool.model_validate, listing())))
 
     async def call_tool(context: ServerRequestContext[Any], asked: types.CallToolRequestParams) -> types.CallToolResult:
         try:

@@ -3,20 +3,20 @@
 The schemas are in every prompt of every agent, so together they stay under 6,000 characters.
 """
 
-import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from synaptide.mcp import replies
 from synaptide.mcp.arguments import Fields, field_schemas, read_arguments
 from synaptide_schema.api.agents import StudyFilter, Work
 from synaptide_schema.api.code import Check, Explain, Survey
 from synaptide_schema.api.cypher import Recall
-from synaptide_schema.api.facts import Remember, Retire
+from synaptide_schema.api.facts import FactFilter, Relink, Remember, Retire
 from synaptide_schema.api.faults import describe_faults
 from synaptide_schema.api.fields import Request
-from synaptide_schema.api.finding import Context, Search
+from synaptide_schema.api.finding import Confirm, Context, Search
 from synaptide_schema.api.forgetting import Forget
 from synaptide_schema.api.learning import Activate, Feedback
 from synaptide_schema.api.sources import LearnFrom
@@ -24,8 +24,7 @@ from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FACTS
 
 _CYPHER_ROWS = 100
-_TEXT_CHARS = 300
-_HIT_FIELDS = ("id", "kind", "label", "file", "line", "about", "stale", "changed", "recalled", "duplicates")
+_FACTS_LISTED = 20
 
 
 class Place(NamedTuple):
@@ -45,27 +44,6 @@ class Place(NamedTuple):
         return {"sources": [self.source, FACTS] if self.source else None} | self.learner
 
 
-def _as_json(reply: Any) -> list[str]:
-    return [json.dumps(reply, ensure_ascii=False, separators=(",", ":"))]
-
-
-def _as_markdown(reply: Any) -> list[str]:
-    return [reply["markdown"]]
-
-
-def _as_brief(reply: Any) -> list[str]:
-    return [reply["text"], reply["notice"]] if reply["notice"] else [reply["text"]]
-
-
-def _as_short_hits(reply: Any) -> list[str]:
-    def short(hit: Fields) -> Fields:
-        text = {"text": hit["text"][:_TEXT_CHARS]} if hit["text"] not in ("", hit["label"]) else {}
-        return {name: hit[name] for name in _HIT_FIELDS if hit.get(name)} | text
-
-    notice = {"notice": reply["notice"]} if reply["notice"] else {}
-    return _as_json({"confident": reply["confident"], "hits": list(map(short, reply["hits"]))} | notice)
-
-
 class Tool(NamedTuple):
     """It calls the route of its own name."""
 
@@ -74,7 +52,7 @@ class Tool(NamedTuple):
     offered: dict[str, str]
     """The fields that an agent may give, each with a hint. The rest, such as permanent forgetting, are for people."""
     defaults: Callable[[Place], Fields] = lambda place: {"source": place.source}
-    render: Callable[[Any], list[str]] = _as_json
+    render: Callable[[Any], list[str]] = replies.as_json
     reads_only: bool = False
     takes_source: bool = True
     """Whether the argument `source` names another project than the one in hand."""
@@ -82,11 +60,19 @@ class Tool(NamedTuple):
     insists_on: tuple[str, ...] = ()
     """Fields that the model lets other callers leave out."""
     is_listed: bool = True
-    """A tool that a live source has no use for still answers, but takes no room in every prompt."""
+    """A tool that agents seldom need still answers, but takes no room in every prompt."""
+    is_main: bool = False
+    """Claude Code is asked to keep it loaded, rather than to look it up when the model asks."""
+    destroys: bool = False
 
     def schema(self) -> Fields:
-        required = self._required()
-        return {"type": "object", "properties": self._properties()} | ({"required": required} if required else {})
+        """`source` is taken without being offered, except by the main tools."""
+        properties = {n: each for n, each in self._properties().items() if n in self.offered or self.is_main}
+        return {"type": "object", "properties": properties} | ({"required": r} if (r := self._required()) else {})
+
+    def annotations(self) -> Fields:
+        """Codex runs a tool unasked only if it reads, or is said neither to destroy nor to reach outside."""
+        return {"readOnlyHint": True} if self.reads_only else {"destructiveHint": self.destroys, "openWorldHint": False}
 
     def request(self, arguments: Fields, place: Place) -> Fields:
         """The checked fields for the route."""
@@ -108,7 +94,7 @@ class Tool(NamedTuple):
 
     def _properties(self) -> dict[str, Fields]:
         schemas = {"source": {"type": "string"}} | field_schemas(self.model)
-        hints = self.offered | ({"source": "Default: this repository"} if self.takes_source else {})
+        hints = self.offered | ({"source": ""} if self.takes_source else {})
         return {name: schemas[name] | ({"description": hint} if hint else {}) for name, hint in hints.items()}
 
     def _required(self) -> list[str]:
@@ -122,7 +108,8 @@ TOOLS = {
         Context,
         {"query": "The task, in plain words", "budget": "Most characters"},
         lambda place: place.scope | {"episode": place.episode or place.source},
-        _as_brief,
+        replies.as_brief,
+        is_main=True,
         reads_only=True,
     ),
     "search": Tool(
@@ -136,21 +123,22 @@ TOOLS = {
             "as_of": "Facts that held at this ISO date",
         },
         lambda place: place.scope | {"snippets": False},
-        _as_short_hits,
+        replies.as_short_hits,
         reads_only=True,
     ),
     "symbol": Tool(
         "A function's or class's whole code as it is now, with its callers, callees, tests and facts.",
         Explain,
         {"ref": "name, Class.method, path::name, path:line or a path", "limit": ""},
-        render=_as_markdown,
+        is_main=True,
+        render=replies.as_markdown,
         reads_only=True,
     ),
     "outline": Tool(
         "The files and symbols of the repository, a folder or a file, the most central first.",
         Survey,
         {"path": "", "budget": "Most characters"},
-        render=_as_markdown,
+        render=replies.as_markdown,
         reads_only=True,
     ),
     "check": Tool(
@@ -158,7 +146,7 @@ TOOLS = {
         Check,
         {"refs": "Symbols or paths that you will change", "base": "A branch or commit to compare with", "limit": ""},
         lambda place: {"source": place.source, "user": place.user},
-        _as_markdown,
+        replies.as_markdown,
         reads_only=True,
     ),
     "remember": Tool(
@@ -173,13 +161,37 @@ TOOLS = {
             "topic": "A newer fact on a topic ends the older",
         },
         lambda place: {"project": place.source},
+        is_main=True,
+    ),
+    "facts": Tool(
+        "List remembered facts, newest first.",
+        FactFilter,
+        {"about": "A symbol or path", "marked": "Only those that may no longer hold", "limit": ""},
+        lambda place: {"source": place.source, "within": place.source, "limit": _FACTS_LISTED},
+        replies.as_facts,
+        reads_only=True,
+    ),
+    "confirm": Tool(
+        "Say that a marked fact still holds for the code as it is now.",
+        Confirm,
+        {"ref": "The fact's id"},
+        render=replies.as_confirmation,
+        is_main=True,
+    ),
+    "relink": Tool(
+        "Replace the symbols or paths that a fact is about.",
+        Relink,
+        {"ref": "The fact's id", "links": ""},
+        render=replies.as_new_links,
     ),
     "activate": Tool(
         "List what goes with files or symbols, by calls, facts and past use: what else a change may touch.",
         Activate,
         {"seeds": "Paths or ids", "limit": ""},
         lambda place: {"source": place.source} | place.learner,
+        replies.as_rounded_json,
         reads_only=True,
+        is_listed=False,
     ),
     "recall": Tool(
         "Read-only Cypher for exact questions such as who calls this. Graph: (:Node {id,source,kind,label,file,line})"
@@ -190,11 +202,13 @@ TOOLS = {
         lambda _: {"limit": _CYPHER_ROWS},
         reads_only=True,
         takes_source=False,
+        is_listed=False,
     ),
     "feedback": Tool(
         "Say whether a hit of a brief helped, so that later briefs are better.",
         Feedback,
         {"context": "The id at the brief's end", "ref": "The hit's id", "useful": ""},
+        render=replies.as_rounded_json,
     ),
     "working_memory": Tool(
         "Keep the state of a long task, for later briefs and sessions. Lists add to it; no arguments read it.",
@@ -203,6 +217,7 @@ TOOLS = {
             **dict.fromkeys(("goal", "subtasks", "findings", "hypotheses", "unknowns"), ""),
             "done": "Subtasks, hypotheses or unknowns now settled",
             "results": "Tool output to find again",
+            "close": "The task is over",
             "episode": "Default: this branch",
         },
         lambda place: {"project": place.source, "episode": place.episode or place.source or "default"},
@@ -213,6 +228,8 @@ TOOLS = {
         Forget,
         {"ref": "An id or a path"},
         insists_on=("ref",),
+        is_listed=False,
+        destroys=True,
     ),
     "retire": Tool(
         "End a fact that no longer holds and has no successor. What it superseded stays ended.",
@@ -239,6 +256,15 @@ TOOLS = {
         is_listed=False,
     ),
 }
+
+
+def listing() -> list[Fields]:
+    return [
+        {"name": name, "description": tool.description, "inputSchema": tool.schema(), "annotations": tool.annotations()}
+        | ({"_meta": {"anthropic/alwaysLoad": True}} if tool.is_main else {})
+        for name, tool in TOOLS.items()
+        if tool.is_listed
+    ]
 
 
 def tool_named(name: str) -> Tool:

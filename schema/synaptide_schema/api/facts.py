@@ -110,6 +110,8 @@ class FactFilter(Request):
     kind: Literal[FactKind, "concept"] | None = None
     project: SourceName | None = None
     """`remember` names the facts of no project."""
+    within: SourceName | None = None
+    """Only this project's facts, and those of no project."""
     topic: Name | None = None
     author: Name | None = None
     episode: Name | None = None

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from synaptide.briefs.journal.notes import TaskNotes, after_prompt
-from synaptide.briefs.journal.recalling import KEPT_DAYS, describe_tasks, task_id
+from synaptide.briefs.journal.recalling import describe_tasks, task_id
 from synaptide.briefs.prompts import users_words
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.usage.namespaces import Owner
+from synaptide_schema import limits
 from synaptide_schema.api.journal import ErasedTasks, EraseTasks, PastConversation, Tasks
 from synaptide_schema.entries import LastReset, Task, TaskChange
 from synaptide_schema.errors import Invalid, NotFound
@@ -43,7 +44,7 @@ def take_in(brain: Brain, request: PastConversation) -> Tasks:
         new = {
             task.key: (task, list(notes.changed))
             for task, notes in made
-            if task and task.at > now() - KEPT_DAYS * DAY and not view.get(Task, task.identity)
+            if task and task.at > now() - limits.JOURNAL_DAYS * DAY and not view.get(Task, task.identity)
         }
         reply = describe_tasks(view, [task for task, _ in new.values()], {key: ids for key, (_, ids) in new.items()})
 
@@ -94,7 +95,7 @@ def erase(brain: Brain, request: EraseTasks) -> ErasedTasks:
 
 
 def drop_old_tasks(brain: Brain) -> None:
-    brain.write("drop_journal", lambda draft: _drop(draft, lambda task: task.at < now() - KEPT_DAYS * DAY))
+    brain.write("drop_journal", lambda draft: _drop(draft, lambda task: task.at < now() - limits.JOURNAL_DAYS * DAY))
 
 
 def _drop(draft: Draft, is_chosen: Callable[[Task], bool]) -> None:

@@ -13,22 +13,22 @@ from synaptide.core.view import View
 from synaptide.index.terms import terms
 from synaptide.search.excerpts import shortened
 from synaptide.usage.namespaces import Owner
+from synaptide_schema import limits
 from synaptide_schema.api.journal import Fix, TaskFilter, TaskInfo, Tasks
 from synaptide_schema.entries import Task, TaskChange
 from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Node
 from synaptide_schema.times import DAY, iso, now
 
-KEPT_DAYS = 90
 _HALF_LIFE = 30 * DAY
 _LOOKS_BACK = re.compile(
-    r"\b(?:last (?:time|session|task|week)|(?:previous|earlier) (?:session|task|conversation)|yesterday|leave off|left off"
-    r"|(?:did|have|were|was) (?:we|you|i) (?:already )?(?:tr(?:y|ied|ying)|do(?:ne|ing)?|work(?:ed|ing)?|change[d]?)|journal)\b",
+    r"\b(?:last (?:time|session|task|week)|(?:previous|earlier) (?:session|task|conversation)|yesterday"
+    r"|leave off|left off|(?:did|have|were|was) (?:we|you|i) (?:already )?(?:tr[yi]|do|work|change)\w*)\b",
     re.IGNORECASE,
 )
 _NO_SUBJECT = frozenset(
     terms("last time session task week previous earlier conversation yesterday leave left off already try do done work "
-          "change journal before far here again remind tell happen")
+          "change before far here again remind tell happen")
 )  # fmt: skip
 _ASKED_FOR = 0.3
 _UNASKED = 0.6
@@ -43,7 +43,7 @@ def task_id(task: Task) -> str:
 
 def own_tasks(view: View, user: str | None, sources: Collection[str] | None) -> list[Task]:
     """Newest first."""
-    namespace, since = Owner.of(view.caller, user).personal, now() - KEPT_DAYS * DAY
+    namespace, since = Owner.of(view.caller, user).personal, now() - limits.JOURNAL_DAYS * DAY
     own = (task for task in view.all(Task) if task.namespace == namespace and task.asked and task.at > since)
     seen = (task for task in own if view.caller.reaches(task.source) and (not sources or task.source in sources))
     return sorted(seen, key=lambda task: -task.at)

@@ -10,6 +10,7 @@ import tomlkit
 import tomlkit.exceptions
 
 from synaptide_adapters.system import durable
+from synaptide_adapters.text import jsonc
 from synaptide_schema.errors import Invalid
 
 Settings = MutableMapping[str, Any]
@@ -35,13 +36,15 @@ def edit_text(path: Path, change: Callable[[str], str], mode: int = _USUAL_MODE)
     return True
 
 
-def edit_settings(path: Path, change: Callable[[Settings], None]) -> bool:
-    """For JSON, and for TOML, which keeps its comments."""
+def edit_settings(path: Path, change: Callable[[Settings], None], has_comments: bool = False) -> bool:
+    """For JSON and TOML. Comments are kept, where the program that reads the file allows them."""
     is_toml = path.suffix == ".toml"
+
+    load: Callable[[str], Any] = tomlkit.parse if is_toml else jsonc.loads if has_comments else json.loads
 
     def edited(text: str) -> str:
         try:
-            before, after = (tomlkit.parse(text) if is_toml else json.loads(text.strip() or "{}") for _ in range(2))
+            before, after = (load(text if is_toml or text.strip() else "{}") for _ in range(2))
             change(after)
         except (ValueError, tomlkit.exceptions.TOMLKitError) as error:
             raise Invalid(
@@ -53,6 +56,8 @@ def edit_settings(path: Path, change: Callable[[Settings], None]) -> bool:
             return text
         if is_toml:
             return tomlkit.dumps(after)
+        if not jsonc.is_plain(text):
+            return jsonc.patched(text, after)
         indent = re.search(r"^[ \t]+", text, re.MULTILINE)
         return json.dumps(after, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n" if after else ""
 

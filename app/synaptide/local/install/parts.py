@@ -1,123 +1,76 @@
-"""Each file that `synaptide init` edits. With `wanted` false, a part is taken out."""
+"""The files that `synaptide init` edits for all agents alike. With `wanted` false, a part is taken out."""
 
 import re
 import shlex
-import shutil
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from synaptide.local.install.files import Settings, edit_settings, edit_text, set_in, with_block
+from synaptide.local.install.agents import CLAUDE_SETTINGS, Part
+from synaptide.local.install.files import edit_text, with_block
+from synaptide.local.install.program import own_program
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
+from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.advice import ADVICE, BLOCK_END, BLOCK_START
-from synaptide_schema.errors import Invalid
 
-CLAUDE_SETTINGS = ".claude/settings.local.json"
 GIT_HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 
-_NAME = "synaptide"
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse")
-_HOOK_SECONDS = 10
-_OUR_HOOK = re.compile(r"synaptide(\.exe)?['\"]? hook\b", re.IGNORECASE)
 _SHELL_MARKS = ("# synaptide: begin", "# synaptide: end")
 _MARKDOWN_MARKS = (BLOCK_START, BLOCK_END)
 _SHEBANG = "#!/bin/sh\n"
 _RULE_HEADER = "---\ndescription: Use the project's memory\nalwaysApply: true\n---\n"
+_MANAGERS_FILES = ("lefthook*", ".lefthook*", ".husky", ".overcommit.yml")
+_MANAGED = re.compile(r"lefthook|husky|git[ -]lfs|pre-commit\.com|overcommit", re.IGNORECASE)
 
 
-class Part(NamedTuple):
-    path: Path
-    edit: Callable[[Path, bool], bool]
-    """Takes the path and whether the part is wanted; gives whether the file changed."""
-
-
-def program(portable: bool = False) -> list[str]:
-    """How to run this installation. A file that teammates may get by git has the bare name, where that finds it."""
-    script = shutil.which(_NAME, path=str(Path(sys.executable).parent)) or shutil.which(sys.argv[0])
-    if not script or Path(script).stem != _NAME:
-        return [sys.executable, "-P", "-m", _NAME]
-    on_path = shutil.which(_NAME)
-    is_found = on_path and Path(on_path).samefile(script) and not Path(on_path).is_relative_to(sys.prefix)
-    return [_NAME if portable and is_found else Path(script).absolute().as_posix()]
-
-
-def agent_parts(top: Path, agent: str) -> Iterator[Part]:
-    if agent == "claude":
-        yield Part(top / ".mcp.json", partial(_server, "mcpServers"))
-        yield Part(top / CLAUDE_SETTINGS, _claude_hooks)
-    elif agent == "cursor":
-        # Cursor does not start a server in the project's folder.
-        yield Part(top / ".cursor/mcp.json", partial(_server, "mcpServers", more=("--project", "${workspaceFolder}")))
-    else:
-        yield Part(top / ".codex/config.toml", partial(_server, "mcp_servers"))
-
-
-def advice_parts(top: Path, agents: list[str]) -> Iterator[Part]:
+def advice_parts(top: Path) -> Iterator[Part]:
     yield Part(top / "AGENTS.md", _advice)
-    if "cursor" in agents:
-        yield Part(top / ".cursor/rules/synaptide.mdc", _cursor_rule)
+    yield Part(top / ".cursor/rules/synaptide.mdc", _without_cursor_rule)
 
 
-def git_parts(top: Path) -> Iterator[Part]:
-    hooks, exclude = (git.ask(top, "rev-parse", "--git-path", name) for name in ("hooks", "info/exclude"))
-    if hooks and exclude:
-        yield from (Part(top / hooks.strip() / name, _git_hook) for name in GIT_HOOKS)
-        yield Part(top / exclude.strip(), _exclusions)
+def git_parts(workspace: Workspace) -> Iterator[Part]:
+    """Git's hooks only make learning prompter, so they are left to whatever else looks after them."""
+    top = Path(workspace.top)
+    if workspace.has_git and (folder := git.ask(top, "rev-parse", "--git-path", "hooks")):
+        hooks = (top / folder.strip()).resolve()
+        is_free = hooks == Path(workspace.common_dir, "hooks") and not _has_a_manager(top)
+        if any(hooks.is_relative_to(own) for own in (top, workspace.common_dir)):
+            yield from (Part(hooks / name, partial(_git_hook, is_free)) for name in GIT_HOOKS)
 
 
-def _server(table: str, path: Path, wanted: bool, more: tuple[str, ...] = ()) -> bool:
-    command, *arguments = program(portable=True)
-
-    def change(settings: Settings) -> None:
-        known = settings.get(table, {}).get(_NAME, {})
-        own = {name: value for name, value in known.items() if name not in ("url", "type", "headers")}
-        set_in(
-            settings, table, _NAME, own | {"command": command, "args": [*arguments, "mcp", *more]} if wanted else None
-        )
-
-    return edit_settings(path, change)
+def _has_a_manager(top: Path) -> bool:
+    """LFS refuses to install its hooks where another program has written one."""
+    has_lfs = (top / ".gitattributes").is_file() and b"filter=lfs" in (top / ".gitattributes").read_bytes()
+    return has_lfs or any(any(top.glob(pattern)) for pattern in _MANAGERS_FILES)
 
 
-def _claude_hooks(path: Path, wanted: bool) -> bool:
-    # A missing program must not show as a failed hook at every step.
-    ours = {"type": "command", "command": f"{shlex.join(program())} hook || true", "timeout": _HOOK_SECONDS}
-
-    def without_ours(group: dict[str, Any]) -> dict[str, Any]:
-        return group | {
-            "hooks": [hook for hook in group.get("hooks", []) if not _OUR_HOOK.search(hook.get("command", ""))]
-        }
-
-    def change(settings: Settings) -> None:
-        for event in _EVENTS:
-            groups = settings.get("hooks", {}).get(event, [])
-            if not (wanted and {"hooks": [ours]} in groups):
-                kept = [rest for group in groups if (rest := without_ours(group))["hooks"] or not group.get("hooks")]
-                set_in(settings, "hooks", event, kept + [{"hooks": [ours]}] * wanted or None)
-
-    return edit_settings(path, change)
+def exclusions(workspace: Workspace, private: list[str]) -> Iterator[Part]:
+    """`private` are the files that hold a path of this machine, and so must not be committed."""
+    if workspace.has_git:
+        yield Part(Path(workspace.common_dir, "info", "exclude"), partial(_exclusions, private))
 
 
 def _advice(path: Path, wanted: bool) -> bool:
     return edit_text(path, lambda text: with_block(text, _MARKDOWN_MARKS, f"## Memory\n\n{ADVICE}" if wanted else None))
 
 
-def _cursor_rule(path: Path, wanted: bool) -> bool:
+def _without_cursor_rule(path: Path, _: bool) -> bool:
+    """Version 0.1 wrote the advice there too, but Cursor reads AGENTS.md."""
+    return edit_text(
+        path, lambda text: "" if (rest := with_block(text, _MARKDOWN_MARKS, None)) == _RULE_HEADER else rest
+    )
+
+
+def _git_hook(is_free: bool, path: Path, wanted: bool) -> bool:
+    line = f"{shlex.join(own_program())} hook --git </dev/null >/dev/null 2>&1 || true\n"
+    known = path.read_text(errors="replace") if path.is_file() else _SHEBANG
+    is_open = re.match(r"#!.*\b(ba|da|z|k)?sh\b", known or _SHEBANG) and not _MANAGED.search(known)
+    wanted = bool(wanted and is_free and is_open and not path.is_symlink())
+    if not wanted and _SHELL_MARKS[0] not in known:
+        return False
+
     def change(text: str) -> str:
-        edited = with_block(text or _RULE_HEADER, _MARKDOWN_MARKS, ADVICE if wanted else None)
-        return "" if edited == _RULE_HEADER else edited
-
-    return edit_text(path, change)
-
-
-def _git_hook(path: Path, wanted: bool) -> bool:
-    line = f"{shlex.join(program())} hook --git </dev/null >/dev/null 2>&1 || true\n"
-
-    def change(text: str) -> str:
-        if wanted and text and not re.match(r"#!.*\b(ba|da|z|k)?sh\b", text):
-            raise Invalid(f"{path} is no shell script, so it was left as it is. Have it run `synaptide hook --git`.")
         # First, so that an `exit` or `exec` further down cannot skip it.
         edited = with_block(text or _SHEBANG, _SHELL_MARKS, line if wanted else None, after_line=1)
         return "" if edited == _SHEBANG else edited
@@ -125,14 +78,7 @@ def _git_hook(path: Path, wanted: bool) -> bool:
     return edit_text(path, change, 0o755)
 
 
-def _exclusions(path: Path, wanted: bool) -> bool:
-    body = f"/{GRAPHIFY_FOLDER}/\n**/{CLAUDE_SETTINGS}\n"
+def _exclusions(private: list[str], path: Path, wanted: bool) -> bool:
+    patterns = dict.fromkeys([f"/{GRAPHIFY_FOLDER}/", *(f"**/{each}" for each in (CLAUDE_SETTINGS, *private))])
+    body = "".join(f"{pattern}\n" for pattern in patterns)
     return edit_text(path, lambda text: with_block(text, _SHELL_MARKS, body if wanted else None))
-
-
-def hooked_programs(top: Path) -> dict[str, str]:
-    """The program that each installed hook runs, by where it is installed."""
-    files = [top / CLAUDE_SETTINGS, *(part.path for part in git_parts(top))]
-    texts = {path.name: path.read_text(errors="replace") for path in files if path.is_file()}
-    calls = {name: re.search(r"""(?:^|": ")([^"\n]*synaptide\S*) hook\b""", text, re.M) for name, text in texts.items()}
-    return {name: shlex.split(call[1])[0] for name, call in calls.items() if call}

@@ -1,0 +1,61 @@
+"""What a use of a tool did, whichever agent's tool it is."""
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_READERS = ("read", "readfile", "view")
+_WRITERS = (
+    *("edit", "multiedit", "write", "notebookedit", "writefile", "replace", "strreplace", "delete", "createfile"),
+    *("applypatch", "patch", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editfiles"),
+)
+_SHELLS = ("bash", "shell", "powershell", "shellcommand", "runshellcommand", "execcommand", "runinterminal")
+_PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path")
+# Patterns are compiled when first used, since most hooks need none of them.
+_PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
+_SHOWS_A_FILE = r"(?:^|[;&|(\n])\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Content)\s([^;&|\n<>]*)"
+_BRINGS_FILES = r"\b(?:git\b[^;&|\n]*\s(?:checkout|switch|pull|merge|rebase|stash|reset|bisect)|gh pr checkout)\b"
+_EXIT_CODE = r"(?im)^\W*(?:Process |Command )?exit(?:ed with)?[ _]?code\W+(\d+)"
+_MOST_PATHS = 50
+
+
+class ToolUse:
+    def __init__(self, name: str, given: "Any", outcome: "Any" = None, has_failed: bool = False) -> None:
+        """The paths are as the agent wrote them, and some of those that a command names may be no files."""
+        kind = name.lower().replace("_", "")
+        given = {"input": given} if isinstance(given, str) else given or {}
+        self.read: list[str] = []
+        self.written: list[str] = []
+        self.command, self.failed, self.moves = "", has_failed, False
+        self.folder: str = given.get("workdir") or given.get("dir_path") or ""
+        if kind in _READERS and not has_failed:
+            self.read = _paths(given)
+        elif kind in _WRITERS and not has_failed:
+            patch = next(filter(None, map(given.get, ("patchText", "input", "patch", "command"))), "")
+            self.written = _paths(given) or re.findall(_PATCHED, str(patch))[:_MOST_PATHS]
+        elif kind in _SHELLS:
+            line = given.get("command") or given.get("cmd") or ""
+            self.command = line if isinstance(line, str) else line[-1] if "-lc" in line else " ".join(line)
+            shown = (word.strip("'\"") for words in re.findall(_SHOWS_A_FILE, self.command) for word in words.split())
+            self.read = [word for word in shown if not word.startswith("-")][:_MOST_PATHS]
+            self.written = re.findall(_PATCHED, self.command)[:_MOST_PATHS] if "*** " in self.command else []
+            self.moves = bool(re.search(_BRINGS_FILES, self.command))
+            self.failed = has_failed or _exit_code(outcome) != 0
+
+
+def _paths(given: "dict[str, Any]") -> list[str]:
+    parts = [given, *given.get("replacements", ())]
+    named = [*(part[key] for part in parts for key in _PATH_KEYS if part.get(key)), *given.get("files", ())]
+    return list(dict.fromkeys(map(str, named)))[:_MOST_PATHS]
+
+
+def _exit_code(outcome: "Any") -> int:
+    """0 where the agent does not say."""
+    if isinstance(outcome, dict):
+        fields = {**outcome, **(outcome.get("metadata") or {})}
+        codes = [fields[key] for key in ("exit_code", "exitCode", "exit") if isinstance(fields.get(key), int)]
+        return int(codes[0]) if codes else _exit_code(outcome.get("llmContent"))
+    found = re.search(_EXIT_CODE, f"{outcome[:300]}\n{outcome[-300:]}") if isinstance(outcome, str) else None
+    return int(found[1]) if found else 0

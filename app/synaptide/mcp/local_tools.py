@@ -1,0 +1,84 @@
+"""The tools as stdio serves them: for the checkout that the agent is in, with that checkout's files at hand."""
+
+import contextlib
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from synaptide.mcp.arguments import Fields
+from synaptide.mcp.tools import Place, listing, tool_named
+from synaptide_adapters.agents.whereabouts import folder_of_call
+from synaptide_adapters.git.workspace import Workspace
+from synaptide_schema.errors import Invalid, NotAllowed, SynaptideError
+
+if TYPE_CHECKING:
+    from synaptide.local.checkout import Checkout
+
+
+class LocalTools:
+    def __init__(self, brain: dict[str, Any]) -> None:
+        self._brain = brain
+        self._listed = listing()
+        self._checkouts: dict[str, Checkout] = {}
+        self._opening = threading.Lock()
+
+    def listed(self) -> list[Fields]:
+        return self._listed
+
+    def start_service(self, folder: str) -> None:
+        with contextlib.suppress(SynaptideError, OSError):  # The first call meets it again, and can tell the agent.
+            self._checkout(folder)
+
+    def call(self, folder: str, name: str, arguments: object) -> Fields:
+        try:
+            if not isinstance(arguments, dict):
+                raise Invalid("`arguments` must be a JSON object.")
+            tool, started_in = tool_named(name), Workspace.around(folder)
+            checkout = self._checkout((started_in and folder_of_call(started_in, name, arguments)) or folder)
+            texts, failed = tool.render(_run(checkout, name, tool.request(arguments, _place(checkout)))), False
+        except (SynaptideError, OSError) as error:
+            texts, failed = [str(error)], True
+        return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}
+
+    def _checkout(self, folder: str) -> "Checkout":
+        with self._opening:
+            from synaptide.local.checkout import Checkout
+
+            if folder not in self._checkouts:
+                installed = Workspace.installed_around(folder)
+                checkout = Checkout(installed.top if installed else folder, **self._brain)
+                _ = checkout.client
+                self._checkouts[folder] = checkout
+            return self._checkouts[folder]
+
+
+def _run(checkout: "Checkout", name: str, fields: Fields) -> Any:
+    if name == "learn_from":  # The files are read here, since a team's service cannot see them.
+        from synaptide.local.uploading import upload
+
+        options = {flag: fields.get(flag, False) for flag in ("extract", "force")}
+        return upload(checkout, _inside(checkout, fields.get("path")), fields.get("source"), None, **options)
+    if name == "study_status":
+        from synaptide.local.status import studies
+
+        return {"sources": studies(checkout, fields.get("source"))}
+    if name == "check":
+        from synaptide.local.checking import reach_of
+
+        return reach_of(checkout, **fields)
+    return getattr(checkout.client, name)(**fields)
+
+
+def _place(checkout: "Checkout") -> Place:
+    """Asked anew at each call, since the branch may have changed."""
+    source, workspace, user = checkout.source(), checkout.workspace, checkout.user
+    if source and workspace:
+        return Place(source, workspace.namespace(), workspace.episode(source), user)
+    return Place(source, user=user)
+
+
+def _inside(checkout: "Checkout", path: object) -> Path | None:
+    top = checkout.repository.top if checkout.repository else checkout.cwd
+    if path and not (top / str(path)).resolve().is_relative_to(top):
+        raise NotAllowed(f"{path} is outside {top}. Run `synaptide learn` there instead.")
+    return top / str(path) if path else None
