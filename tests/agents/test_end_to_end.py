@@ -31,7 +31,6 @@ def test_a_decision_is_cited_at_its_files_new_path(project):
     project.write("notes.txt", "x")
     prime = project.hook("SessionStart")
     for wanted in (
-        "Ask first",
         "On `main`",
         "`make test`",
         "Shop; Paying`",
@@ -62,8 +61,7 @@ def test_with_the_service_down_a_hook_goes_on_and_the_prime_comes_later(project)
     project.run("init", "--agent", "claude")
     project.run("stop")
     assert project.hook("PostToolUse", tool_name="Edit", tool_input={"file_path": "src/cart.py"}) == ""
-    first = project.hook("SessionStart")
-    assert "Ask first" in first and "Workspace" not in first
+    assert project.hook("SessionStart") == ""
     project.until((project.data / "service.json").exists)
     project.run("stats")
     assert "changed `src/cart.py`" in project.hook("UserPromptSubmit", prompt="hello")
@@ -75,7 +73,7 @@ def test_a_hook_that_cannot_start_the_service_still_advises_and_notes_why(projec
     project.run("init", "--agent", "claude")
     project.run("stop")
     (project.data / "format.json").write_text('{"applied": [{"version": 99}]}')
-    assert "Ask first" in project.hook("SessionStart")
+    assert "Ask first" in project.hook("SessionStart", turn_id="as Codex sends it")
     assert "newer Synaptide" in project.json("status")["last_error"]["message"]
 
 

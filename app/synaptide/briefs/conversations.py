@@ -39,6 +39,8 @@ class Conversation:
     """The files used since that prompt, and whether each was edited."""
     warned: dict[str | None, set[str]] = field(default_factory=dict)
     """The facts that came with a file: those for the agent itself under None, and each subagent's under its id."""
+    opened: list[str] = field(default_factory=list)
+    """The last few files that it used, the latest first."""
     turn: Turn | None = None
     notes: TaskNotes | None = None
     """The task in hand, if a journal is kept."""

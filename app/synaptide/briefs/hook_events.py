@@ -30,7 +30,7 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
     with conversation.lock, brain.reading() as view:
         # A turn that was interrupted never stopped, and its edits are still to be asked about.
         if not (conversation.turn and conversation.turn.edited):
-            conversation.turn = begin_turn(view, request.source)
+            conversation.turn = begin_turn(view, request.source, conversation.opened)
         conversation.is_closing = bool(text)
     if not text:
         return Told(text="", cited=[])

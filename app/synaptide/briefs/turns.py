@@ -14,14 +14,24 @@ from synaptide_schema.advice import REVIEW
 from synaptide_schema.api.agents import Told, ToolUse
 from synaptide_schema.markdown import quoted
 from synaptide_schema.rows import CONCEPT, Fact
+from collections.abc import Iterable
 
 _MOST_FACTS = 6
+_FILES_IN_MIND = 30
 _FACT_CHARS = 400
 _DIFFERENCE_CHARS = 800
 
 
-def begin_turn(view: View, source: str) -> Turn:
-    return Turn(changed_or_stale(view, source), dict(view.index(LiveIndex).files(source)))
+def begin_turn(view: View, source: str, opened: Iterable[str] = ()) -> Turn:
+    """`opened` are the files that the agent knows from earlier turns, and may edit without reading them again."""
+    turn = Turn(changed_or_stale(view, source), dict(view.index(LiveIndex).files(source)))
+    _note_hashes(view, source, turn, opened)
+    return turn
+
+
+def _note_hashes(view: View, source: str, turn: Turn, paths: Iterable[str]) -> None:
+    for path in set(paths) - turn.edited - turn.hashes.keys():
+        turn.hashes[path] = {node.id: props.hash for node, props in symbols_in(view, source, path)}
 
 
 def note_tool(view: View, conversation: Conversation, use: ToolUse) -> Turn:
@@ -38,8 +48,8 @@ def note_tool(view: View, conversation: Conversation, use: ToolUse) -> Turn:
         versions = [{(path, file.version) for path, file in each.items()} for each in (turn.files, files)]
         turn.edited.update(path for path, _ in versions[0] ^ versions[1])
     turn.files = dict(files)
-    for path in set(use.read) - turn.edited - turn.hashes.keys():
-        turn.hashes[path] = {node.id: props.hash for node, props in symbols_in(view, use.source, path)}
+    _note_hashes(view, use.source, turn, use.read)
+    conversation.opened = list(dict.fromkeys([*use.read, *use.written, *conversation.opened]))[:_FILES_IN_MIND]
     return turn
 
 

@@ -13,6 +13,7 @@ from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.ids import check_source
+from contextlib import suppress
 
 commands = typer.Typer()
 _PANEL = "Agents"
@@ -105,10 +106,12 @@ def _learn(session: Session, report: dict[str, list[str]]) -> None:
     report["problems"] += problems
     if not problems:
         found, warnings = what_it_says(session)
-        pending = session.client.stats()["pending_embeddings"]
-        meanwhile = " Until they are made, those texts are found by their words." * bool(pending)
-        report["learned"] += [found, f"Vectors pending: {pending:,}.{meanwhile}"]
+        report["learned"].append(found)
         report["warnings"] += warnings
+        with suppress(NotAllowed):  # A limited token may not count what the whole brain holds.
+            pending = session.client.stats()["pending_embeddings"]
+            meanwhile = " Until they are made, those texts are found by their words." * bool(pending)
+            report["learned"].append(f"Vectors pending: {pending:,}.{meanwhile}")
 
 
 def _show_report(report: dict[str, list[str]], removed: bool, agents: list[str]) -> None:

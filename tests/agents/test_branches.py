@@ -1,0 +1,38 @@
+import pytest
+
+from synaptide_adapters.git.merges import landed_branches
+from synaptide_adapters.git.workspace import Workspace
+
+
+def work_on_a_branch(project):
+    project.git("switch", "-qc", "gifts")
+    for name in ("wrap", "tag"):
+        project.write(f"src/{name}.py", f"def {name}_gift():\n    pass\n")
+        project.commit(f"Add {name}")
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+@pytest.mark.parametrize("way", ["merge --no-ff --no-edit gifts", "merge --squash gifts", "cherry-pick ..gifts", ""])
+def test_a_branch_lands_by_a_merge_a_squash_or_a_rebase_and_not_by_going_away(project, way, is_deleted):
+    work_on_a_branch(project)
+    project.git("switch", "-q", "main")
+    project.write("NEWS", "Meanwhile.")
+    project.commit("Meanwhile")
+    if way:
+        project.git(*way.split())
+        project.git("commit", "-qm", "Land it", "--allow-empty")
+    if is_deleted:
+        project.git("branch", "-qD", "gifts")
+    assert landed_branches(Workspace.around(project.top), ["gifts"], {}) == ["gifts"] * bool(way)
+
+
+def test_a_branchs_fact_is_marked_on_main_until_it_lands(project):
+    project.run("init", "--agent", "claude")
+    work_on_a_branch(project)
+    fact = project.json("remember", "Cards are charged after wrapping.", "--link", "charge_card")["id"]
+    assert "branch" not in project.json("show", fact)
+    project.git("switch", "-q", "main")
+    assert "from the branch `gifts`" in project.run("ask", "when are cards charged?").stdout
+    project.git("merge", "-q", "gifts")
+    project.run("refresh")
+    assert "branch" not in project.json("show", fact)
