@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready-$(EXTRAS)
 
-.PHONY: setup run stop test lint docs bench constraints
+.PHONY: setup run stop test test-agents lint docs bench constraints
 
 setup: $(READY)
 
@@ -17,6 +17,10 @@ stop: $(READY)
 test: $(READY)  ## The tests start thousands of processes, which should not each compile the source.
 	$(BIN)/python -m compileall -q app adapters schema migrations
 	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile
+
+test-agents: $(READY)  ## Drive the real Claude Code, Codex, Gemini CLI and OpenCode. It needs npm.
+	.ci/install-agents .real-agents
+	AGENTS_HOME=.real-agents $(BIN)/python -m pytest -q -rs -n 2 tests/agents/test_real_agents.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -14,8 +14,8 @@ from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.finding import Confirm
 from synaptide_schema.api.journal import EraseTasks, TaskFilter
 from synaptide_schema.callers import Caller
-from synaptide_schema.times import DAY, now
 from synaptide_schema.entries import Task
+from synaptide_schema.times import DAY, now
 
 FILES = {
     "web.py": 'def redirect(url):\n    return 302, url\n\n\ndef render_head():\n    return "<b>&amp;</b></head>"\n',

@@ -1,5 +1,6 @@
 """What a use of a tool did, whichever agent's tool it is."""
 
+import os
 import re
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ _SHOWS_A_FILE = r"(?:^|[;&|(\n])\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Con
 _BRINGS_FILES = r"\b(?:git\b[^;&|\n]*\s(?:checkout|switch|pull|merge|rebase|stash|reset|bisect)|gh pr checkout)\b"
 _EXIT_CODE = r"(?im)^\W*(?:Process |Command )?exit(?:ed with)?[ _]?code\W+(\d+)"
 _MOST_PATHS = 50
+_TRANSCRIPT_END_BYTES = 2**21
 
 
 class ToolUse:
@@ -43,6 +45,16 @@ class ToolUse:
             self.written = re.findall(_PATCHED, self.command)[:_MOST_PATHS] if "*** " in self.command else []
             self.moves = bool(re.search(_BRINGS_FILES, self.command))
             self.failed = has_failed or _exit_code(outcome) != 0
+
+
+def failed_in_codex(transcript: str, call: str) -> bool:
+    """Codex gives a hook a command's output alone. How it ended is among the last lines of the transcript."""
+    if not (call and os.path.isfile(transcript)):
+        return False
+    with open(transcript, "rb") as file:
+        file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_END_BYTES, 0))
+        own = (line for line in file if f'"id":"{call}"'.encode() in line)
+        return any(re.search(rb'"exit_code":-?[1-9]', line) for line in own)
 
 
 def _paths(given: "dict[str, Any]") -> list[str]:

@@ -1,5 +1,7 @@
 """Follows what an agent edits in a turn, and asks it as it stops about the facts that this has marked."""
 
+from collections.abc import Iterable
+
 from synaptide.briefs.code.differences import differences_of
 from synaptide.briefs.conversations import Conversation, Turn
 from synaptide.briefs.fact_lines import fact_lines
@@ -14,7 +16,6 @@ from synaptide_schema.advice import REVIEW
 from synaptide_schema.api.agents import Told, ToolUse
 from synaptide_schema.markdown import quoted
 from synaptide_schema.rows import CONCEPT, Fact
-from collections.abc import Iterable
 
 _MOST_FACTS = 6
 _FILES_IN_MIND = 30

@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +14,6 @@ from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.ids import check_source
-from contextlib import suppress
 
 commands = typer.Typer()
 _PANEL = "Agents"

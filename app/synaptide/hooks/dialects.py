@@ -42,6 +42,7 @@ class Event:
         self.outcome, self.has_failed = first("tool_response", "tool_output"), self.name.endswith("Failure")
         if self.agent == "cursor" and str(self.outcome).startswith("{") and isinstance(self.outcome, str):
             self.outcome = json.loads(self.outcome)
+        self.transcript, self.call = str(first("transcript_path")), str(first("tool_use_id"))
         is_going_on = first("stop_hook_active", "loop_count")
         self.may_ask = not is_going_on and self.moment == STOP and given.get("status") in (None, "completed")
 

@@ -9,7 +9,7 @@ from synaptide.hooks.asking import ask
 from synaptide.hooks.dialects import Event
 from synaptide.hooks.plain_http import ServiceDown
 from synaptide_adapters.agents.instructions import advice_comes_by, files_in_prompt, read_inside
-from synaptide_adapters.agents.tool_use import ToolUse
+from synaptide_adapters.agents.tool_use import ToolUse, failed_in_codex
 from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_HEAD, Workspace
 from synaptide_schema.advice import ADVICE
 
@@ -185,6 +185,8 @@ class _Hook:
         if not (read or written or use.command):
             return ""
         is_journalled = use.command and self._installed.get("journal")
+        if is_journalled and event.agent == "codex":
+            use.failed = failed_in_codex(event.transcript, event.call)
         command = {"line": use.command[:_TEXT_CHARS], "failed": use.failed} if is_journalled else None
         fields = {"read": read * event.can_tell, "written": written, "moved": use.moves, "command": command}
         prime = self._owed_prime()
