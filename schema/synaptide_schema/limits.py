@@ -63,4 +63,4 @@ PREFERENCE_ITEMS = 100
 REGION_DIMENSIONS = 4096
 """The numbers in a region's own vector."""
 JOURNAL_DAYS = 90
-"""After this a task is dropped from the journal."""
+"""The days after which a task is dropped from the journal."""
