@@ -90,6 +90,19 @@ class OnBranch(NamedTuple):
         return self.ends[0]
 
 
+class EndedOnBranch(NamedTuple):
+    """Its one end is a fact that was superseded or retired on a branch that is not merged yet. Elsewhere it holds."""
+
+    ends: Ends
+    branch: str
+    until: float | None
+    """When it would have ended anyway."""
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.branch
+
+
 class Task(NamedTuple):
     """A record of the journal. All its text is masked. One that was erased keeps none, and stays out of an import."""
 
@@ -389,6 +402,7 @@ ItemEntry = (
     | ChangeMark
     | RelinkTime
     | OnBranch
+    | EndedOnBranch
     | TaskChange
     | ErasedEdge
     | EpisodeLine

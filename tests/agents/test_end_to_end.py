@@ -65,7 +65,7 @@ def test_with_the_service_down_a_hook_goes_on_and_the_prime_comes_later(project)
     project.until((project.data / "service.json").exists)
     project.run("stats")
     assert "changed `src/cart.py`" in project.hook("UserPromptSubmit", prompt="hello")
-    assert project.hook("PostToolUse", tool_name="Edit", tool_input="not an object") == ""
+    assert project.hook("PostToolUse", tool_name="Edit", tool_input=["not an object"]) == ""
     assert "AttributeError" in project.json("status")["last_error"]["message"]
 
 

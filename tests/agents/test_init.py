@@ -20,6 +20,7 @@ THEIRS = {
     + "\n",
     ".codex/config.toml": '# Mine.\nmodel = "m"\n\n[mcp_servers.other]\ncommand = "x"  # Also mine.\n',
     ".vscode/mcp.json": '{\n  // Mine.\n  "servers": {\n    "other": {"command": "x"}, /* Too. */\n  },\n}\n',
+    ".cursor/mcp.json": '{"mcpServers": {\n  // None yet.\n}}\n',
     "AGENTS.md": "# Rules\n\nBe kind.\n",
     ".git/hooks/post-commit": "#!/bin/bash\nexec true\n",
 }

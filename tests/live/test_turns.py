@@ -4,13 +4,17 @@ import pytest
 
 from synaptide.briefs import hook_events
 from synaptide.briefs.journal.keeping import erase
+from synaptide.briefs.journal.notes import TaskNotes
 from synaptide.briefs.journal.recalling import list_tasks
 from synaptide.briefs.priming import prime
 from synaptide.briefs.working_memory import work
+from synaptide.facts.branches import merge
 from synaptide.facts.marks import confirm
+from synaptide.facts.reading import list_facts
 from synaptide.facts.remembering import remember
+from synaptide.facts.retiring import retire
 from synaptide_schema.api.agents import Prime, Prompt, Stop, ToolUse, Work
-from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.facts import FactFilter, Merged, Remember, Retire
 from synaptide_schema.api.finding import Confirm
 from synaptide_schema.api.journal import EraseTasks, TaskFilter
 from synaptide_schema.callers import Caller
@@ -101,6 +105,24 @@ def test_a_fact_of_an_unmerged_branch_is_marked_everywhere_else(agent):
     assert id in (told := agent.starts()) and "not merged" not in told
 
 
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_a_fact_that_a_branch_ends_holds_elsewhere_until_the_merge(agent, is_retired):
+    id, author = agent.remembers(STATUS, links=["redirect"]), Agent(agent.repo, "two", branch="see-other")
+    if is_retired:
+        retire(author.brain, Retire(ref=id))
+    else:
+        newer = author.remembers("Now redirect answers See Other.", supersedes=[id])
+        assert agent.repo.state(newer) == ("holds", "web.py redirect()")
+
+    def is_told(listener):
+        told = listener.starts(), listener.uses(read=["web.py"]), listener.hears("what do old browsers need?")
+        return {STATUS in each for each in told}
+
+    assert (is_told(agent), is_told(author)) == ({True}, {False})
+    merge(agent.brain, "shop", Merged(branches=["see-other"]))
+    assert is_told(agent) == {False} and confirm(agent.brain, Confirm(ref=id))["has_ended"]
+
+
 def test_rivals_are_told_together_newer_first_and_repeats_take_one_place(agent):
     older, newer = (agent.remembers(f"The upload timeout is {seconds} seconds.") for seconds in (30, 60))
     for text in ("Passwords are hashed with argon2.", "Passwords must always be hashed with Argon2"):
@@ -108,6 +130,8 @@ def test_rivals_are_told_together_newer_first_and_repeats_take_one_place(agent):
     for told in (agent.starts(), agent.hears("what is the upload timeout?")):
         assert told.index("60 seconds") < told.index("30 seconds")
         assert f"may conflict with `{older}`" in told and f"may conflict with `{newer}`" in told
+    listed = list_facts(agent.brain, FactFilter(conflicts=True))["facts"]
+    assert {fact["id"]: fact["conflicts"] for fact in listed if "conflicts" in fact} == {older: [newer], newer: [older]}
     for told in (agent.starts(), agent.hears("how are passwords hashed?")):
         assert told.lower().count("argon2") == 1
 
@@ -195,6 +219,42 @@ def test_the_journal_keeps_a_short_masked_record_that_follows_the_code(agent):
     assert list_tasks(agent.brain, TaskFilter(user="someone-else"))["tasks"] == []
 
 
+def test_each_task_gets_a_record_of_its_own_and_looking_back_gets_none(agent):
+    prompts = [
+        "Explain what redirect gives",
+        "/fix-issue 123",
+        "No tests cover redirect. Add one.",
+        "Don't forget the docs",
+    ]
+    for number, prompt in enumerate(prompts):
+        agent.hears(prompt)
+        agent.edits("jobs.py", f"return {number}\n", f"return -{number}\n")
+        agent.stops(f"Done with {prompt}")
+    later = Agent(agent.repo, "two")
+    assert "forget the docs" in later.hears("where did we leave off?")
+    later.stops("We wrote docs.")
+    tasks = list_tasks(agent.brain, TaskFilter())["tasks"]
+    assert {task["asked"]: task["summary"] for task in tasks} == {each: f"Done with {each}" for each in prompts}
+
+
+@pytest.mark.parametrize(
+    ("failed", "worked", "is_a_fix"),
+    [
+        ("npm test", "pnpm test", True),
+        ("mysql -u root -phunter shop", "mysql -h db -u root -phunter shop", True),
+        ("curl -u bob:hunter localhost", "curl -k -u bob:hunter localhost", True),
+        ("deploy --password 'a hunter'", "deploy --force --password 'a hunter'", True),
+        ("git push origin main", "git status", False),
+        ("pytest tests/test_a.py", "pytest tests/test_b.py", False),
+    ],
+)
+def test_a_fix_is_a_command_that_does_the_same_job_and_has_no_password(failed, worked, is_a_fix):
+    notes = TaskNotes("one", 0, "")
+    notes.note_command(failed, failed=True)
+    notes.note_command(worked, failed=False)
+    assert len(notes.fixes) == is_a_fix and "hunter" not in str(notes.fixes)
+
+
 def test_without_consent_no_journal_is_kept(agent):
     agent.moment["journal"] = False
     do_a_task(agent)
@@ -215,6 +275,7 @@ def test_an_erased_task_leaves_the_store_and_does_not_come_back(agent, make_brai
 
     do_a_task(agent)
     assert is_stored()
+    agent.repo.edit("web.py", "307", "302")
     do_a_task(agent)
     assert erase(agent.brain, EraseTasks(everything=True)) == {"erased": 1}
     agent.stops("Redirects now answer 307.")

@@ -67,6 +67,10 @@ def _with(text: str, path: list[str], value: object) -> str:
         member = f"{line}{json.dumps(path[-1])}: {written}{',' * bool(members)}"
         return text[: opening + 1] + member + text[opening + 1 :]
     start, value_start, end = members[path[-1]]
+    if not written and plain[value_start] == "{" and with_commas[value_start:end] != text[value_start:end]:
+        for key in dict(_members(plain, value_start)):  # The object stays, for the comments in it.
+            text = _with(text, [*path, key], _GONE)
+        return text
     if written:
         return text[:value_start] + written + text[end:]
     before = text[:start].rstrip(" \t")

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from synaptide.briefs import selecting
 from synaptide.briefs.brief_text import TITLE, Note
-from synaptide.briefs.journal.recalling import journal_section, looks_back, own_tasks, subject_of, task_id, tasks_for
+from synaptide.briefs.journal.recalling import journal_section, own_tasks, subject_of, task_id, tasks_for
+from synaptide.briefs.prompts import looks_back
 from synaptide.briefs.working_memory import carried
 from synaptide.core.brain import Brain
 from synaptide.core.view import View

@@ -23,7 +23,7 @@ def facts_in(view: View, source: str, paths: Iterable[str]) -> dict[Fact, str]:
     subjects |= {d.id: d.path for d in view.all(Departure) if d.path in paths and source_of(d.id) == source}
     links = (row for id in subjects for row in (*view.at(Link, id), *(parked.row for parked in view.at(Parked, id))))
     found = ((view.record.facts.get(link.start), subjects[link.end]) for link in links if isinstance(link, Link))
-    return {fact: path for fact, path in found if fact and fact.is_current(clock) and view.allows(fact)}
+    return {fact: path for fact, path in found if fact and view.is_current(fact, clock) and view.allows(fact)}
 
 
 def warnings(view: View, source: str, paths: list[str], told: set[str]) -> Told:

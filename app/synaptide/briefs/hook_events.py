@@ -9,7 +9,7 @@ from synaptide.briefs.file_facts import warnings
 from synaptide.briefs.journal.keeping import keep
 from synaptide.briefs.journal.notes import after_prompt, has_a_subject
 from synaptide.briefs.journal.recalling import task_id
-from synaptide.briefs.prompts import users_words
+from synaptide.briefs.prompts import slash_command, users_words
 from synaptide.briefs.turns import begin_turn, changed_ids, note_tool, review
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
@@ -32,16 +32,16 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         if not (conversation.turn and conversation.turn.edited):
             conversation.turn = begin_turn(view, request.source, conversation.opened)
         conversation.is_closing = bool(text)
+    in_hand = None
+    if request.journal and (said := text or slash_command(request.text)):
+        if conversation.notes and conversation.turn.edited:
+            _keep_task(brain, request, conversation, conversation.turn)
+        in_hand = conversation.notes and conversation.notes.task("", "", "")
+        conversation.notes = after_prompt(conversation.notes, request.session, said, now())
     if not text:
         return Told(text="", cited=[])
     if has_a_subject(text) or not conversation.cue:
         conversation.previous_cue, conversation.cue, conversation.touched = conversation.cue, text, {}
-    in_hand = None
-    if request.journal:
-        if conversation.notes and conversation.turn.edited:
-            _keep_task(brain, request, conversation, conversation.turn)
-        in_hand = conversation.notes and conversation.notes.task("", "", "")
-        conversation.notes = after_prompt(conversation.notes, request.session, text, now())
     asked = Context(
         query=text, sources=[request.source, FACTS], **request.model_dump(include={"episode", "namespace", "user"})
     )

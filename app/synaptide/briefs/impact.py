@@ -56,7 +56,7 @@ def _facts(view: View, nodes: list[Node], request: Impact) -> list[TouchedFact]:
         for fact, subjects in sorted(
             about.items(), key=lambda pair: (pair[0].kind not in ("decision", "adr"), pair[0].id)
         )
-        if fact.is_current(clock) and view.allows(fact)
+        if view.is_current(fact, clock) and view.allows(fact)
     ]
 
 

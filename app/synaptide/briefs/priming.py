@@ -67,8 +67,8 @@ def _workspace(request: Prime) -> Iterator[str]:
     if request.branch or request.head:
         yield f"- On {_span(request.branch or 'no branch')} at {_span(request.head or 'no commit')}\n"
     if request.test_commands:
-        yield f"- Tests: {spans(request.test_commands)}\n"
-    if saved := request.checkpoint:
+        yield f"- Tests, by its build files: {spans(request.test_commands)}\n"
+    if (saved := request.checkpoint) and (saved.changed or saved.folder != "."):
         changed = f", having changed {spans(saved.changed)}" if saved.changed else ""
         yield f"- Last at work in {_span(saved.folder)} with {_span(saved.tool or 'no tool')}{changed}\n"
     if request.dirty:
@@ -103,7 +103,7 @@ def _what_matters(view: View, source: str, in_hand: set[str], owner: Owner) -> l
         (
             fact
             for fact in ours
-            if fact.kind != "session" and fact.is_current(clock) and not other_branch(view, fact.id)
+            if fact.kind != "session" and view.is_current(fact, clock) and not other_branch(view, fact.id)
         ),
         key=worth,
     )

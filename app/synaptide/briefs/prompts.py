@@ -8,14 +8,14 @@ from synaptide_schema.advice import REVIEW
 _WRAPPED = re.compile(r"<(hook_context|system-reminder|ide_\w+|environment_context)>.*?</\1>", re.DOTALL)
 """What a host puts around the user's words."""
 _NOTICE = re.compile(
-    r"<(?:[a-z]+[-_][\w-]+|skill|instructions)[\s>]|/[\w:.-]+(?:\s|$)|![a-z]|\[Request interrupted"
+    r"<(?:[a-z]+[-_][\w-]+|skill|instructions)[\s>]|/[\w:.-]+(?:\s[^?]*)?$|![a-z]|\[Request interrupted"
     r"|Caveat: The messages below|This session is being continued|Stop hook feedback|# AGENTS\.md instructions|System: "
 )
 _SMALL_TALK = frozenset(
     terms(
         """
         yes yeah yep yup y nope nah n ok okay k sure fine good great nice cool perfect awesome excellent lgtm right
-        thanks thank thx ty cheers please pls hi hello hey morning bye sorry oops hmm wow ah oh lol
+        thanks thank thx ty cheers please pls hi hello hey morning evening today bye sorry oops hmm wow ah oh lol
         go ahead on continue proceed carry keep going resume next again retry try once more now just still also too
         do done doing make fix ship finish wait stop hold cancel undo skip leave commit push merge save apply accept
         look looks sound sounds seem work worked works job well very much really all both everything thing way one
@@ -26,11 +26,19 @@ _SMALL_TALK = frozenset(
     )
 )
 _CORRECTION = re.compile(
-    r"\W*(?:no\b|nope|wrong|stop\b|wait\b|actually|instead|never\b|(?:please )?(?:don['’]?t|do not)\b"
+    r"\W*(?:(?:no|wrong|stop|wait)(?=\s*[^\w\s]|$)|no (?:use|not|i|that)\b|nope|actually|instead|never\b"
+    r"|(?:please )?(?:don['’]?t|do not)\b(?! forget)"
     r"|not (?:like )?that|that(?:['’]?s| is) (?:not|wrong)|i (?:said|told|meant|asked)"
     r"|you (?:should|must|forgot|broke|missed)|(?:undo|revert) th)",
     re.IGNORECASE,
 )
+_LOOKS_BACK = re.compile(
+    r"\b(?:last (?:time|session|task|week)|(?:previous|earlier) (?:session|task|conversation)|yesterday"
+    r"|leave off|left off|(?:did|have|were|was) (?:we|you|i) (?:already )?(?:tr[yi]|do|work|change)\w*)\b",
+    re.IGNORECASE,
+)
+_SLASH_COMMAND = re.compile(r"(?:<command-message>.*?)?(?:<command-name>)?(/[\w:.-]+)(?=[\s<]|$)(.*)", re.DOTALL)
+_HOUSEKEEPING = re.compile(r"/(?:compact|compress|model|cost|context|status|usage|config|permissions|hooks|mcp|help)")
 _CHARS_JUDGED = 300
 
 
@@ -40,7 +48,15 @@ def users_words(prompt: str) -> str:
     if _NOTICE.match(text) or REVIEW.partition("\n")[0] in text:
         return ""
     is_small_talk = len(text) < _CHARS_JUDGED and all(term in _SMALL_TALK or _is_choice(term) for term in terms(text))
-    return "" if is_small_talk else text
+    return "" if is_small_talk and not looks_back(text) else text
+
+
+def slash_command(prompt: str) -> str:
+    """The command with its arguments, if the prompt is one that may set the agent a task."""
+    found = _SLASH_COMMAND.match(prompt.strip())
+    if not found or _HOUSEKEEPING.fullmatch(found[1]):
+        return ""
+    return " ".join([found[1], *re.sub(r"</?command-\w+>", " ", found[2]).split()])
 
 
 def _is_choice(term: str) -> bool:
@@ -50,3 +66,7 @@ def _is_choice(term: str) -> bool:
 
 def is_correction(text: str) -> bool:
     return bool(_CORRECTION.match(text))
+
+
+def looks_back(question: str) -> bool:
+    return bool(_LOOKS_BACK.search(question))

@@ -124,6 +124,7 @@ def facts(
         topic=topic,
         project=project,
         stale=stale or None,
+        conflicts=True,
         changed=changed or None,
         history=history,
         limit=limit,
@@ -136,6 +137,7 @@ def _mark(fact: "FactInfo") -> str:
     if not fact["holds"]:
         return "does not hold"
     marks = {"stale": fact["stale"], "changed": fact["changed"], f"from {fact.get('branch')}": "branch" in fact}
+    marks["in conflict"] = "conflicts" in fact
     return ", ".join(mark for mark, applies in marks.items() if applies)
 
 

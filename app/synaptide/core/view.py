@@ -1,12 +1,14 @@
 """The record in memory, with what is derived from it. All reads and plans work on this."""
 
 import copy
+import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, Protocol, TypeVar, cast, get_args
 
 import orjson
 
 from synaptide_schema.callers import LOCAL, Caller
+from synaptide_schema.entries import EndedOnBranch
 from synaptide_schema.ids import FACTS, FILES
 from synaptide_schema.record import Changeset, R, Record
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Parked, Relation, Row, Tombstone
@@ -107,6 +109,13 @@ class View:
 
     def erasure_marks(self, hashed_name: str) -> Collection[str]:
         return self._marks.get(hashed_name, _NOTHING)
+
+    def is_current(self, fact: Fact, clock: float) -> bool:
+        """Whether it holds on the caller's branch."""
+        if fact.is_current(clock):
+            return True
+        endings = self.at(EndedOnBranch, fact.id)
+        return bool(endings) and all(e.branch != self.caller.branch and clock < (e.until or math.inf) for e in endings)
 
     def is_stale(self, item: Item) -> bool:
         return isinstance(item, Fact) and bool(self.missing_links(item))

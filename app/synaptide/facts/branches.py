@@ -1,10 +1,13 @@
 """Facts that were written on a branch. Until it is merged they are marked on every other."""
 
+from collections.abc import Sequence
+
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
+from synaptide.facts.validity import Versions
 from synaptide_schema.api.facts import Merged, Unmerged
-from synaptide_schema.entries import OnBranch
+from synaptide_schema.entries import EndedOnBranch, OnBranch
 from synaptide_schema.ids import check_source
 from synaptide_schema.rows import Fact
 
@@ -18,6 +21,23 @@ def note_branch(draft: Draft, fact: Fact, is_new: bool) -> None:
         draft.put(OnBranch((fact.id,), branch))
 
 
+def note_endings(draft: Draft, stated: Sequence[Fact], clock: float) -> None:
+    """After the caller has stored or retired these facts. What that ended on a branch still holds on the others."""
+    view, branch = draft.view, draft.view.caller.branch
+    if not (branch or view.all(EndedOnBranch)):
+        return
+    for id in Versions(draft, list(stated)).facts if stated else ():
+        before, after = view.record.facts.get(id), draft.get(Fact, id)
+        if not (before and after):
+            continue
+        endings, origin = view.at(EndedOnBranch, id), view.get(OnBranch, id)
+        if not branch or after.is_current(clock):
+            for ending in endings:
+                draft.drop(ending)
+        elif before.project and view.is_current(before, clock) and not (origin and origin.branch == branch):
+            draft.put(EndedOnBranch((id,), branch, next((each.until for each in endings), before.valid_until)))
+
+
 def other_branch(view: View, id: str) -> str:
     """The unmerged branch that a fact is from, unless the caller is on it."""
     entry = view.get(OnBranch, id)
@@ -27,13 +47,15 @@ def other_branch(view: View, id: str) -> str:
 def merge(brain: Brain, source: str, request: Merged) -> Unmerged:
     brain.caller.require_source(check_source(source))
 
-    def entries(view: View) -> list[OnBranch]:
-        return [entry for entry in view.all(OnBranch) if view.record.facts[entry.ends[0]].project == source]
+    def entries(view: View) -> list[OnBranch | EndedOnBranch]:
+        every: list[OnBranch | EndedOnBranch] = [*view.all(OnBranch), *view.all(EndedOnBranch)]
+        return [entry for entry in every if view.record.facts[entry.ends[0]].project == source]
 
     def plan(draft: Draft) -> None:
         for entry in entries(draft.view):
             if entry.branch in request.branches:
-                draft.drop(entry)
+                for row in draft.view.at(type(entry), entry.ends[0]):
+                    draft.drop(row)
 
     if request.branches:
         brain.write("merge_branch", plan)

@@ -18,6 +18,7 @@ from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Fact, Item, Link, Node
 from synaptide_schema.symbols import CODE, symbol_props
+from synaptide_schema.times import now
 
 
 def marks_of(view: View, item: Item) -> Marks:
@@ -58,6 +59,8 @@ def confirm(brain: Brain, request: Confirm) -> Confirmed:
         if not isinstance(fact, Fact):
             raise Invalid(f"{fact.id} is a node of a source. Only a fact can be confirmed.")
         reply = Confirmed(id=fact.id, was_changed=is_marked(view, fact))
+        if fact.current_from <= now() and not view.is_current(fact, now()):
+            reply["has_ended"] = True
         if gone := [id for id in view.missing_links(fact) if view.caller.reaches(source_of(id))]:
             reply["unlinked"] = gone
             note_relinking(draft, fact)

@@ -9,9 +9,11 @@ from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
 from synaptide.core.view import View, scope_of
+from synaptide.facts.agreement import grouped
 from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed
 from synaptide.facts.marks import is_marked, marks_of
+from synaptide.index.filters import EVERYTHING, allowed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of
@@ -42,7 +44,7 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
         if isinstance(item, Fact):
             info["at"], info["valid_until"] = iso(item.at), iso_or_none(item.valid_until)
             info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
-            info["holds"] = item.is_current(now())
+            info["holds"] = view.is_current(item, now())
             info["changed"] = is_changed(view, item.id)
             if branch := other_branch(view, item.id):
                 info["branch"] = branch
@@ -90,8 +92,14 @@ def list_facts(brain: Brain, filters: FactFilter) -> FactPage:
         before = _read_cursor(filters.cursor) if filters.cursor else None
         rest = (fact for fact in kept if before is None or _place(fact) < before)
         page = heapq.nlargest(filters.limit + 1, rest, key=_place)
+        described = [describe_fact(view, fact) for fact in page[: filters.limit]]
+        if filters.conflicts:
+            holding = allowed(view, EVERYTHING, clock)
+            for fact, info in zip(page, described, strict=False):
+                if info["holds"] and (rivals := grouped(view, [fact], holding)[0].rivals_of(fact)):
+                    info["conflicts"] = rivals
         return FactPage(
-            facts=[describe_fact(view, fact) for fact in page[: filters.limit]],
+            facts=described,
             total=len(kept),
             next=orjson.dumps(_place(page[-2])).hex() if len(page) > filters.limit else None,
         )
@@ -108,7 +116,9 @@ def facts_about(view: View, item: Item) -> set[Fact]:
 
 
 def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
-    in_force = (filters.history or fact.is_current(clock)) if filters.as_of is None else fact.holds_at(filters.as_of)
+    in_force = (
+        (filters.history or view.is_current(fact, clock)) if filters.as_of is None else fact.holds_at(filters.as_of)
+    )
     return (
         in_force
         and all(
@@ -155,7 +165,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         at=iso(fact.at),
         valid_until=iso_or_none(fact.valid_until),
         expires_at=iso_or_none(fact.expires_at),
-        holds=fact.is_current(now()),
+        holds=view.is_current(fact, now()),
         **marks_of(view, fact),
         links=ends("about", "out"),
         missing=_missing(view, fact),

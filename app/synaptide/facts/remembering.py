@@ -8,7 +8,7 @@ from synaptide.code.written_refs import mentioned
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.projects import project_named
-from synaptide.facts.branches import note_branch
+from synaptide.facts.branches import note_branch, note_endings
 from synaptide.facts.cautions import Cautions
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.linking import fact_named, is_seen, set_links
@@ -18,11 +18,13 @@ from synaptide.facts.restating import Restating, content_digest
 from synaptide.facts.similar import similar_facts
 from synaptide.facts.validity import Versions, is_called_off, settle_validity, version_of
 from synaptide.index.search_index import SearchIndex
+from synaptide.index.terms import words_in
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember, RememberBatch, Remembered, RememberedBatch, Stored
 from synaptide_schema.errors import Conflict, Invalid, SynaptideError
 from synaptide_schema.ids import FACTS, make_id
-from synaptide_schema.rows import Fact, Link, Supersession
+from synaptide_schema.rows import Fact, Link, Node, Supersession
+from synaptide_schema.symbols import bare_name
 from synaptide_schema.times import iso, now
 
 _FACTS_A_REVISION = 2**20
@@ -91,15 +93,25 @@ def plan_remember(
         note_branch(draft, fact, is_new=fact in stored)
         if fact in stored and not request.links:
             source = request.source or request.project
-            if named := mentioned(draft.view, f"{fact.title or ''} {fact.text}", source):
+            if named := _still_named(draft, fact) or mentioned(draft.view, f"{fact.title or ''} {fact.text}", source):
                 set_links(draft, fact, [node.id for node in named], source)
     _supersede_those_ahead_of_the_clock(draft, touched, clock)
     settle_validity(draft, touched)
+    if is_stated:
+        note_endings(draft, touched, clock)
     cautions = Cautions(draft, clock)
     return [
         Stored(id=id, created=created, masked=masked, warnings=cautions.about(id, is_alone=len(requests) == 1))
         for (id, created), (_, masked) in zip(outcomes, requests, strict=True)
     ]
+
+
+def _still_named(draft: Draft, fact: Fact) -> list[Node]:
+    """What the facts that it supersedes are about, where its text names that. The name alone may fit several."""
+    view, words = draft.view, set(words_in(fact.text))
+    older = (row.end for row in draft.attached(fact.id, [Supersession]) if row.start == fact.id)
+    subjects = (view.record.nodes.get(link.end) for id in older for link in view.at(Link, id))
+    return sorted({node for node in subjects if node and view.allows(node) and bare_name(node) in words})
 
 
 def _store(draft: Draft, restating: Restating, number: int, request: Remember, touched: list[Fact]) -> tuple[str, bool]:

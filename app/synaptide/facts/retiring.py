@@ -4,6 +4,7 @@ import orjson
 
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.facts.branches import note_endings
 from synaptide.facts.linking import fact_named
 from synaptide.facts.validity import RETIRED, Versions, is_retired, settle_validity
 from synaptide_schema.api.facts import Retire, Retired
@@ -33,6 +34,7 @@ def retire(brain: Brain, request: Retire) -> Retired:
             for each in (fact, *_plans_it_corrected(draft, fact, clock)):
                 draft.put(_retired(each, clock))
         settle_validity(draft, [fact])
+        note_endings(draft, [fact], clock)
         return Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
 
     return brain.write("retire", plan)

@@ -6,6 +6,7 @@ from synaptide.index.arrays import Mask
 from synaptide.index.catalogue import Catalogue
 from synaptide.index.search_index import SearchIndex
 from synaptide_schema.api.finding import Question
+from synaptide_schema.entries import EndedOnBranch
 from synaptide_schema.times import now
 
 
@@ -29,7 +30,10 @@ def allowed(view: View, request: Question, clock: float) -> Mask:
     elif catalogue.facts:
         # A clock in the past, given so that "last week" can be read, hides no fact that is known by now.
         has_begun = catalogue.current_from[:size] <= max(clock, now())
-        kept &= ~is_fact | (has_begun & (clock < catalogue.current_until[:size]))
+        holds = has_begun & (clock < catalogue.current_until[:size])
+        for ending in view.all(EndedOnBranch):
+            holds[view.slots[ending.ends[0]]] |= view.is_current(view.record.facts[ending.ends[0]], clock)
+        kept &= ~is_fact | holds
     return kept
 
 

@@ -54,6 +54,8 @@ def as_facts(reply: Any) -> list[str]:
 def as_confirmation(reply: Any) -> list[str]:
     gone = ", ".join(map(code_span, reply.get("unlinked", ())))
     said = "is confirmed" if reply["was_changed"] else "bore no mark"
+    if reply.get("has_ended"):
+        said = "has ended, and confirming does not bring it back. If it is true, `remember` it with `supersedes`"
     return [f"{code_span(reply['id'])} {said}." + f" It is no longer about {gone}, which has gone." * bool(gone)]
 
 

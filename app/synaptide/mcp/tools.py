@@ -167,7 +167,7 @@ TOOLS = {
         "List remembered facts, newest first.",
         FactFilter,
         {"about": "A symbol or path", "marked": "Only those that may no longer hold", "limit": ""},
-        lambda place: {"source": place.source, "within": place.source, "limit": _FACTS_LISTED},
+        lambda place: {"source": place.source, "within": place.source, "limit": _FACTS_LISTED, "conflicts": True},
         replies.as_facts,
         reads_only=True,
     ),

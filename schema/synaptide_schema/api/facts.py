@@ -125,6 +125,8 @@ class FactFilter(Request):
     """Also list facts that have ended or have not begun."""
     stale: bool | None = None
     changed: bool | None = None
+    conflicts: bool = False
+    """Also give each fact's `conflicts`, which takes longer."""
     marked: bool = False
     """Only those that need a look: stale, changed, or from another branch that is not merged."""
     limit: Limit = 50

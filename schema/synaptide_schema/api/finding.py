@@ -133,5 +133,7 @@ class Confirmed(TypedDict):
     id: str
     was_changed: bool
     """Whether it bore any mark."""
+    has_ended: NotRequired[bool]
+    """It is superseded, retired or expired, and confirming does not change that."""
     unlinked: NotRequired[list[str]]
     """What it was about that has gone. It is no longer about that."""

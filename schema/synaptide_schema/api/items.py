@@ -28,4 +28,4 @@ class Marks(TypedDict):
     status: NotRequired[str]
     """The text is from a decision record that is not in force, such as one that is superseded or only proposed."""
     conflicts: NotRequired[list[str]]
-    """In a brief, the ids of the facts beside it that may contradict it. The newer comes first."""
+    """In a brief, or where asked for, the ids of the facts that may contradict it. The newer comes first."""

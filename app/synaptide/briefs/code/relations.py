@@ -135,7 +135,7 @@ def facts_on(view: View, nodes: Iterable[Node], more: Iterable[Fact] = ()) -> li
             **marks_of(view, fact),
         )
         for fact in sorted(linked.union(more), key=lambda fact: (-fact.at, fact.id))
-        if fact.is_current(clock) and view.allows(fact)
+        if view.is_current(fact, clock) and view.allows(fact)
     ]
     return sorted(found, key=lambda fact: not (fact["stale"] or fact["changed"]))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from synaptide.briefs.journal.notes import TaskNotes, after_prompt
 from synaptide.briefs.journal.recalling import describe_tasks, task_id
-from synaptide.briefs.prompts import users_words
+from synaptide.briefs.prompts import slash_command, users_words
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
@@ -61,6 +61,7 @@ def _replayed(view: View, request: PastConversation) -> Iterator[TaskNotes]:
     for step in request.steps:
         if step.kind == "prompt":
             is_closing = bool(text := users_words(step.text))
+            text = text or slash_command(step.text)
             if text and (following := after_prompt(notes, request.session, text, min(step.at, now()))) is not notes:
                 yield (notes := following)
         elif notes and step.kind == "reply" and is_closing:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from synaptide.briefs.prompts import is_correction
+from synaptide.briefs.prompts import is_correction, looks_back
 from synaptide.index.terms import terms
 from synaptide.search.excerpts import shortened
 from synaptide.usage.observing import masked
@@ -16,7 +16,11 @@ _LINE_CHARS = 240
 _MOST_OF_A_KIND = 4
 _COMMANDS_TO_A_FIX = 4
 """A command that works is taken for the mending of one that failed only this soon after it."""
-_ALIKE = 0.5
+_PASSWORD_IN_A_COMMAND = re.compile(
+    r"(\b(?:mysql\w*|mariadb\S*)\b[^|;&\n]*?\s-p|\b(?:sshpass|login|mongo\w*)\b[^|;&\n]*?\s-p\s*"
+    r"|\bredis-cli\b[^|;&\n]*?\s-a\s+|\bcurl\b[^|;&\n]*?\s(?:-u|--user)[\s=]*[^\s:]+:"
+    r"|\s--[\w-]*(?:password|passwd|token|secret|api-key)[\s=]+)(?!-)(?:'[^']*'|\"[^\"]*\"|\S+)"
+)
 _LOOKING_AROUND = re.compile(
     r"\s*(?:cd [^&;]*[&;]+\s*)?(?:ls|cat|head|tail|sed|e?grep|rg|find|which|echo|test|wc|diff)\b"
 )
@@ -52,7 +56,8 @@ class TaskNotes:
 
     def task(self, namespace: str, source: str, branch: str) -> Task | None:
         """None while nothing has come of it."""
-        if not (self.summary or self.changed or self.fixes or self.corrections):
+        is_an_answer = self.summary and not looks_back(self.asked)  # Else it only retells the journal.
+        if not (is_an_answer or self.changed or self.fixes or self.corrections):
             return None
         said = self.asked, self.summary, tuple(self.corrections), tuple(self.fixes)
         return Task(namespace, digest(self.session, self.asked)[:10], source, self.at, branch, *said)
@@ -62,7 +67,7 @@ def after_prompt(notes: TaskNotes | None, session: str, text: str, at: float) ->
     """The notes that go on. A correction, or a prompt of a few words, belongs to the task in hand."""
     if notes and is_correction(text):
         notes.corrections = [*notes.corrections, _kept(text, _LINE_CHARS)][-_MOST_OF_A_KIND:]
-    elif not notes or has_a_subject(text):
+    elif not notes or has_a_subject(text) or text.startswith("/") or looks_back(text):
         return TaskNotes(session, at, _kept(text, _ASKED_CHARS))
     return notes
 
@@ -72,9 +77,10 @@ def has_a_subject(prompt: str) -> bool:
 
 
 def _kept(text: str, chars: int) -> str:
-    return shortened(masked(text).strip(), chars)
+    return shortened(_PASSWORD_IN_A_COMMAND.sub(r"\1[masked:credential]", masked(text)).strip(), chars)
 
 
-def _are_alike(first: str, second: str) -> bool:
-    ours, theirs = set(terms(first)), set(terms(second))
-    return len(ours & theirs) >= max(_ALIKE * min(len(ours), len(theirs)), 1)
+def _are_alike(failed: str, later: str) -> bool:
+    """Whether the later one does the same job: it only adds words, or has other options or another program."""
+    ours, theirs = ([word for word in line.split() if not word.startswith("-")] for line in (failed, later))
+    return bool(ours) and set(ours[1:] or ours) <= set(theirs)

@@ -1,11 +1,11 @@
 """Finds a user's past tasks, and words them."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
+from synaptide.briefs.prompts import looks_back
 from synaptide.code.live.erasing import nodes_within
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
@@ -21,11 +21,6 @@ from synaptide_schema.rows import Node
 from synaptide_schema.times import DAY, iso, now
 
 _HALF_LIFE = 30 * DAY
-_LOOKS_BACK = re.compile(
-    r"\b(?:last (?:time|session|task|week)|(?:previous|earlier) (?:session|task|conversation)|yesterday"
-    r"|leave off|left off|(?:did|have|were|was) (?:we|you|i) (?:already )?(?:tr[yi]|do|work|change)\w*)\b",
-    re.IGNORECASE,
-)
 _NO_SUBJECT = frozenset(
     terms("last time session task week previous earlier conversation yesterday leave left off already try do done work "
           "change before far here again remind tell happen")
@@ -59,10 +54,6 @@ def list_tasks(brain: Brain, request: TaskFilter) -> Tasks:
         if request.query:
             tasks = _matching(tasks, set(terms(request.query)), _ASKED_FOR)
         return describe_tasks(view, tasks[: request.limit]) | {"total": len(tasks)}
-
-
-def looks_back(question: str) -> bool:
-    return bool(_LOOKS_BACK.search(question))
 
 
 def subject_of(question: str) -> set[str]:
