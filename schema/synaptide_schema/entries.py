@@ -134,6 +134,68 @@ class TaskChange(NamedTuple):
         return self.ends, self.namespace, self.key
 
 
+class GitCommit(NamedTuple):
+    """A commit that a live source's code descends from. Its message is masked."""
+
+    source: str
+    key: str
+    """The start of its hash."""
+    at: float
+    author: str
+    message: str
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.source, self.key
+
+
+class NodeHistory(NamedTuple):
+    """The commits that changed its one end, a file or a symbol."""
+
+    ends: Ends
+    commits: tuple[tuple[str, str], ...]
+    """The key of each, and the marks of the lines that it wrote there: see `schema.lines`."""
+
+    @property
+    def identity(self) -> str:
+        return self.ends[0]
+
+
+class ForgottenCommit(NamedTuple):
+    """Keeps a commit out."""
+
+    source: str
+    mark: str
+    """The hash of its id."""
+    copies: str
+    """The hash of its time and message, which a rebase or a cherry-pick keeps."""
+    at: float
+    id: str = ""
+    """With its `subject`, empty if it is forgotten for good."""
+    subject: str = ""
+
+    @property
+    def identity(self) -> str:
+        return self.mark
+
+
+class TunedWeights(NamedTuple):
+    """The outcome of the last trial of ranking weights on a source's own commits."""
+
+    source: str
+    tried_at: float
+    """The time of the newest commit in the trial."""
+    usual: float
+    """The mean reciprocal rank of the usual weights on the commits that were held out, and then that of the tuned."""
+    tuned: float
+    weights: tuple[tuple[str, float], ...] = ()
+    """Empty unless they won."""
+
+    @property
+    def identity(self) -> str:
+        return self.source
+
+
 class ErasedEdge(NamedTuple):
     """An edge or a link between two items that was forgotten for good."""
 
@@ -404,6 +466,7 @@ ItemEntry = (
     | OnBranch
     | EndedOnBranch
     | TaskChange
+    | NodeHistory
     | ErasedEdge
     | EpisodeLine
     | Use
@@ -426,6 +489,9 @@ BrainEntry = (
     | Departure
     | Layer
     | Task
+    | GitCommit
+    | ForgottenCommit
+    | TunedWeights
 )
 """The entries that are about no item."""
 Entry = ItemEntry | BrainEntry

@@ -64,3 +64,9 @@ REGION_DIMENSIONS = 4096
 """The numbers in a region's own vector."""
 JOURNAL_DAYS = 90
 """The days after which a task is dropped from the journal."""
+COMMITS = 5_000
+"""The newest commits of a source that are kept. Older ones are left out."""
+COMMIT_CHARS = 10_000
+"""The characters of a commit's message. The rest is cut."""
+GIT_SECONDS = 120
+"""The seconds that one run of git may take."""

@@ -71,6 +71,7 @@ def test_one_file_does_not_crowd_the_others_out_of_a_brief(wordy):
         node(f"evict_cache_{number}", file="store.py", source_location=f"L{20 * number + 1}") for number in range(30)
     ]
     wordy.sync("s", [*crowd, node("evict_cache_after_a_long_deploy", file="release.py")])
-    assert {hit["file"] for hit in wordy.hits("evict cache").values()} == {"store.py"}
-    files = [hit["file"] for hit in wordy.brief("evict cache")["hits"]]
+    in_order = {"stages": {"fitted": False}}
+    assert {hit["file"] for hit in wordy.hits("evict cache", **in_order).values()} == {"store.py"}
+    files = [hit["file"] for hit in wordy.brief("evict cache", **in_order)["hits"]]
     assert files[:5] == ["store.py"] * 3 + ["release.py", "store.py"]

@@ -3,10 +3,12 @@
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+"""Pinned, so that cached vectors and fitted weights go on meaning the same."""
 TOKENIZER, FULL, QUANTIZED = FILES = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
 
 
 def fetch(filename: str) -> str:
     """The file's path."""
-    cached = try_to_load_from_cache(REPOSITORY, filename)
-    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename)
+    cached = try_to_load_from_cache(REPOSITORY, filename, revision=REVISION)
+    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename, revision=REVISION)

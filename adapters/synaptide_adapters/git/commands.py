@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotFound
 
 
@@ -18,8 +19,14 @@ def ask(top: Path, *arguments: str, given: bytes = b"") -> str | None:
 
 def demand(top: Path, *arguments: str, given: bytes = b"") -> str:
     """What git prints. If it fails, the error says why."""
+    # With no protocol allowed, a partial clone cannot fetch what it lacks.
+    environment = os.environ | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
     try:
-        done = subprocess.run(["git", *arguments], cwd=top, capture_output=True, input=given, check=False)
+        done = subprocess.run(
+            ["git", *arguments], cwd=top, env=environment, capture_output=True, input=given, timeout=limits.GIT_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise Invalid(f"git took over {limits.GIT_SECONDS} seconds in {top}, and was stopped.") from None
     except OSError as error:
         raise Invalid(f"git cannot be run in {top} ({error}). Is it installed?") from None
     if done.returncode:
@@ -51,6 +58,17 @@ def changed_since(top: Path, base: str) -> dict[str, str | None]:
         old = next(fields)
         changed[old] = next(fields) if status[0] == "R" else None if status == "D" else old
     return changed
+
+
+def is_partial(top: Path) -> bool:
+    """Whether the clone was made with a filter, and so lacks old versions of its files."""
+    return bool(ask(top, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
+
+
+def shallow_boundary(top: Path) -> set[str]:
+    """The commits whose parents a shallow clone lacks. Each seems to add every file."""
+    file = top / demand(top, "rev-parse", "--git-path", "shallow").strip()
+    return set(file.read_text().split()) if file.is_file() else set()
 
 
 def ignored(top: Path, paths: Iterable[Path]) -> set[Path]:

@@ -8,7 +8,7 @@ from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.ids import digest
 
-_COMMIT_MARK = "\x01"
+COMMIT_MARK = "\x01"
 _KEY_CHARS = 12
 
 Change = tuple[str, list[str]]
@@ -50,7 +50,7 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         seconds, _, subject = header.partition(" ")
         # Moving a file without editing it says nothing of what it is used with.
         edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
-        _note_renames(now_called, changes)
+        note_renames(now_called, changes)
         removed.update(paths[0] for status, paths in changes if status[0] in "DR")
         if files := sorted(present.intersection(edited)):
             key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
@@ -69,19 +69,27 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
 
 def _log(folder: Path, head: str, known: Sequence[str], limit: int) -> Iterator[tuple[str, list[Change]]]:
     """Newest first."""
-    log = git.demand(
+    log = names_log(
         folder,
-        *("log", "-z", "--no-merges", "--date-order", "--name-status", "--find-renames", "--relative", "--root"),
-        *("--no-show-signature", "--no-color", "--encoding=UTF-8", "--ignore-missing", f"--max-count={limit}"),
-        f"--format={_COMMIT_MARK}%at %s",
+        *("--no-merges", "--date-order"),
+        *("--ignore-missing", f"--max-count={limit}"),
+        f"--format={COMMIT_MARK}%at %s",
         head,
-        *(f"^{commit}" for commit in known),
-        "--",
+        *(f"^{commit}" for commit in (*known, *git.shallow_boundary(folder))),
     )
-    return _entries(log)
+    return ((header, changes) for header, changes in log if changes)
 
 
-def _note_renames(now_called: dict[str, str], changes: Iterable[Change]) -> None:
+def names_log(folder: Path, *options: str, given: bytes = b"") -> Iterator[tuple[str, list[Change]]]:
+    """Each commit's header, and the files that it changed as far as the clone can tell without fetching."""
+    log = "log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--relative", "--root", *options
+    if not git.is_partial(folder):
+        return _entries(git.demand(folder, *log, "--name-status", "--find-renames", "--", given=given))
+    with_names = git.ask(folder, *log, "--name-status", "--find-renames=100%", "--", given=given)
+    return _entries(with_names or git.demand(folder, *log, "--", given=given))
+
+
+def note_renames(now_called: dict[str, str], changes: Iterable[Change]) -> None:
     """Takes in a commit that is earlier than those so far."""
     now_called |= {paths[0]: now_called.get(paths[1], paths[1]) for status, paths in changes if status[0] == "R"}
 
@@ -97,9 +105,9 @@ def _renames_between(folder: Path, before: str, after: str, limit: int) -> dict[
     undone = [(status, paths[::-1]) for _, changes in _log(folder, before, [after], limit) for status, paths in changes]
     now_called: dict[str, str] = {}
     for _, changes in _log(folder, after, [before], limit):
-        _note_renames(now_called, changes)
+        note_renames(now_called, changes)
     for change in reversed(undone):
-        _note_renames(now_called, [change])
+        note_renames(now_called, [change])
     return now_called
 
 
@@ -109,13 +117,13 @@ def _entries(log: str) -> Iterator[tuple[str, list[Change]]]:
     header, changes = "", list[Change]()
     for field in fields:
         field = field.lstrip("\n")
-        if field.startswith(_COMMIT_MARK):
-            if changes:
+        if field.startswith(COMMIT_MARK):
+            if header or changes:
                 yield header, changes
             header, changes = field[1:], []
         elif field:
             changes.append((field, [next(fields) for _ in range(2 if field[0] in "RC" else 1)]))
-    if changes:
+    if header or changes:
         yield header, changes
 
 

@@ -12,8 +12,9 @@ from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.facts.forgetting import erase, hide
 from synaptide.facts.validity import settle_validity
+from synaptide.history.storing import drop_forgotten
 from synaptide_schema.api.operations import MergeConflict
-from synaptide_schema.entries import BrainEntry, ErasedEdge, LiveFile
+from synaptide_schema.entries import BrainEntry, ErasedEdge, ForgottenCommit, LiveFile, Task, TaskChange
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
 from synaptide_schema.rows import (
@@ -132,6 +133,18 @@ def share_erasures(record: Record, view: View) -> None:
 
     if erasures or edges:
         _run(view, plan)
+    _run(view, partial(_share_erased_entries, record))
+
+
+def _share_erased_entries(record: Record, draft: Draft) -> None:
+    """The journal's erased tasks, and commits that were forgotten for good."""
+    tasks = {task.identity: task for task in record.table(Task).values() if not task.asked}
+    draft.put_all(tasks.values())
+    for change in draft.view.record.with_parked(TaskChange) if tasks else ():
+        if (change.namespace, change.key) in tasks:
+            draft.drop(change)
+    draft.put_all(erased := [commit for commit in record.table(ForgottenCommit).values() if not commit.id])
+    drop_forgotten(draft, erased)
 
 
 def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
@@ -157,6 +170,7 @@ def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:
             hide(draft, live, tombstone.at)
         elif not draft.get(Tombstone, tombstone.id):
             draft.put(tombstone)
+    drop_forgotten(draft, [*record.table(ForgottenCommit).values(), *theirs.table(ForgottenCommit).values()])
     settle_validity(draft, [fact for id in theirs.facts if (fact := draft.get(Fact, id))])
     return conflicts
 

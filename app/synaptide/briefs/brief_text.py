@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from synaptide.search.excerpts import best_passage, shortened
+from synaptide.briefs.commit_lines import commit_lines
+from synaptide.search.excerpts import best_passage, code_excerpt, shortened
 from synaptide_schema.api.finding import Context, Hit
+from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.ids import FACTS
 from synaptide_schema.markdown import code_span, marks, quoted
 
@@ -14,12 +16,18 @@ NOTHING = "Nothing known."
 NO_STATE = "No working state."
 NO_ROOM = "The budget is too small for any hit."
 STATE, FACT, CODE = "\n## Working state\n", "\n## Facts\n", "\n## Code and documents\n"
+COMMITS = "\n## Commits, as they were told at the time\n"
 
 LABEL_CHARS = 120
 FIRST_CHARS = 240
 """What each text gets before any gets more."""
 LEAST_CHARS = 40
-SNIPPETS = 3
+FIRST = 3
+"""The hits that are told before any commit or lesser hit takes room."""
+SHARE_OF_THE_BEST = 0.3
+SHARE_OF_CITATIONS = 0.4
+SHARE_OF_THE_REST = 0.5
+"""Of the room that is left, what a hit's code may take while other code waits."""
 
 
 class Note(NamedTuple):
@@ -29,13 +37,25 @@ class Note(NamedTuple):
     text: str
 
 
-def compose(
-    hits: Sequence[Hit], notes: Sequence[Note], request: Context, weights: Mapping[str, float], by_words: bool
-) -> tuple[str, list[Hit]]:
-    """The brief, and the hits that it cites. Every hit is first told briefly; then the best get what room is left."""
-    is_chat = request.profile == "chat"
-    head = TITLE + (BY_WORDS if by_words and hits and request.mode != "keyword" else "")
-    sections: dict[str, dict[str, str]] = {name: {} for name in ((FACT, CODE) if is_chat else (STATE, CODE, FACT))}
+class Material(NamedTuple):
+    hits: Sequence[Hit]
+    notes: Sequence[Note]
+    commits: Sequence[CommitInfo]
+    code: Mapping[str, tuple[int, str]]
+    """For each hit that has lines of code, the number of the first, and all of them."""
+    handles: Mapping[str, str]
+    """A short ref to cite in place of an id and a place."""
+    weights: Mapping[str, float]
+    by_words: bool
+
+
+def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[CommitInfo]]:
+    """The brief, and the hits and commits that it cites. Each is first told briefly; the best get what room is left."""
+    hits, is_chat = material.hits, request.profile == "chat"
+    code = {} if is_chat else material.code
+    head = TITLE + (BY_WORDS if material.by_words and hits and request.mode != "keyword" else "")
+    order = (FACT, CODE, COMMITS) if is_chat else (STATE, CODE, FACT, COMMITS)
+    sections: dict[str, dict[str, str]] = {name: {} for name in order}
 
     def text() -> str:
         return head + "".join(name + "".join(entries.values()) for name, entries in sections.items() if entries)
@@ -50,43 +70,76 @@ def compose(
         return fits
 
     def tell(hit: Hit, chars: int) -> bool:
-        """With as much of its text as fits, up to `chars`."""
-        section = FACT if hit["source"] == FACTS else CODE
-        citation = _citation(hit)
+        """With as much of its text as fits, up to `chars`. Code is only cited so far."""
+        section, citation = FACT if hit["source"] == FACTS else CODE, _citation(hit, material.handles.get(hit["id"]))
+        if hit["id"] in code:
+            cited = sum(entry.index("\n") for id, entry in sections[CODE].items() if id in code)
+            return cited <= request.budget * SHARE_OF_CITATIONS and place(section, hit["id"], citation)
         chars = min(chars, room(section, hit["id"]) - len(citation))
         while hit["text"] and chars >= min(LEAST_CHARS, len(hit["text"])):
-            if place(section, hit["id"], citation + quoted(best_passage(hit["text"], chars, weights))):
+            if place(section, hit["id"], citation + quoted(best_passage(hit["text"], chars, material.weights))):
                 return True
             chars -= max(chars // 10, 1)
         return section == CODE and hit["id"] not in sections[CODE] and place(section, hit["id"], citation)
 
-    for number, note in enumerate(() if is_chat else notes):
+    def quote(hit: Hit, chars: int) -> None:
+        citation, (start, lines) = _citation(hit, material.handles.get(hit["id"])), code[hit["id"]]
+        if (chars := min(chars, room(CODE, hit["id"]) - len(citation))) >= min(2 * LEAST_CHARS, len(lines)):
+            place(
+                CODE,
+                hit["id"],
+                citation + quoted(code_excerpt(lines, start, hit["line"] or start, chars, material.weights)),
+            )
+
+    def tell_commit(commit: CommitInfo, chars: int) -> bool:
+        return place(COMMITS, commit["id"], commit_lines(commit, chars, asked=material.weights))
+
+    for number, note in enumerate(() if is_chat else material.notes):
         place(STATE, str(number), f"- {code_span(note.name)}\n{quoted(shortened(note.text, 2 * FIRST_CHARS))}")
     in_order = sorted(hits, key=lambda hit: hit["source"] != FACTS) if is_chat else hits
-    told = [hit for hit in in_order if tell(hit, FIRST_CHARS)]
-    snippets = 0 if is_chat else SNIPPETS
+    told = [
+        hit for rank, hit in enumerate(in_order) if (rank < FIRST or hit["source"] == FACTS) and tell(hit, FIRST_CHARS)
+    ]
+    if best := next((hit for hit in told if hit["id"] in code), None):
+        quote(best, int(request.budget * SHARE_OF_THE_BEST))
+    commits = [c for rank, c in enumerate(material.commits, 1) if tell_commit(c, request.budget // (FIRST + 1) // rank)]
+    first = {hit["id"] for hit in told}
+    told = [hit for hit in in_order if hit["id"] in first or tell(hit, FIRST_CHARS // 2)]
+    waiting = [hit for hit in told if hit["id"] in code and hit is not best]
     for hit in told:
-        if len(hit["text"]) > FIRST_CHARS:
-            tell(hit, request.budget // min(len(told), SNIPPETS))
-        if snippets and (snippet := hit.get("snippet")):
-            numbered = (f"{number}: {line}" for number, line in enumerate(snippet["text"].split("\n"), snippet["line"]))
-            snippets -= place(CODE, hit["id"], sections[CODE][hit["id"]] + quoted("\n".join(numbered)))
+        if hit in waiting:
+            free = request.budget - len(text())
+            quote(hit, free if hit is waiting[-1] else max(int(free * SHARE_OF_THE_REST), FIRST_CHARS))
+        elif hit is not best and len(hit["text"]) > FIRST_CHARS // 2:
+            tell(hit, request.budget // min(len(told), FIRST) // (1 if hit["id"] in first else FIRST))
+    if best:
+        quote(best, request.budget)
     if not any(sections.values()):
         empty = NO_ROOM if hits else NO_STATE if request.profile == "lightweight" else NOTHING
-        return empty if len(empty) <= request.budget else "", []
-    return text(), told
+        return empty if len(empty) <= request.budget else "", [], []
+    return text(), told, commits
 
 
-def _citation(hit: Hit) -> str:
+def _citation(hit: Hit, handle: str | None) -> str:
+    if handle:
+        return f"- {code_span(handle)}{marks(hit)}\n"
     parts = [code_span(hit["id"])]
     if hit["source"] == FACTS:
         parts.append(f"{hit['kind']}, {hit.get('at', '')[: len('2026-01-01')]}")
         if author := hit.get("author"):
             parts.append(f"by {code_span(shortened(author, LABEL_CHARS))}")
-    if hit["source"] != FACTS or not hit["text"].lstrip().startswith(hit["label"].removesuffix("…")):
+    if not _says_its_label(hit):
         parts.append(code_span(shortened(hit["label"], LABEL_CHARS)))
     if about := hit.get("about"):
         parts.append("about " + ", ".join(code_span(shortened(place, LABEL_CHARS)) for place in about))
     if hit["file"]:
         parts.append("in " + code_span(f"{hit['file']}:{hit['line']}" if hit["line"] else hit["file"]))
     return f"- {' '.join(parts)}{marks(hit)}\n"
+
+
+def _says_its_label(hit: Hit) -> bool:
+    """In a fact's first words, in a symbol's id, or in a file's path."""
+    if hit["source"] == FACTS:
+        return hit["text"].lstrip().startswith(hit["label"].removesuffix("…"))
+    name = hit["label"].strip(".()_").lower()
+    return bool(name) and (hit["id"].lower().endswith(name) or hit["file"].endswith(hit["label"]))

@@ -21,9 +21,13 @@ _SHARE_WHEN_ASKED = 0.8
 
 
 def brief(
-    brain: Brain, request: Context, told: Collection[str] = (), known_files: Collection[str] = ()
+    brain: Brain,
+    request: Context,
+    told: Collection[str] = (),
+    known_files: Collection[str] = (),
+    uses_handles: bool = False,
 ) -> tuple[Brief, list[str]]:
-    """The brief, less the ids that were `told` already, and the ids of the working state and past tasks in it."""
+    """The brief, less the ids that were `told` already, and the ids of the working state, tasks and commits in it."""
     with brain.reading() as view:
         state = carried(view, request.episode, request.profile)
         journal, tasks = _journal(view, request, told)
@@ -32,13 +36,13 @@ def brief(
     asked = request.model_copy(update={"budget": request.budget - len(journal) - _RATING_CHARS * is_rated})
     if tasks and not subject_of(request.query):  # "What did we try last time?" is no question about the code.
         asked = asked.model_copy(update={"profile": "lightweight"})
-    reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, known_files)
+    reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, known_files, uses_handles)
     if tasks:
         reply["text"] = (reply["text"] if reply["text"].startswith(TITLE) else TITLE) + journal
         reply["confident"], reply["tasks"] = True, tasks
     if is_rated and reply["hits"]:
         reply["text"] += RATING.format(id=reply["id"])
-    return reply, [*notes, *tasks]
+    return reply, [*notes, *tasks, *(commit["id"] for commit in reply.get("commits", ()))]
 
 
 def _journal(view: View, request: Context, told: Collection[str]) -> tuple[str, list[str]]:

@@ -46,8 +46,8 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         query=text, sources=[request.source, FACTS], **request.model_dump(include={"episode", "namespace", "user"})
     )
     conversation.lived.update([task_id(in_hand)] if in_hand else ())
-    reply, others = brief(brain, asked, conversation.told | conversation.lived, request.known_files)
-    cited = [*(hit["id"] for hit in reply["hits"]), *reply.get("tasks", ())]
+    reply, others = brief(brain, asked, conversation.told | conversation.lived, request.known_files, uses_handles=True)
+    cited = [*(hit["id"] for hit in (*reply["hits"], *reply.get("commits", ()))), *reply.get("tasks", ())]
     if not cited:
         return Told(text="", cited=[])
     conversation.told = {*cited, *others}

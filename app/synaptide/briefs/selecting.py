@@ -6,13 +6,15 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from synaptide.briefs import referee
-from synaptide.briefs.brief_text import Note, compose
+from synaptide.briefs.brief_text import Material, Note, compose
 from synaptide.core.brain import Brain
+from synaptide.core.view import View
 from synaptide.facts.agreement import grouped
 from synaptide.index.arrays import Floats, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
+from synaptide.search.commits import telling_commits
 from synaptide.search.confidence import LIKELY, is_confident, relevance
 from synaptide.search.hits import add_snippets, describe, first_distinct
 from synaptide.search.notices import notice
@@ -21,8 +23,11 @@ from synaptide.search.ranking import Ranking
 from synaptide.search.stages.learned import cue_of, owner_of
 from synaptide.usage.beliefs.recent_briefs import RecentBriefs
 from synaptide.usage.query_log import log_query
+from synaptide_adapters.extractors.outline import PIECE
 from synaptide_schema.api.finding import Brief, Context, Hit
+from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge
+from synaptide_schema.symbols import CODE, symbol_props
 
 MODEL_WAIT_SECONDS = 5
 """A service that was started for this question has its model about a second later, and "nothing known" misleads."""
@@ -33,6 +38,7 @@ CANDIDATES = 300
 FIRST_OF_A_FILE = 3
 WORTH_TELLING = 0.5
 """The share of the best hit's score that a hit must have."""
+GAP_IN_A_REPORT = 4.0
 FACTS_KEPT = 3
 TELLING_COVERAGE = 0.4
 TELLING_FIT = 0.55
@@ -44,6 +50,7 @@ def context(
     notes: Sequence[Note] = (),
     without: Collection[str] = (),
     known_files: Collection[str] = (),
+    uses_handles: bool = False,
 ) -> Brief:
     """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile.
 
@@ -60,27 +67,58 @@ def context(
         confident = is_confident(ranking)
         hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
         hits = [hit for hit in hits if not all(id in without for id in (hit["id"], *hit.get("conflicts", ())))]
+        told_of = telling_commits(ranking, hits) if request.profile != "lightweight" else []
+        commits = [commit for commit in told_of if commit["id"] not in without]
+        code, handles = _code_of(view, hits), _handles(view, hits) if uses_handles else {}
         warning, remark = notice(ranking, brain.doubts), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]
-    text, hits = compose(hits, notes, request, ranking.query.weights, by_words=ranking.query.vector is None)
+    by_words = ranking.query.vector is None and ranking.is_on["vectors"]
+    material = Material(hits, notes, commits, code, handles, ranking.query.weights, by_words)
+    text, hits, commits = compose(material, request)
     cited = [hit["id"] for hit in hits]
     id = brain.part(RecentBriefs).keep(
         brain.caller.name, owner_of(ranking), request.query[:ENCODED_CHARS], cue_of(ranking), cited
     )
     log_query(brain, request.user, request.query, cited)
-    return Brief(id=id, text=text, hits=hits, confident=confident, notice=warning, referee=remark)
+    brief = Brief(id=id, text=text, hits=hits, confident=confident or bool(commits), notice=warning, referee=remark)
+    return brief | {"commits": commits} if commits else brief
+
+
+def _code_of(view: View, hits: list[Hit]) -> dict[str, tuple[int, str]]:
+    kept = ((view.record.nodes[hit["id"]], view.get(SymbolText, hit["id"])) for hit in hits if "snippet" in hit)
+    return {
+        node.id: (props.start if (props := symbol_props(node)) else node.line or 1, lines.text)
+        for node, lines in kept
+        if lines
+    }
+
+
+def _handles(view: View, hits: list[Hit]) -> dict[str, str]:
+    """`path::name` for a symbol that is alone in bearing it, and `path:line` for any other."""
+    handles = {}
+    for node in (view.record.nodes[hit["id"]] for hit in hits if hit["kind"] == CODE and hit["file"]):
+        if (props := symbol_props(node)) and props.type != PIECE:
+            is_alone = sum(other.label == node.label for other in view.in_file(node.file)) == 1
+            within = f"::{props.qualified}" if is_alone or "." in props.qualified else f":{node.line}"
+            handles[node.id] = node.file + within * (not node.is_file)
+    return handles
+
+
+def _least_score(ranking: Ranking, best: float) -> float:
+    """No text holds much of a long report, so there the best score says little, and the gap to it counts."""
+    return min(WORTH_TELLING * best, best - GAP_IN_A_REPORT) if ranking.report.is_long else WORTH_TELLING * best
 
 
 def _across_files(ranking: Ranking) -> list[int]:
     """The best slots, with a file's lesser symbols behind the other files' best: an agent reads the file anyway."""
     slots, files, seen = ranking.best(CANDIDATES), ranking.index.catalogue.files.codes, Counter[int]()
-    is_close = ranking.scores[slots] >= WORTH_TELLING * ranking.scores[slots].max(initial=0)
+    is_close = ranking.scores[slots] >= _least_score(ranking, float(ranking.scores[slots].max(initial=0)))
     first: list[int] = []
     later: list[int] = []
     for slot, file, close in zip(slots.tolist(), files[slots].tolist(), is_close.tolist(), strict=True):
         seen[file] += 1
-        has_room = file == NONE or seen[file] <= FIRST_OF_A_FILE or slot in ranking.named
+        has_room = file == NONE or seen[file] <= FIRST_OF_A_FILE or ranking.report.is_long or slot in ranking.named
         (first if close and has_room else later).append(slot)
     return first + later
 
@@ -102,7 +140,10 @@ def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:
             return True
         if ranking.answered_by_hint:
             return bool(fit[ranking.view.slots[hit["id"]]] >= LIKELY)
-        has_reason = hit is hits[0] or hit["why"]["path"] or fit[ranking.view.slots[hit["id"]]] >= LIKELY
+        slot = ranking.view.slots[hit["id"]]
+        if ranking.is_fitted[slot] and ranking.report.is_long:
+            return hit["score"] >= _least_score(ranking, hits[0]["score"])
+        has_reason = hit is hits[0] or hit["why"]["path"] or fit[slot] >= LIKELY
         return bool(has_reason) and hit["score"] >= WORTH_TELLING * hits[0]["score"]
 
     worth = list(filter(is_worth, hits))

@@ -22,7 +22,8 @@ from synaptide_schema.api.forgetting import (
     Restore,
     Restored,
 )
-from synaptide_schema.entries import Departure, ErasedEdge, WithheldText
+from synaptide_schema.api.history import COMMIT
+from synaptide_schema.entries import Departure, ErasedEdge, ForgottenCommit, WithheldText
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of, stand_in
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
@@ -222,7 +223,9 @@ def list_forgotten(brain: Brain, page: Page) -> ForgottenPage:
     """Newest first."""
     with brain.reading() as view:
         marks: list[Tombstone | Erasure] = [*view.record.tombstones.values(), *view.record.erasures.values()]
-        seen = sorted((mark for mark in marks if _is_seen(view, mark)), key=lambda mark: (-mark.at, mark.identity))
+        seen: list[Tombstone | Erasure | ForgottenCommit] = [mark for mark in marks if _is_seen(view, mark)]
+        seen += [commit for commit in view.all(ForgottenCommit) if view.caller.reaches(commit.source)]
+    seen.sort(key=lambda mark: (-mark.at, mark.identity))
     return ForgottenPage(forgotten=list(map(_describe, seen[page.offset :][: page.limit])), total=len(seen))
 
 
@@ -233,7 +236,10 @@ def _is_seen(view: View, mark: Tombstone | Erasure) -> bool:
     return all(item and view.allows(item) for item in items)
 
 
-def _describe(mark: Tombstone | Erasure) -> ForgottenInfo:
+def _describe(mark: Tombstone | Erasure | ForgottenCommit) -> ForgottenInfo:
+    if isinstance(mark, ForgottenCommit):
+        id, label = mark.id or stand_in(mark.mark), mark.subject or None
+        return ForgottenInfo(id=id, at=iso(mark.at), permanent=not mark.id, kind=COMMIT, label=label)
     if isinstance(mark, Erasure):
         return ForgottenInfo(id=stand_in(mark.mark), at=iso(mark.at), permanent=True, kind=None, label=None)
     kind, label = (mark.item.kind, mark.item.label) if mark.item else (mark.relation and "edge", mark.relation)

@@ -13,7 +13,7 @@ from synaptide_schema.times import now
 def best_match(view: View, words: str, source: str | None = None, other_than: str | None = None) -> Item | None:
     """The best match by words alone, in `source` if anything there matches."""
     index = view.index(SearchIndex)
-    query = read_query(words, now(), index.lexicon.postings, (), None)
+    query = read_query(words, now(), index.lexicon.postings, ())
     scores = np.zeros(index.catalogue.size, np.float32)
     for term, weight in query.weights.items():
         slots, strengths = index.lexicon.postings.matches(term)

@@ -6,17 +6,20 @@ import time
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from synaptide.index.arrays import Floats
 from synaptide.index.lexicon import spellings
+from synaptide.index.paths import DOCUMENT, PRODUCT, role_of
 from synaptide.index.pieces import pieces
 from synaptide.index.terms import spelled_out
 from synaptide.index.vectors import VectorTable
 from synaptide_adapters.encoders.base import Encoder
 from synaptide_adapters.encoders.cache import STORED, VectorCache, text_key
+from synaptide_adapters.extractors.decision_records import is_decision_record
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.rows import Fact, Item
 
@@ -30,6 +33,7 @@ LOADING_SECONDS = 5
 """How long closing waits for a model that is loading: time enough to read it, though not to download it."""
 STALE_CACHE = 3
 """At the start, a cache with this many vectors for each text in use is cleared of the unused."""
+_LAST = 2
 UNRELATED = (
     "The invoice is due on Friday.",
     "Penguins huddle to stay warm.",
@@ -45,6 +49,15 @@ def text_to_embed(item: Item) -> str:
         return f"{item.title}\n{item.text}" if item.title else item.text
     place = f" ({item.file})" if item.file else ""
     return f"{spelled_out(item.label) or item.label}{place}\n{item.text}".rstrip()
+
+
+@lru_cache(maxsize=4096)
+def _urgency(path: str) -> int:
+    """The product's code comes first, with the rules and decisions. Then other documents, and then all the rest."""
+    role = role_of(path) if path else PRODUCT
+    if role == DOCUMENT:
+        return int("/" in path and not is_decision_record(path))
+    return 0 if role == PRODUCT else _LAST
 
 
 class _Queue:
@@ -68,7 +81,8 @@ class EmbeddingIndex:
         self._items: dict[int, Item] = {}
         self._word_uses = Counter[str]()
         self._spelled: dict[str, str] = {}
-        self._facts, self._spellings, self._nodes = _Queue(self.items), _Queue(self.words), _Queue(self.items)
+        self._facts, self._spellings = _Queue(self.items), _Queue(self.words)
+        self._nodes = tuple(_Queue(self.items) for _ in range(_LAST + 1))
         self._load, self._cache = load, cache
         self._expecting = load is not None
         self._closing = False
@@ -147,9 +161,9 @@ class EmbeddingIndex:
             self._cache.keep_only({text_key(text) for text in texts})
 
     def _add(self, slot: int, item: Item) -> None:
-        queue = self._facts if isinstance(item, Fact) else self._nodes
+        queue = self._queue_of(item)
         self._items[slot] = queue.waiting[slot] = item
-        queue.waiting.move_to_end(slot, last=queue is self._nodes)
+        queue.waiting.move_to_end(slot, last=queue is not self._facts)
         for term, spelling in spellings(item).items():
             self._word_uses[term] += 1
             if term not in self._spelled:
@@ -159,7 +173,7 @@ class EmbeddingIndex:
                 self._spellings.waiting[self.word_numbers[term]] = self._spelled[term] = spelling
 
     def _remove(self, slot: int, item: Item) -> None:
-        (self._facts if isinstance(item, Fact) else self._nodes).waiting.pop(slot, None)
+        self._queue_of(item).waiting.pop(slot, None)
         self.items.drop(slot)
         for term in spellings(item):
             self._word_uses[term] -= 1
@@ -170,7 +184,10 @@ class EmbeddingIndex:
 
     @property
     def _queues(self) -> tuple[_Queue, ...]:
-        return self._facts, self._spellings, self._nodes
+        return self._facts, self._spellings, *self._nodes
+
+    def _queue_of(self, item: Item) -> _Queue:
+        return self._facts if isinstance(item, Fact) else self._nodes[_urgency(item.file)]
 
     def _work(self) -> None:
         while not self._closing:

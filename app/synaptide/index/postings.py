@@ -103,6 +103,15 @@ class Postings:
         """How far these terms together go toward singling out one text, from 0 to 1."""
         return min(1.0, sum(map(self.weight, terms)) / inverse_frequency(1, max(self.texts, 1)))
 
+    def counts(self, term: str) -> tuple[Slots, Floats]:
+        """The slots that hold the term, and how often each does."""
+        held = self._postings(term)
+        return held["slot"].astype(np.intp), held["count"]
+
+    @property
+    def mean_length(self) -> float:
+        return self._total_length / max(self.texts, 1) or 1
+
     def matches(self, term: str) -> tuple[Slots, Floats]:
         """The slots that hold the term, and how strongly each does."""
         if term not in self._packed:

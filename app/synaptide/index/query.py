@@ -37,13 +37,16 @@ class Query:
     weights: dict[str, float]
     """Each term's share of what the query asks for. They add up to 1."""
     authors: list[str]
-    vector: Floats | None
+    vector: Floats | None = None
     """As the model read it; None when there is no model, or the search is by keyword."""
-    focused: Floats | None
+    focused: Floats | None = None
     """Leaning toward its rare words."""
 
+    def take(self, reading: Reading) -> None:
+        self.vector, self.focused = reading.vector, _focused(reading, self.words, self.weights)
 
-def read_query(text: str, now: float, postings: Postings, authors: Iterable[str], reading: Reading | None) -> Query:
+
+def read_query(text: str, now: float, postings: Postings, authors: Iterable[str]) -> Query:
     words = [QueryWord(*analyse(match.group()), *match.span()) for match in WORD.finditer(text)]
     named, name_words = _named_authors(text, words[:MOST_WORDS], authors)
     name_terms = {term for word in name_words for term in word.terms}
@@ -57,10 +60,7 @@ def read_query(text: str, now: float, postings: Postings, authors: Iterable[str]
         weights = {term: weights[term] for term in best}
     total = sum(weights.values())
     weights = {term: weight / total for term, weight in weights.items()}
-    words = words[:MOST_WORDS]
-    if reading is None:
-        return Query(text, now, words, weights, named, None, None)
-    return Query(text, now, words, weights, named, reading.vector, _focused(reading, words, weights))
+    return Query(text, now, words[:MOST_WORDS], weights, named)
 
 
 def _named_authors(text: str, words: list[QueryWord], authors: Iterable[str]) -> tuple[list[str], list[QueryWord]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from synaptide.core.view import Commit, View
 from synaptide.index.catalogue import Catalogue
 from synaptide.index.embeddings import EmbeddingIndex
-from synaptide.index.file_profiles import FileProfiles
+from synaptide.index.file_nodes import FileNodes
 from synaptide.index.lexicon import Lexicon, Wordings
+from synaptide.index.paths import Paths
 from synaptide_adapters.encoders.base import Reranker
 from synaptide_adapters.encoders.cache import VectorCache
 from synaptide_adapters.encoders.opening import open_encoder, open_reranker
@@ -24,7 +25,8 @@ class SearchIndex:
     def __init__(self, embeddings: EmbeddingIndex, reranker: Callable[[], Reranker]) -> None:
         self.catalogue = Catalogue()
         self.lexicon = Lexicon()
-        self.files = FileProfiles(self.catalogue.files)
+        self.files = FileNodes(self.catalogue.files)
+        self.paths = Paths(self.catalogue.files)
         self.embeddings = embeddings
         self.reranker = reranker
         self._items: dict[int, Item] = {}
@@ -61,7 +63,7 @@ class SearchIndex:
                     self._items[slot] = item
                     self.catalogue.add(slot, item)
             commit_words()
-            if old.nodes or new.nodes or old.edges or new.edges:
+            if old.nodes or new.nodes:
                 self.files.clear()
             if items and not changes.is_overlay:  # What only an overlay has is found by its words.
                 self.embeddings.update(items)

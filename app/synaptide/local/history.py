@@ -14,9 +14,9 @@ from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import check_source
 from synaptide_schema.times import iso
 
-NEWEST_COMMITS = 5_000
 _SUBJECT_CHARS = 500
-_LONG_HISTORY = 2_000
+SHALLOW = "shallow-boundary"
+_LONG_HISTORY = 500
 
 
 def has_long_history(checkout: Checkout) -> bool:
@@ -34,8 +34,12 @@ def learn_history(checkout: Checkout, path: Path | None, source: str | None, use
         raise NotFound(f"{path or checkout.cwd} is not in a git repository, so it has no history to learn.")
     source = check_source(source or checkout.source_of(repository))
     known = checkout.client.history_state(source, user=user)["heads"]
+    boundary = sorted(git.shallow_boundary(repository.top))
+    workspace = checkout.workspace if repository == checkout.repository else None
+    if workspace and workspace.read(SHALLOW).get("boundary", []) != boundary:
+        known = []  # Older commits may have arrived. Those that are known by their keys are not learned twice.
     with checkout.working(f"Learning the history of {source}"):
-        history = read_history(repository.top, known=known, limit=NEWEST_COMMITS)
+        history = read_history(repository.top, known=known, limit=limits.COMMITS)
         commits = [
             {"key": commit.key, "refs": commit.files, "at": iso(commit.at), "cue": commit.subject[:_SUBJECT_CHARS]}
             for commit in history.commits
@@ -48,7 +52,8 @@ def learn_history(checkout: Checkout, path: Path | None, source: str | None, use
             head = history.head if batch is batches[-1] else None
             reply = checkout.client.learn_commits(source, batch, head=head or None, user=user)
             counts = {name: count + cast(dict[str, int], reply)[name] for name, count in counts.items()}
-    if repository == checkout.repository:
+    if workspace:
+        workspace.write(SHALLOW, boundary=boundary)
         for branch in promote_merged(checkout, source, user):
             checkout.note(f"Promoted what was learned on {branch}.")
     return counts

@@ -1,12 +1,14 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from synaptide.local.branches import release_merged_facts
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
+from synaptide.local.commits import send_commits
 from synaptide.local.history import has_long_history, learn_history
 from synaptide.local.reading import read_code, summary
 from synaptide.local.service_process import start_refresh
@@ -77,11 +79,11 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
         if not may_wait and has_long_history(checkout):
             start_refresh(workspace.top)
             return "The history is being learned in the background."
-        try:
-            counts = learn_history(checkout, top, None, checkout.user)
-        except Conflict as error:  # Learning is switched off, which is the user's choice and no fault.
-            return f"Left the history out. {error}"
-        return f"Learned the history (new commits: {counts['learned']:,})."
+        with checkout.working("Reading the commits"):
+            stored = send_commits(checkout) if followed else 0
+        with suppress(Conflict):  # Learning is switched off, which is the user's choice and no fault.
+            stored = max(stored, learn_history(checkout, top, None, checkout.user)["learned"])
+        return f"Learned the history (new commits: {stored:,})."
 
     def branches() -> str:
         landed = release_merged_facts(checkout)

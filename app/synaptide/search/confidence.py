@@ -26,4 +26,5 @@ def is_confident(ranking: Ranking) -> bool:
     if not ranking.found.any():
         return False
     chance = CHANCE_A_TENFOLD * math.log10(max(int(ranking.allowed.sum()) / SMALL_BRAIN, 1))
-    return bool(ranking.named) or ranking.answered_by_hint or float(relevance(ranking).max()) >= LIKELY + chance
+    is_answered = bool(ranking.named) or ranking.answered_by_hint or ranking.is_about_the_code
+    return is_answered or float(relevance(ranking).max()) >= LIKELY + chance

@@ -1,8 +1,10 @@
 """The part of a long text that has most to do with the query."""
 
 import math
+import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from synaptide.index.terms import terms
 
@@ -12,6 +14,9 @@ STRETCHES = 4
 """An excerpt is this many stretches long, and starts at the start of one."""
 ELLIPSIS = "…"
 OPENING_CHARS = 4
+_FADES_DOWN, _FADES_UP = 0.6, 0.4
+"""What a line is worth for following a match, and for coming before one."""
+_STARTS_PROSE = re.compile(r"""\s*(?:[ru]?\"\"\"|[ru]?'''|#(?:\s|$)|//|/\*|\*(?:\s|/|$))""")
 
 
 def best_lines(text: str, weights: Mapping[str, float]) -> tuple[int, str]:
@@ -55,3 +60,36 @@ def _may_match(parts: Sequence[str], asked: Iterable[str]) -> set[int]:
     lowered = [part.lower().replace("_", "") for part in parts]
     foreign = {place for place, part in enumerate(parts) if not part.isascii()}
     return foreign | {place for opening in openings for place, part in enumerate(lowered) if opening in part}
+
+
+def code_excerpt(text: str, start: int, first: int, chars: int, weights: Mapping[str, float]) -> str:
+    """Numbered lines within `chars`: the line `first`, then those that match, each with what follows, then the rest.
+
+    `start` is the number of the text's first line. Comments are left out, unless all fits or only they match.
+    """
+    lines = {n: shortened(line, LINE_CHARS) for n, line in enumerate(text.split("\n"), start) if line.strip()}
+    numbers, parts = list(lines), list(lines.values())
+    worth, is_prose = [0.0] * len(parts), list(_are_prose(parts))
+    for place in _may_match(parts, weights):
+        worth[place] = math.fsum(map(weights.__getitem__, weights.keys() & terms(parts[place])))
+    in_code = any(each and not prose for each, prose, n in zip(worth, is_prose, numbers, strict=True) if n > first)
+    kept = [place for place in range(len(parts)) if not (is_prose[place] and (in_code or not worth[place]))]
+    near = {place: worth[place] * (numbers[place] != first) for place in kept}
+    for order, fade in ((kept, _FADES_DOWN), (kept[::-1], _FADES_UP)):
+        for before, place in pairwise(order):
+            near[place] = max(near[place], near[before] * fade)
+    chosen, sizes = [], [len(f"  > {number}: {line}\n") for number, line in lines.items()]
+    wanted = range(len(parts)) if sum(sizes) <= chars else kept or range(len(parts))
+    for place in sorted(wanted, key=lambda p: (numbers[p] != first, -near.get(p, 0), p)):
+        if (chars := chars - sizes[place]) < 0:
+            break
+        chosen.append(place)
+    return "\n".join(f"{numbers[place]}: {parts[place]}" for place in sorted(chosen))
+
+
+def _are_prose(lines: Iterable[str]) -> Iterator[bool]:
+    is_open = False
+    for line in lines:
+        quotes = line.count('"""') + line.count("'''")
+        yield is_open or bool(_STARTS_PROSE.match(line))
+        is_open = (is_open and not quotes) or (not is_open and quotes == 1 and bool(_STARTS_PROSE.match(line)))

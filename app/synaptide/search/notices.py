@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from synaptide.core.projects import project_named
+from synaptide.history.index import HistoryIndex
 from synaptide.index.filters import allowed
 from synaptide.search.ranking import Ranking
+from synaptide_schema.api.history import COMMIT
 from synaptide_schema.ids import FACTS
 
 NAMES_SHOWN = 12
@@ -31,6 +33,8 @@ def _absent_kinds(ranking: Ranking) -> Iterator[str]:
         return
     of_any_kind = allowed(ranking.view, request.model_copy(update={"kinds": None}), ranking.query.now)
     present = {kinds.values[code] for code in np.unique(kinds.codes[: ranking.size][of_any_kind])}
+    histories = ranking.view.index(HistoryIndex).sources.items()
+    present |= {COMMIT for source, history in histories if history.commits and ranking.view.caller.reaches(source)}
     if present and (absent := [kind for kind in request.kinds if kind.casefold() not in present]):
         yield f"Nothing here has the kind {_listed(absent, ' or ')}. The kinds are {_listed(sorted(present), ', ')}."
 

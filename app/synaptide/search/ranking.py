@@ -9,6 +9,7 @@ from synaptide.core.view import View
 from synaptide.index.arrays import Floats, Mask, Slots, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.query import Query
+from synaptide.index.reports import Report
 from synaptide.index.search_index import SearchIndex
 from synaptide_schema.api.finding import Question
 from synaptide_schema.entries import Use
@@ -33,6 +34,7 @@ class Ranking:
     allowed: Mask
     """What the filters let through. Nothing else gets points, lends points or becomes a hit."""
     is_on: Mapping[str, bool]
+    report: Report
     before: Use | None = None
     """When a past cue is asked again: only what was used before this is known."""
     parts: dict[str, Floats] = field(default_factory=dict)
@@ -52,6 +54,13 @@ class Ranking:
         self.has_vector: Mask = np.zeros(self.size, np.bool_)
         self.answered_by_hint = False
         """The query asks only for what someone said, or what happened in a period, and there is such a thing."""
+        self.is_about_the_code = False
+        """The query is a report on this code, although no one text holds much of it."""
+        self.knows_history = False
+        self.gathered: object = None
+        """What the stage `fitted` has worked out ahead of its turn."""
+        self.is_fitted: Mask = np.zeros(self.size, np.bool_)
+        """The code that the stage `fitted` has put in order."""
         self.named: set[int] = set()
         """What the query names exactly."""
 

@@ -1,10 +1,12 @@
 """A search: the ranking, and the hits taken from it."""
 
 from synaptide.core.brain import Brain
+from synaptide.search.commits import commit_hits, wants_commits
 from synaptide.search.confidence import is_confident
 from synaptide.search.hits import add_snippets, take_hits
 from synaptide.search.notices import notice
 from synaptide.search.pipeline import rank
+from synaptide.search.stages.matching import WORD_POINTS
 from synaptide.usage.query_log import log_query
 from synaptide_schema.api.finding import Found, Search
 
@@ -17,7 +19,12 @@ def search(brain: Brain, request: Search) -> Found:
             confident=is_confident(ranking),
             notice=notice(ranking, brain.doubts),
         )
+        if wants_commits(request) and not ranking.by_file and (commits := commit_hits(ranking, request.limit)):
+            found["hits"] = sorted([*found["hits"], *commits], key=lambda hit: -hit["score"])[: request.limit]
+            found["confident"] |= commits[0]["score"] >= WORD_POINTS / 2
         if request.snippets:
             add_snippets(ranking, found["hits"])
-    log_query(brain, request.user, request.query, [hit["id"] for hit in found["hits"]])
+    log_query(
+        brain, request.user, request.query, [hit["id"] for hit in found["hits"] if hit["id"] in ranking.view.slots]
+    )
     return found

@@ -14,6 +14,7 @@ from synaptide.code.live.sent_files import SentFiles
 from synaptide.core.brain import Brain
 from synaptide.core.view import Index
 from synaptide.core.writer import Writer
+from synaptide.history.index import HistoryIndex
 from synaptide.index.search_index import Indexer
 from synaptide.search.spreading import Neighbours
 from synaptide.service.settings import Settings
@@ -41,7 +42,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex()]
+            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), HistoryIndex()]
 
         try:
             upgrade_store(store, folder, backups)

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.items import Marks
 from synaptide_schema.api.knowledge import Companion
 from synaptide_schema.api.learners import Learner
@@ -123,6 +124,8 @@ class Explained(Answer):
     callees: list[Related]
     tests: list[Related]
     facts: list[AttachedFact]
+    commits: list[CommitInfo]
+    """The most telling of those that changed it, reverts first."""
 
 
 class Survey(Request):

@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.items import ItemInfo, Marks
 from synaptide_schema.api.learners import Reader
 
@@ -26,6 +27,7 @@ class Question(Reader):
     sources: Annotated[list[SourceName], Field(max_length=limits.LINKS)] | None = None
     """Only these sources' nodes and their projects' facts. `remember` names the facts of no project."""
     kinds: Annotated[list[Name], Field(max_length=limits.LINKS)] | None = None
+    """Commits are hits only where this names `commit`."""
     since: Time | None = None
     until: EndTime | None = None
     as_of: EndTime | None = None
@@ -97,6 +99,8 @@ class Brief(Found):
     text: str
     referee: str | None
     """Says so when the question has drifted from the lighthouse."""
+    commits: NotRequired[list[CommitInfo]]
+    """Those that it tells of. They are not among its hits."""
     tasks: NotRequired[list[str]]
     """The ids of the journal's tasks that it tells of."""
 

@@ -19,16 +19,21 @@ from synaptide.briefs.code.relations import (
     related,
     walk_back,
 )
+from synaptide.briefs.commit_lines import commit_lines
 from synaptide.code.live.erasing import nodes_within
 from synaptide.code.live.text import text_of
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.view import View, scope_of
+from synaptide.history.telling import commits_of
 from synaptide_schema.api.code import Explain, Explained, Related
 from synaptide_schema.errors import Invalid
 from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Edge, Node
 from synaptide_schema.symbols import OWNS, symbol_props
+
+_COMMITS_SHOWN = 4
+_COMMIT_CHARS = 300
 
 
 def explain(brain: Brain, request: Explain) -> Explained:
@@ -51,6 +56,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
             _ends(view, [node], OWNS),
         )
         facts = facts_on(view, [*twins, *inner, *_holders(view, node)])
+        commits = commits_of(view, node)
         text = whole = text_of(view, node).rstrip()
         start = props.start if props else node.line
         totals = {
@@ -89,10 +95,11 @@ def explain(brain: Brain, request: Explain) -> Explained:
             callees=callees[:limit],
             tests=[related(view, way) for way in tests[:limit]],
             facts=facts[:limit],
+            commits=commits[: min(limit, _COMMITS_SHOWN)],
             incomplete=incomplete,
             markdown="",
         )
-    return reply | {"markdown": _markdown(reply, totals, is_cut=text != whole)}
+    return reply | {"markdown": _markdown(reply, totals | {"commits": len(commits)}, is_cut=text != whole)}
 
 
 def _overloads(view: View, node: Node) -> list[Node]:
@@ -145,6 +152,9 @@ def _markdown(reply: Explained, totals: dict[str, int], is_cut: bool) -> str:
             *(
                 wording.section(title, wording.related_lines(entries), totals[name] * (totals[name] > len(reply[name])))  # type: ignore[literal-required]
                 for name, (title, entries) in lists.items()
+            ),
+            wording.section(
+                "Commits", (commit_lines(each, _COMMIT_CHARS, False) for each in reply["commits"]), totals["commits"]
             ),
             wording.doubts(reply["incomplete"]),
         ]

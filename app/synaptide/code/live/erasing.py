@@ -12,7 +12,17 @@ from synaptide.code.live.text import is_among, nodes_in, without_lines
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide_adapters.extractors.outline import FILE
-from synaptide_schema.entries import Departure, Evidence, Layer, LiveFile, LiveSource, SymbolText
+from synaptide_schema.entries import (
+    Departure,
+    Evidence,
+    GitCommit,
+    Layer,
+    LiveFile,
+    LiveSource,
+    NodeHistory,
+    SymbolText,
+    TunedWeights,
+)
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Erasure, Node, Tombstone
 from synaptide_schema.symbols import DOCUMENT, symbol_props
@@ -90,6 +100,13 @@ def stop_following(draft: Draft, source: str) -> None:
     for file in draft.view.all(LiveFile):
         if file.source == source:
             draft.drop(file)
+    draft.discard(TunedWeights, source)
+    for commit in draft.view.all(GitCommit):
+        if commit.source == source:
+            draft.drop(commit)
+    for history in draft.view.record.with_parked(NodeHistory):
+        if source_of(history.identity) == source:
+            draft.drop(history)
     for departure in draft.view.all(Departure):
         if source_of(departure.id) == source:
             draft.drop(departure)

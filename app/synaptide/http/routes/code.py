@@ -1,7 +1,9 @@
 from synaptide.briefs.code import checking, differences, outlines, symbols
 from synaptide.code.live import folders, sent_files
+from synaptide.history import storing
 from synaptide.http.routing import BrainDep, CheckoutDep, make_router
 from synaptide_schema.api import code as api
+from synaptide_schema.api.history import HistoryTaken, SentHistory
 
 router = make_router("Code")
 
@@ -46,3 +48,9 @@ def send_commit(source: str, request: api.SentCommit, brain: BrainDep) -> api.Fo
 def send_checkout(source: str, request: api.SentCheckout, brain: BrainDep) -> api.Wanted:
     """Send the files in which your checkout differs. They stay in memory, and answer only your own questions."""
     return sent_files.receive_checkout(brain, source, request)
+
+
+@router.post("/sources/{source}/commits")
+def send_history(source: str, request: SentHistory, brain: CheckoutDep) -> HistoryTaken:
+    """Say which commits a source's code descends from, and send those that the brain wants."""
+    return storing.take_commits(brain, source, request)

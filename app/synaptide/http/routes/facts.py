@@ -3,6 +3,7 @@ from typing import Annotated
 from fastapi import Query
 
 from synaptide.facts import branches, forgetting, linking, reading, remembering, retiring
+from synaptide.history import refs as commits
 from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
 from synaptide_schema.api.facts import (
     FactFilter,
@@ -62,20 +63,20 @@ def list_facts(filters: Annotated[FactFilter, Query()], brain: CheckoutDep) -> F
 
 @router.get("/nodes/{ref:text}")
 def show(ref: str, options: Annotated[Show, Query()], brain: CheckoutDep) -> NodeInfo:
-    """A node or a fact, with its edges."""
-    return reading.show(brain, ref, options)
+    """A node, a fact or a commit, with its edges."""
+    return commits.show(brain, ref, options) or reading.show(brain, ref, options)
 
 
 @router.post("/forget")
 def forget(request: Forget, brain: LevelDep) -> Forgotten:
-    """Forget a node, a fact or one edge. No sync brings it back."""
-    return forgetting.forget(brain, request)
+    """Forget a node, a fact, a commit or one edge. No sync brings it back."""
+    return commits.forget(brain, request) or forgetting.forget(brain, request)
 
 
 @router.post("/restore")
 def restore(request: Restore, brain: LevelDep) -> Restored:
     """Bring back what was forgotten, with its edges, links and synapses."""
-    return forgetting.restore(brain, request)
+    return commits.restore(brain, request) or forgetting.restore(brain, request)
 
 
 @router.get("/forgotten")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from synaptide.search.ranking import Ranking
 from synaptide_schema.rows import DOCUMENTS, Edge, Link
+from synaptide_schema.symbols import is_extracted
 
 SEEDS = 10
 EDGE_SPREAD = 4.0
@@ -80,7 +81,7 @@ def _adjacent(ranking: Ranking, seed: int) -> Iterator[tuple[str, float]]:
     for edge in around:
         if edge.relation == DOCUMENTS and edge.start == id:
             yield edge.end, OWNER_PULL
-        else:
+        elif not (ranking.is_fitted[seed] and is_extracted(edge)):  # There the calls have been weighed already.
             yield edge.end if edge.start == id else edge.start, EDGE_PULL * damping * min(edge.weight, 1) * edge.trust
 
 

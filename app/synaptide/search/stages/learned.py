@@ -24,11 +24,11 @@ BELIEF_POINTS = 2.0
 FILE_HITS_SHARE = 2.0
 SYMBOL_SHARE = 0.5
 """What was learned of a file counts for more when the hits are files, and for less for each symbol in it."""
+SHARE_FOR_A_REPORT = 0.2
+"""Cues are short, and many are the subjects of commits, which `history` has weighed against the whole report."""
 RERANKED = 30
 
 _SURE_EVIDENCE = 0.7
-_HALF_EXPERIENCED_USES = 20
-_SIZE_GIVEN_UP = 0.5
 _BELIEFS_WEIGHED = 100
 
 
@@ -44,11 +44,6 @@ def cues(ranking: Ranking) -> None:
             ranking.found[slot] = True
             if share >= _SURE_EVIDENCE and len(ranking.query.weights) > 1:
                 ranking.named.add(slot)  # The team's own words for a thing are as good as its name.
-    if "file_size" in ranking.parts:
-        # A file's size is a guess at where work falls, and gives way to knowing it.
-        uses = sum(len(ledger.cued) for ledger, _ in ledgers)
-        given_up = _SIZE_GIVEN_UP * uses / (uses + _HALF_EXPERIENCED_USES)
-        ranking.award("file_size", ranking.parts["file_size"] * np.float32(-given_up))
 
 
 def recent_use(ranking: Ranking) -> None:
@@ -131,4 +126,7 @@ def _points(ranking: Ranking, evidence: dict[str, float]) -> Floats:
             own[slot] += value * max(1 - share, 0)
         else:
             own[slot] += value
-    return own + by_file[files.codes[: ranking.size]]  # A slot with no file reads the last place.
+    points: Floats = own + by_file[files.codes[: ranking.size]]  # A slot with no file reads the last place.
+    if ranking.knows_history and ranking.report.is_long:
+        points[ranking.is_fitted] *= SHARE_FOR_A_REPORT
+    return points

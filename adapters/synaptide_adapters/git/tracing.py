@@ -1,0 +1,125 @@
+"""Finds the symbols that a commit changed in the files as they are now, by the text of its lines."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from synaptide_adapters.checkouts.manifest import read_inside
+from synaptide_adapters.extractors.code_files import read_code
+from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.outline import Symbol
+from synaptide_adapters.git.patches import Hunk, Patch
+from synaptide_schema import limits
+from synaptide_schema.lines import line_mark, squeezed
+
+Place = tuple[str, str]
+"""A path, and the qualified name of a symbol in that file. The file's own is empty."""
+
+_TELLING_CHARS = 6
+_DISTINCT_CHARS = 24
+"""A line this long is also looked for across line breaks, and in other files."""
+_MARKS_KEPT = 12
+_MOST_SYMBOLS = 100
+_FILES_KEPT = 1000
+_DEFINED = re.compile(r"\b(?:class|struct|def|fn|function|module)\s+(?:self\.)?(\w+)|(?<!\w)(?!func\b)(\w+)\s*\(")
+
+
+class _File:
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self._text, self.lines = path, text, text.split("\n")
+        keys = list(map(squeezed, self.lines))
+        self._counts, self._numbers = Counter(keys), {key: number for number, key in enumerate(keys, 1)}
+        self._joined, self._starts = "".join(keys), [0, *accumulate(map(len, keys))]
+
+    def line_of(self, key: str) -> int | None:
+        """The one line that holds this squeezed text, or where it starts if a formatter has broken it."""
+        if key in self._counts:
+            return self._numbers[key] if self._counts[key] == 1 else None
+        start = self._joined.find(key) if len(key) >= _DISTINCT_CHARS else -1
+        return bisect_right(self._starts, start) if start >= 0 and self._joined.find(key, start + 1) < 0 else None
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        language = language_of(self.path)
+        return read_code(language, self._text).symbols if language else []
+
+    @cached_property
+    def owners(self) -> dict[int, str]:
+        """The innermost symbol at each line."""
+        return {line: symbol.qualified for symbol in self.symbols for line in range(symbol.start, symbol.end + 1)}
+
+    @cached_property
+    def _defined(self) -> dict[int | str, list[Symbol]]:
+        """By their lines, and by their names."""
+        defined: dict[int | str, list[Symbol]] = {}
+        for symbol in self.symbols[1:]:
+            for key in (symbol.line, symbol.name):
+                defined.setdefault(key, []).append(symbol)
+        return defined
+
+    def symbol_around(self, hunk: Hunk) -> str:
+        """By the hunk's heading. What is indented no deeper than that line came after the symbol, and is not in it."""
+        first = next((line for line in (*hunk.removed, *hunk.added) if line.strip()), "")
+        names = [keyed or called for keyed, called in _DEFINED.findall(hunk.heading)][:1]
+        found = self._defined.get(self.line_of(squeezed(hunk.heading)) or 0) or self._defined.get("".join(names), [])
+        return found[0].qualified if len(found) == 1 and _indent(first) > _indent(self.lines[found[0].line - 1]) else ""
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+class Tracer:
+    def __init__(self, top: str, paths: Collection[str], looks_everywhere: bool) -> None:
+        """`looks_everywhere` follows lines into other files, for which all the code is read once."""
+        self._top, self._paths, self._looks_everywhere = top, paths, looks_everywhere
+        self._file = lru_cache(_FILES_KEPT)(lambda path: _File(path, self._text(path)))
+
+    def trace(self, patch: Patch) -> dict[Place, str]:
+        """What it changed, each with the marks of the lines that it wrote there and that still stand."""
+        hunks = [hunk for each in patch.files.values() for hunk in each or ()]
+        moved = {squeezed(s) for h in hunks for s in h.added} & {squeezed(s) for h in hunks for s in h.removed}
+        found: dict[Place, list[str]] = {}
+        for path, own in patch.files.items():
+            edits = [hunk for hunk in own or () if _is_an_edit(hunk, moved)]
+            if path in self._paths and (edits or own is None):
+                found.setdefault((path, ""), [])
+            for place, mark in (each for hunk in edits for each in self._places(path, hunk, moved)):
+                found.setdefault((place[0], ""), [])
+                found.setdefault(place, []).append(mark)
+        is_sweeping = len(found) > _MOST_SYMBOLS
+        return {p: "".join(marks[:_MARKS_KEPT]) for p, marks in found.items() if not (is_sweeping and p[1])}
+
+    def _places(self, path: str, hunk: Hunk, moved: set[str]) -> Iterator[tuple[Place, str]]:
+        own, is_placed = self._file(path), False
+        for key in (key for key in map(squeezed, hunk.added) if len(key) >= _TELLING_CHARS and key not in moved):
+            file, line = own, own.line_of(key)
+            if not line and self._looks_everywhere and (other := self._homes.get(hash(key))):
+                file, line = self._file(other), self._file(other).line_of(key)
+            if line:
+                is_placed = True
+                yield (file.path, file.owners.get(line, "")), line_mark(file.lines[line - 1])
+        if (hunk.removed or not is_placed) and hunk.heading and (name := own.symbol_around(hunk)):
+            yield (path, name), ""
+
+    @cached_property
+    def _homes(self) -> dict[int, str]:
+        """For the hash of each long line the file that has it, or nothing if several do."""
+        homes: dict[int, str] = {}
+        for path in filter(language_of, self._paths):
+            for key in {hash(k) for k in map(squeezed, self._text(path).split("\n")) if len(k) >= _DISTINCT_CHARS}:
+                homes[key] = "" if key in homes else path
+        return homes
+
+    def _text(self, path: str) -> str:
+        data = read_inside(self._top, path) if path in self._paths else None
+        return data.decode("utf-8-sig", "replace") if data and len(data) <= limits.SOURCE_FILE_BYTES else ""
+
+
+def _is_an_edit(hunk: Hunk, moved: set[str]) -> bool:
+    """Rather than a reformat, or a move of lines within the commit."""
+    before, after = ([key for key in map(squeezed, lines) if key not in moved] for lines in (hunk.removed, hunk.added))
+    return "".join(before) != "".join(after) and squeezed("".join(hunk.removed)) != squeezed("".join(hunk.added))

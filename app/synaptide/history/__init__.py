@@ -1,0 +1,1 @@
+"""Commits as knowledge: stored, searched, and tied to the symbols that they changed."""

@@ -1,0 +1,82 @@
+"""Takes in a source's commits."""
+
+import heapq
+from collections.abc import Collection
+
+from synaptide.code.live.text import symbols_in
+from synaptide.code.sources import check_may_sync
+from synaptide.core.brain import Brain
+from synaptide.core.draft import Draft
+from synaptide.history.index import HistoryIndex, commit_id, copies_of
+from synaptide_adapters.text.secrets import has_provider_secret, mask_secrets
+from synaptide_schema import limits
+from synaptide_schema.api.history import HistoryTaken, PastCommit, SentHistory
+from synaptide_schema.entries import ForgottenCommit, GitCommit, NodeHistory
+from synaptide_schema.errors import NotFound
+from synaptide_schema.ids import digest, source_of
+
+
+def take_commits(brain: Brain, source: str, request: SentHistory) -> HistoryTaken:
+    check_may_sync(brain, source)
+    asks_providers = bool(request.commits) and has_provider_secret("\n".join(c.message for c in request.commits))
+    masked = [mask_secrets(each.message, asks_providers).text[: limits.COMMIT_CHARS] for each in request.commits]
+    rows = [GitCommit(source, c.key, c.at, c.author, text) for c, text in zip(request.commits, masked, strict=True)]
+
+    def plan(draft: Draft) -> HistoryTaken:
+        if source not in draft.view.record.sources:
+            raise NotFound(f"There is no source named {source!r} for these commits. Run `synaptide refresh` first.")
+        known = draft.view.index(HistoryIndex).commits(source)
+        barred = {mark for each in draft.view.all(ForgottenCommit) for mark in (each.mark, each.copies)}
+
+        def is_wanted(key: str) -> bool:
+            return key not in known and not (barred and digest(commit_id(source, key)) in barred)
+
+        new = {row.key: row for row in rows if is_wanted(row.key) and not (barred and copies_of(row) in barred)}
+        draft.put_all(new.values())
+        _tie(draft, source, [commit for commit in request.commits if commit.key in new])
+        if request.is_whole:
+            drop_commits(draft, source, known.keys() - set(request.keys))
+        elif new:
+            oldest = heapq.nsmallest(len(known) + len(new) - limits.COMMITS, (known | new).values(), lambda c: c.at)
+            drop_commits(draft, source, {commit.key for commit in oldest})
+        return HistoryTaken(stored=len(new), wanted=[key for key in request.keys if is_wanted(key) and key not in new])
+
+    return brain.write_soon("commits", plan)  # What a crash loses is wanted again.
+
+
+def _tie(draft: Draft, source: str, commits: list[PastCommit]) -> None:
+    ids = {
+        (path, props.qualified): node.id
+        for path in {place.path for commit in commits for place in commit.changed}
+        for node, props in symbols_in(draft.view, source, path)
+    }
+    added: dict[str, dict[str, str]] = {}
+    for commit in commits:
+        for place in commit.changed:
+            if id := ids.get((place.path, place.name)):
+                added.setdefault(id, {})[commit.key] = place.lines
+    for id, ties in added.items():
+        before = draft.get(NodeHistory, id)
+        draft.put(NodeHistory((id,), tuple((dict(before.commits if before else ()) | ties).items())))
+
+
+def drop_commits(draft: Draft, source: str, keys: Collection[str]) -> None:
+    if not keys:
+        return
+    for key in keys:
+        draft.discard(GitCommit, (source, key))
+    for id in {each.identity for each in (*draft.view.record.with_parked(NodeHistory), *draft.drafted(NodeHistory))}:
+        if source_of(id) == source and (history := draft.get(NodeHistory, id)):
+            kept = tuple(tie for tie in history.commits if tie[0] not in keys)
+            if not kept:
+                draft.drop(history)
+            elif kept != history.commits:
+                draft.put(history._replace(commits=kept))
+
+
+def drop_forgotten(draft: Draft, forgotten: Collection[ForgottenCommit]) -> None:
+    """For a record that has been joined with another."""
+    copies = {each.copies for each in forgotten}
+    for source in {each.source for each in forgotten}:
+        commits = (*draft.view.all(GitCommit), *draft.drafted(GitCommit))
+        drop_commits(draft, source, {c.key for c in commits if c.source == source and copies_of(c) in copies})

@@ -1,0 +1,106 @@
+"""What search can tell of a file from its path: its role, its words, and the ways in which it may be named."""
+
+import re
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from synaptide.index.arrays import Slots
+from synaptide.index.catalogue import Column
+from synaptide.index.reports import path_parts
+from synaptide.index.terms import terms
+from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.text_files import is_document
+from synaptide_schema.symbols import is_test
+
+ROLES = PRODUCT, TEST, ASIDE, DOCUMENT, CHANGELOG, DATA = "product", "test", "aside", "document", "changelog", "data"
+_CHANGELOG = re.compile(r"(?:^|/)(?:change(?:s|logs?)|history|news|release[-_]?notes|whats[-_]?new)(?:[./-]|$)", re.I)
+_ASIDE = re.compile(
+    r"(?:^|/)(?:docs?|examples?|samples?|demos?|bench\w*|fuzz|fixtures|testdata|vendor|third.party|deps)/"
+)
+_DATA = re.compile(
+    r"\.(?:jsonl?|ya?ml|toml|ini|cfg|xml|pot?|txt|csv|lock|svg|in|inc)$|(?:^|/)\.?[^./]+$", re.IGNORECASE
+)
+_HELPS_USERS_TEST = re.compile(r"(?:src/|lib/)?(?!tests?/|testing/|src/)\w+/test(?:ing)?/(?!test|conftest)\w+\.py")
+"""Such as `numpy/testing/utils.py`, which is part of the product."""
+_STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod")
+_TEST_AFFIX = re.compile(r"^tests?_|[_.-]?(?:tests?|spec)$|^spec_")
+
+
+def role_of(path: str) -> str:
+    is_code = language_of(path) is not None
+    if not is_code and _CHANGELOG.search(path):
+        return CHANGELOG
+    if is_test(path) and not _HELPS_USERS_TEST.fullmatch(path):
+        return TEST
+    if is_document(path):
+        return DOCUMENT
+    return DATA if _DATA.search(path) else ASIDE if _ASIDE.search(path) else PRODUCT
+
+
+def _module(path: str) -> tuple[str, ...]:
+    parts = path_parts(path.rpartition(".")[0] or path)
+    return parts[:-1] if len(parts) > 1 and parts[-1] in _STANDS_FOR_ITS_FOLDER else parts or ("",)
+
+
+class Paths:
+    """A file goes by its code in the catalogue, which it keeps for ever. So this only grows."""
+
+    def __init__(self, column: Column[tuple[str, str]]) -> None:
+        self._column, self._adding = column, threading.Lock()
+        self.roles: Slots = np.zeros(0, np.intp)
+        """The place of each file's role in `ROLES`."""
+        self.modules: list[tuple[str, ...]] = []
+        self.in_path: dict[str, list[int]] = {}
+        self.in_name: dict[str, list[int]] = {}
+        """The files that have a term anywhere in their path, and those that have it in their own name."""
+        self.name_sizes: Slots = self.roles
+        self._by_name: dict[str, list[int]] = {}
+
+    def level(self) -> "Paths":
+        with self._adding:
+            new, sizes = self._column.values[len(self.modules) :], []
+            for code, (_, path) in enumerate(new, len(self.modules)):
+                self.modules.append(module := _module(path))
+                self._by_name.setdefault(module[-1], []).append(code)
+                stem = path.rpartition(".")[0] or path
+                own = set(terms(stem[len(stem.lower().rpartition(module[-1])[0]) :].partition("/")[0] or stem))
+                sizes.append(len(own))
+                for index, held in ((self.in_path, set(terms(stem))), (self.in_name, own)):
+                    for term in held:
+                        index.setdefault(term, []).append(code)
+            if new:
+                self.roles = np.append(self.roles, [ROLES.index(role_of(path)) for _, path in new])
+                self.name_sizes = np.append(self.name_sizes, sizes)
+        return self
+
+    def named(self, parts: Sequence[str]) -> list[int]:
+        """The files that fit most of a path or a dotted name. One part is enough only with an extension."""
+        shared: dict[int, int] = {}
+        for end, part in enumerate(parts, 1):
+            for code in self._by_name.get(part, ()):
+                pairs = zip(reversed(self.modules[code]), reversed(parts[:end]), strict=False)
+                count = next(
+                    (n for n, (own, said) in enumerate(pairs) if own != said), min(end, len(self.modules[code]))
+                )
+                has_extension = self._column.values[code][1].lower().endswith(f".{parts[-1]}") and end < len(parts)
+                if count + has_extension > 1:
+                    shared[code] = count + has_extension
+        best = max(shared.values(), default=0)
+        return [code for code, count in shared.items() if count == best]
+
+    def tested_by(self, code: int) -> list[int]:
+        """The files that a test's file is named for."""
+        name = _TEST_AFFIX.sub(
+            "", "_".join(self.modules[code][-2:]) if self._is_dotted(code) else self.modules[code][-1]
+        )
+        return [
+            other
+            for other in self._by_name.get(name, ()) or self._by_name.get(name.rpartition("_")[2], ())
+            if other != code
+        ]
+
+    def _is_dotted(self, code: int) -> bool:
+        """As `cart.test.js` is."""
+        return self.modules[code][-1] in ("test", "spec")

@@ -1,0 +1,127 @@
+"""Reads a query as a bug report: its title, the code that it names, its traceback and its error messages."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from synaptide.index.terms import WORD, analyse, terms
+
+READ_CHARS = 20_000
+_TITLE_CHARS = 200
+_LINE_CHARS = 400
+_FORM_CHARS = 100
+_WORDS_OF_A_REPORT = 30
+_MOST_NAMES = 80
+_MOST_PHRASES = 40
+_PHRASE_WORDS = 3
+
+_UNSAID = re.compile(r"<!--.*?(?:-->|\Z)|!\[[^\]\n]{0,200}\]\([^)\s]*\)|https?://\S+", re.DOTALL)
+_FORM = re.compile(
+    r"[\s#*_>-]*(?:describe the \w+|(?:steps|how|code) to reproduce|to reproduce|(?:expected|actual|current) \w+"
+    r"|additional context|environment(?: info\w*)?|screenshots?"
+    r"|your project|description|problem|summary|versions?)\b.{0,20}$"
+    r"|\s*[-*] \[[ xX]\]"
+    r"|[\s*|-]*[\w ./*-]{1,40}(?:[:=|]+|\s)[\s*`\[]*v?\d+\.\d+[^\s]*.{0,30}$",
+    re.IGNORECASE,
+)
+"""A line that is a heading or a box of an issue's form, or that gives the version of something."""
+_FRAMES = [
+    re.compile(pattern)
+    for pattern in (
+        r'File "(?P<path>[^"]+)", line \d+, in (?P<name>\w+)',
+        r"^(?P<path>\S+\.\w+)(?::\d+:?)? ?in [`']?(?:[\w:]+[#.])?(?P<name>\w+)",
+        r"\bat (?:async |new )?(?:\S+\.)?(?P<name>\w+) ?\((?P<path>[^():]+):\d+",
+        r"^\s+(?:at )?(?P<path>\S+\.\w+):\d+(?P<name>)",
+    )
+]
+_INNERMOST_LAST = re.compile(r"most recent call last|^E  ", re.MULTILINE)
+_PATH = re.compile(r"(?<![\w./\\-])[\w./\\-]+(?:[./\\]|::)\w+(?:::\w+)*")
+_MESSAGE = re.compile(r"(?:error|exception|warning|panic|fatal)\w*\]?:\s+(.{10,})|[\"'`]([^\"'`]{15,})[\"'`]", re.I)
+_ASKS_FOR = {
+    "test": re.compile(r"\b(?:test(?:s|ing|ed)?|specs?|flaky|coverage)\b|\btest_", re.IGNORECASE),
+    "document": re.compile(r"\b(?:docs?|readme|changelog|manual|guide|typos?)\b", re.IGNORECASE),
+    "aside": re.compile(r"\b(?:examples?|demos?|bench\w*|scripts?|ci|build)\b", re.IGNORECASE),
+}
+_IS_ABOUT_TESTS = re.compile(
+    r"^\W*(?:tests?|specs?)\W*[:(]|\bflaky\b|\b(?:add|write|fix|update|which|where)\b[\w\s]{0,30}\b(?:tests?|specs?)\b",
+    re.IGNORECASE,
+)
+"""A report that only mentions a test is still about the code that is tested."""
+
+
+class Frame(NamedTuple):
+    path: str
+    name: str
+
+
+class Report(NamedTuple):
+    is_long: bool
+    """More than a question or a task of a sentence or two."""
+    text: str
+    """Without links, comments, versions and the words of the form."""
+    title_terms: dict[str, float]
+    all_terms: dict[str, float]
+    """Each counts for more, the more often it is said."""
+    title_words: set[str]
+    title_names: set[str]
+    names: dict[str, str]
+    """Each word that is written as code, in its plain form, with its spelling."""
+    paths: list[tuple[str, ...]]
+    """The parts of each path or dotted name."""
+    frames: list[Frame]
+    """The innermost first."""
+    phrases: list[str]
+    """A few words of an error message or a quotation, as they may stand in the code."""
+    asks_for: set[str]
+    """The roles of files that its title speaks of."""
+
+
+def read_report(query: str) -> Report:
+    whole = query[:READ_CHARS].strip()
+    title, *lines = _UNSAID.sub(" ", whole).strip().splitlines() or [""]
+    text = "\n".join([title, *(line for line in lines if len(line) > _FORM_CHARS or not _FORM.match(line))])
+    title, lines = title[:_TITLE_CHARS], [line[:_LINE_CHARS] for line in lines]
+    frames = list(_frames(lines))
+    is_long = len(whole.split()) >= _WORDS_OF_A_REPORT or bool(frames)
+    asks_for = {role for role, pattern in _ASKS_FOR.items() if pattern.search(title)}
+    if is_long and not _IS_ABOUT_TESTS.search(title):
+        asks_for.discard("test")
+    return Report(
+        is_long=is_long,
+        text=text,
+        title_terms=dict.fromkeys(terms(title), 1.0),
+        all_terms={term: 1 + math.log(count) for term, count in Counter(terms(text)).items()},
+        title_words={word.plain for word in map(analyse, WORD.findall(title)) if word.terms},
+        title_names={plain for plain, _ in _names(title)},
+        names=dict(list(dict(_names(text)).items())[:_MOST_NAMES]),
+        paths=list(dict.fromkeys(map(path_parts, _PATH.findall(whole))))[:_MOST_NAMES],
+        frames=list(dict.fromkeys(frames[::-1] if _INNERMOST_LAST.search(whole) else frames))[:_MOST_NAMES],
+        phrases=list(dict.fromkeys(_phrases([title, *lines])))[:_MOST_PHRASES],
+        asks_for=asks_for,
+    )
+
+
+def path_parts(written: str) -> tuple[str, ...]:
+    return tuple(filter(None, re.split(r"[./\\:]+", written.lower())))
+
+
+def _frames(lines: list[str]) -> Iterator[Frame]:
+    for line in lines:
+        if found := next(filter(None, (pattern.search(line) for pattern in _FRAMES)), None):
+            yield Frame(found["path"], found["name"])
+
+
+def _names(text: str) -> Iterator[tuple[str, str]]:
+    for match in WORD.finditer(text):
+        word, before, after = analyse(match[0]), text[match.start() - 1 : match.start()], text[match.end() :][:1]
+        if word.terms and (word.is_compound or after in ("(", "`") or before in (".", "`", ":", "@")):
+            yield word.plain, match[0]
+
+
+def _phrases(lines: list[str]) -> Iterator[str]:
+    for said in (message or quoted for line in lines for message, quoted in _MESSAGE.findall(line)):
+        words = list(WORD.finditer(said))
+        runs = zip(words, words[_PHRASE_WORDS - 1 :], strict=False)
+        yield from (said[first.start() : last.end()] for first, last in runs)

@@ -1,0 +1,48 @@
+"""Sends the brain the commits that it lacks, each with the symbols that it changed."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from synaptide.local.checkout import Checkout
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.patches import newest_commits, read_patches
+from synaptide_adapters.git.tracing import Tracer
+from synaptide_schema import limits
+from synaptide_schema.api.history import KEY_CHARS
+from synaptide_schema.times import iso
+
+_AT_ONCE = 1000
+_LONG_AGO = 100
+"""Among this many commits, some are old enough for their lines to have moved to other files."""
+
+
+def send_commits(checkout: Checkout) -> int:
+    """Those of the source's own code, and so none of a worktree or, for a team, of work that is not shared yet."""
+    workspace, repository = checkout.workspace, checkout.repository
+    assert workspace and repository
+    top, route = Path(workspace.top), f"sources/{checkout.source()}/commits"
+    head = git.head(top)[0] if checkout.folder else workspace.shared_commit()
+    if not head or (checkout.folder and repository.home != top):
+        return 0
+    shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(top, head, is_whole=not workspace.part)}
+    # A teammate's clone may be behind or shallow, so it drops nothing.
+    wanted = checkout.post(route, {"keys": list(shas), "is_whole": bool(checkout.folder)})["wanted"]
+    commits, stored = traced_commits(top, [shas[key] for key in wanted]), 0
+    while batch := list(islice(commits, _AT_ONCE)):
+        stored += checkout.post(route, {"commits": batch})["stored"]
+    return stored
+
+
+def traced_commits(top: Path, shas: Sequence[str]) -> Iterator[dict[str, Any]]:
+    tracer = Tracer(str(top), set(git.demand(top, "ls-files", "-z").split("\0")), len(shas) >= _LONG_AGO)
+    for patch in read_patches(top, shas):
+        changed = [{"path": path, "name": name, "lines": lines} for (path, name), lines in tracer.trace(patch).items()]
+        yield {
+            "key": patch.sha[:KEY_CHARS],
+            "at": iso(patch.at),
+            "author": patch.author[: limits.COMMIT_CHARS],
+            "message": patch.message[: 2 * limits.COMMIT_CHARS],  # It is cut shorter after masking.
+            "changed": changed[: limits.LINKS],
+        }

@@ -1,0 +1,106 @@
+"""Questions about a real repository with their answers, each with a brain that knows only what came before it."""
+
+import gzip
+import json
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from synaptide.code.live.folders import follow
+from synaptide.core.brain import Brain
+from synaptide.history.index import own_words
+from synaptide.history.storing import take_commits
+from synaptide.index.paths import ASIDE, DOCUMENT, PRODUCT, TEST, role_of
+from synaptide.index.search_index import CACHE_FILE, SearchIndex
+from synaptide.local.commits import traced_commits
+from synaptide.local.projects import ProjectIdentity
+from synaptide.service.assembly import open_brain
+from synaptide.service.settings import Settings
+from synaptide_adapters.git.patches import Patch, newest_commits, read_patches
+from synaptide_adapters.git.repository import find_repository
+from synaptide_adapters.git.tracing import Tracer
+from synaptide_schema.api.code import Follow
+from synaptide_schema.api.history import KEY_CHARS, SentHistory
+from synaptide_schema.entries import GitCommit
+
+SOURCE = "repo"
+MOST_FILES = 3
+
+
+class Question(NamedTuple):
+    text: str
+    files: set[str]
+    symbols: set[tuple[str, str]]
+    """The path and the qualified name of each."""
+
+
+def git(top: Path, *arguments: object) -> str:
+    return subprocess.run(["git", "-C", top, *map(str, arguments)], capture_output=True, check=True).stdout.decode()
+
+
+class Clone:
+    """A scratch checkout, and a brain that follows it."""
+
+    def __init__(self, brain: Brain, top: Path) -> None:
+        self.brain, self.top = brain, top
+
+    def move_to(self, commit: str) -> None:
+        git(self.top, "checkout", "-qfB", "main", commit)
+        ProjectIdentity(find_repository(self.top)).claim_name(self.brain.folder, {}, SOURCE)
+        follow(self.brain, SOURCE, Follow(folder=str(self.top)))
+        shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(self.top, commit)}
+        wanted = take_commits(self.brain, SOURCE, SentHistory(keys=list(shas), is_whole=True))["wanted"]
+        commits = list(traced_commits(self.top, [shas[key] for key in wanted]))
+        take_commits(self.brain, SOURCE, SentHistory(commits=commits))
+        with self.brain.reading() as view:
+            embeddings = view.index(SearchIndex).embeddings
+        embeddings.wait(3600)
+
+    def commits_until(self, later: str) -> Iterator[Question]:
+        """The commits that follow the checkout. Each asks by its subject, and by its whole message if that is long."""
+        shas = git(self.top, "rev-list", "--no-merges", f"HEAD..{later}").split()
+        tracer = Tracer(str(self.top), set(git(self.top, "ls-files", "-z").split("\0")), looks_everywhere=False)
+        for patch in read_patches(self.top, shas):
+            files = answers_among({path for path, _ in tracer.trace(patch)})
+            if 0 < len(files) <= MOST_FILES:
+                symbols = {place for place in tracer.trace(undone(patch)) if place[0] in files and place[1]}
+                message = own_words(GitCommit("", "", 0, "", patch.message))
+                for text in {message.partition("\n")[0], message}:
+                    yield Question(text, files, symbols)
+
+
+def answers_among(paths: set[str]) -> set[str]:
+    """The product's code if that changed, and only else its tests or documents."""
+    by_role = ({path for path in paths if role_of(path) == role} for role in (PRODUCT, TEST, ASIDE, DOCUMENT))
+    return next(filter(None, by_role), set())
+
+
+def undone(patch: Patch) -> Patch:
+    """The checkout lies before the commit, and so has the lines that it removed."""
+    swapped = {
+        path: hunks and [hunk._replace(added=hunk.removed, removed=hunk.added) for hunk in hunks]
+        for path, hunks in patch.files.items()
+    }
+    return patch._replace(files=swapped)
+
+
+@contextmanager
+def scratch_clone(origin: Path, model: str, cache: Path | None = None) -> Iterator[Clone]:
+    """`cache` keeps the vectors between runs."""
+    with tempfile.TemporaryDirectory() as folder:
+        top, data = Path(folder, SOURCE).resolve(), Path(folder, "data")
+        git(origin, "clone", "-q", "--shared", "--no-checkout", ".", top)
+        with open_brain(Settings(data=data, model="none")):
+            pass
+        if cache:
+            (data / CACHE_FILE).symlink_to(cache.resolve())
+        with open_brain(Settings(data=data, roots=[top], model=model)) as brain:
+            yield Clone(brain, top)
+
+
+def load_reports(file: Path) -> list[dict]:
+    """Each has the `commit` before its fix, its `text`, and the `files` and `functions` ([file, first, last]) fixed."""
+    return json.loads(gzip.decompress(file.read_bytes()))["reports"]

@@ -1,0 +1,57 @@
+from typing import Annotated, NotRequired
+
+from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
+
+from synaptide_schema import limits
+from synaptide_schema.api.fields import Name, Request, Time
+
+COMMIT = "commit"
+"""The kind of a commit among hits."""
+KEY_CHARS = 12
+Key = Annotated[str, Field(pattern=rf"^[0-9a-f]{{{KEY_CHARS}}}$")]
+
+
+class ChangedPlace(Request):
+    path: Name
+    name: Annotated[str, Field(max_length=limits.COMMIT_CHARS)] = ""
+    """A symbol's qualified name. Empty for the file."""
+    lines: Annotated[str, Field(pattern=r"^[0-9a-f]{0,600}$")] = ""
+    """Hashes of the lines that it wrote there."""
+
+
+class PastCommit(Request):
+    key: Key
+    """The start of its hash."""
+    at: Time
+    author: Annotated[str, Field(max_length=limits.COMMIT_CHARS)]
+    message: Annotated[str, Field(max_length=2 * limits.COMMIT_CHARS)]
+    changed: Annotated[list[ChangedPlace], Field(max_length=limits.LINKS)] = []
+
+
+class SentHistory(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"keys": ["0123456789ab"]}]})
+
+    keys: Annotated[list[Key], Field(max_length=limits.COMMITS)] = []
+    """The commits that the code descends from."""
+    is_whole: bool = False
+    """Any other commit is dropped."""
+    commits: Annotated[list[PastCommit], Field(max_length=limits.COMMITS)] = []
+
+
+class HistoryTaken(TypedDict):
+    stored: int
+    wanted: list[str]
+    """Those of the `keys` that the brain lacks."""
+
+
+class CommitInfo(TypedDict):
+    id: str
+    at: str
+    author: str
+    message: str
+    is_revert: bool
+    about: NotRequired[str]
+    """The symbol or file for which it is told."""
+    lines: NotRequired[list[int]]
+    """Lines there that it wrote and that still stand. With none, what it says may have been overtaken."""
