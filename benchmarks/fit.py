@@ -35,7 +35,7 @@ SHORT_AMONG_LONG = 1 / 3
 """Long messages are few, so subjects help to fit the weights for reports, each with this weight."""
 ONLY_TUNED = "file_size"
 """It wins nothing across repositories, and counts only where a brain's own trial finds that it does."""
-STARTS = {"report.frame": 1.5, "report.quotation": 1.5}
+STARTS = {"report.frame": 2.5, "report.quotation": 1.5}
 """Commit messages seldom hold a traceback or an error message. So these weights stay near where they are set."""
 
 

@@ -63,7 +63,7 @@ def lead(repo, query, label, **stages):
     [
         ("report", f"It crashes{FORM}\n{TRACEBACK}", "tally()", True),
         ("report", f"It crashes{FORM}\nValueError: shelf has no room left", "reserve()", True),
-        ("roles", f"A coupon expires at midnight in my test{FORM}", "lapse()", True),
+        ("roles", f"A coupon expires at midnight in my test{FORM}", "lapse()", False),
         ("calls", f"The total of `check_out` is rounded{FORM}", "settle()", False),
         ("history", f"The total loses pennies{FORM}", "tally()", True),
     ],

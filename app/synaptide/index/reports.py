@@ -67,7 +67,7 @@ class Report(NamedTuple):
     title_words: set[str]
     title_names: set[str]
     names: dict[str, str]
-    """Each word that is written as code, in its plain form, with its spelling."""
+    """Each word that is written as code, in its plain form, with its spelling. A frame's counts only as that."""
     paths: list[tuple[str, ...]]
     """The parts of each path or dotted name."""
     frames: list[Frame]
@@ -84,6 +84,7 @@ def read_report(query: str) -> Report:
     text = "\n".join([title, *(line for line in lines if len(line) > _FORM_CHARS or not _FORM.match(line))])
     title, lines = title[:_TITLE_CHARS], [line[:_LINE_CHARS] for line in lines]
     frames = list(_frames(lines))
+    in_frames = {word for frame in frames for word in (frame.name, path_parts(frame.path))}
     is_long = len(whole.split()) >= _WORDS_OF_A_REPORT or bool(frames)
     asks_for = {role for role, pattern in _ASKS_FOR.items() if pattern.search(title)}
     if is_long and not _IS_ABOUT_TESTS.search(title):
@@ -95,8 +96,8 @@ def read_report(query: str) -> Report:
         all_terms={term: 1 + math.log(count) for term, count in Counter(terms(text)).items()},
         title_words={word.plain for word in map(analyse, WORD.findall(title)) if word.terms},
         title_names={plain for plain, _ in _names(title)},
-        names=dict(list(dict(_names(text)).items())[:_MOST_NAMES]),
-        paths=list(dict.fromkeys(map(path_parts, _PATH.findall(whole))))[:_MOST_NAMES],
+        names=dict([pair for pair in dict(_names(text)).items() if pair[1] not in in_frames][:_MOST_NAMES]),
+        paths=[p for p in dict.fromkeys(map(path_parts, _PATH.findall(whole))) if p not in in_frames][:_MOST_NAMES],
         frames=list(dict.fromkeys(frames[::-1] if _INNERMOST_LAST.search(whole) else frames))[:_MOST_NAMES],
         phrases=list(dict.fromkeys(_phrases([title, *lines])))[:_MOST_PHRASES],
         asks_for=asks_for,
