@@ -84,13 +84,17 @@ def cases_of(brain: Brain, questions: Iterable[Question]) -> Iterator[Case]:
             )
 
 
+def start_of(origin: Path) -> str:
+    then = git(origin, "log", "--no-merges", "-1", f"--skip={COMMITS_BACK}", "--format=%ct").strip()
+    return git(origin, "rev-list", "--first-parent", "-1", f"--before={then}", "HEAD").strip()
+
+
 def collect(origin: Path, model: str, cache: Path | None) -> list[Case]:
     if cache and (kept := cache / f"{origin.name}.pickle").exists():
         return [Case(*each) for each in pickle.loads(kept.read_bytes())]
     head = git(origin, "rev-parse", "HEAD").strip()
-    then = git(origin, "log", "--no-merges", "-1", f"--skip={COMMITS_BACK}", "--format=%ct").strip()
     with scratch_clone(origin, model) as clone:
-        clone.move_to(git(origin, "rev-list", "--first-parent", "-1", f"--before={then}", head).strip())
+        clone.move_to(start_of(origin))
         cases = list(cases_of(clone.brain, clone.commits_until(head)))
     if cache:
         cache.mkdir(parents=True, exist_ok=True)

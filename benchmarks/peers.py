@@ -1,8 +1,8 @@
 """Synaptide beside its peers, on one repository, each through its own MCP server: `make bench REPOSITORY=...`.
 
-The questions are the subjects of its latest commits, and the answers the code files that each changed. Every
-tool gets its own copy of the code, without the history, so none can have learned the answers. The tools take turns,
-a few questions at a time, so that a change in the machine's speed falls on all alike.
+The questions are its latest commits' subjects, or bug reports, and the answers the code files that each changed.
+Every tool gets its own copy of the code, without the history, so none can have learned the answers. The tools take
+turns, a few questions at a time, so that a change in the machine's speed falls on all alike.
 """
 
 import argparse
@@ -23,9 +23,11 @@ from typing import NamedTuple
 import anyio
 import psutil
 from mcp import Client, StdioServerParameters
+from tokenizers import Tokenizer
 
 from contestants import CONTESTANTS, FILES, Contestant, code_files, installed, run
 from stages import load
+from synaptide_adapters.encoders.download import TOKENIZER, fetch
 from synaptide_adapters.git.history import read_history
 
 MOST_GOLD = 5
@@ -64,8 +66,10 @@ class Entry(NamedTuple):
 
 
 def questions_of(repository: Path, given: Path | None, files: set[str], most: int) -> Questions:
-    if given:
-        pairs = [(each["question"], each["gold"]) for each in load(given)["questions"]]
+    if given and "reports" in (data := load(given)):
+        pairs = [(each["text"], each["files"]) for each in data["reports"]]
+    elif given:
+        pairs = [(each["question"], each["gold"]) for each in data["questions"]]
     else:
         pairs = [(commit.subject, commit.files) for commit in read_history(repository, limit=10 * most).commits]
     return [(subject, gold) for subject, changed in pairs if 0 < len(gold := set(changed) & files) <= MOST_GOLD][-most:]
@@ -130,7 +134,10 @@ def megabytes(processes: set[psutil.Process]) -> float:
 
 
 async def compare(entries: list[Entry], questions: Questions, files: set[str]) -> None:
-    starts, recalls, times, edits = (defaultdict(list) for _ in range(4))
+    starts, recalls, times, edits, sizes = (defaultdict(list) for _ in range(5))
+    tokenizer = Tokenizer.from_file(fetch(TOKENIZER))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
     for entry in entries * STARTS:
         entry.contestant.stop()
         starts[entry.name].append(await start_seconds(entry, questions[0][0]))
@@ -151,6 +158,7 @@ async def compare(entries: list[Entry], questions: Questions, files: set[str]) -
                     began = time.perf_counter()
                     text = await answer(client, entry, way, question)
                     times[entry.name, way].append(time.perf_counter() - began)
+                    sizes[entry.name, way].append(len(tokenizer.encode(text)))
                     recalls[entry.name, way].append(len(gold & set(named_files(text, files, entry.tree))) / len(gold))
         memory = {name: megabytes(own) for name, own in processes.items()}
         edited = Counter(path for _, gold in questions for path in sorted(gold) if Path(path).suffix in NEW_FUNCTION)
@@ -158,10 +166,12 @@ async def compare(entries: list[Entry], questions: Questions, files: set[str]) -
             await anyio.sleep(SETTLING_SECONDS)  # semble looks for changes only some seconds after its last build.
             for entry, client in {entry.name: (entry, client) for client, entry, _ in rows}.values():
                 edits[entry.name].append(await edit_seconds(client, entry, path, word))
-        print("| | File recall@5 | First answer | Edit to answer | Restart | Warm query | Memory |\n|" + " --- |" * 7)
+        print("| | File recall@5 | Tokens | First answer | Edit to answer | Restart | Warm query | Memory |")
+        print("|" + " --- |" * 8)
         for _, entry, way in rows:
             print(
-                f"| {entry.name}, `{way}` | {mean(recalls[entry.name, way]):.3f} | {entry.first_answer:.1f} s "
+                f"| {entry.name}, `{way}` | {mean(recalls[entry.name, way]):.3f} "
+                f"| {median(sizes[entry.name, way]):,.0f} | {entry.first_answer:.1f} s "
                 f"| {f'{edit:.2f} s' if (edit := median(edits[entry.name] or [math.inf])) < math.inf else 'never'} "
                 f"| {median(starts[entry.name]):.1f} s | {1000 * median(times[entry.name, way]):.1f} ms "
                 f"| {memory[entry.name]:.0f} MB |"
@@ -172,7 +182,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument(
-        "--questions", type=Path, help="gzipped {questions: [{question, gold}]}, for a tree without history"
+        "--questions", type=Path, help="gzipped {questions: [{question, gold}]} or {reports: [{text, files}]}"
     )
     parser.add_argument("--most", type=int, default=300, help="how many questions")
     parser.add_argument("--peers", type=Path, default=Path(".peers"), help="where the peers are installed")

@@ -1,7 +1,5 @@
 """Questions about a real repository with their answers, each with a brain that knows only what came before it."""
 
-import gzip
-import json
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -14,7 +12,7 @@ from synaptide.core.brain import Brain
 from synaptide.history.index import own_words
 from synaptide.history.storing import take_commits
 from synaptide.index.paths import ASIDE, DOCUMENT, PRODUCT, TEST, role_of
-from synaptide.index.search_index import CACHE_FILE, SearchIndex
+from synaptide.index.search_index import SearchIndex
 from synaptide.local.commits import traced_commits
 from synaptide.local.projects import ProjectIdentity
 from synaptide.service.assembly import open_brain
@@ -88,19 +86,9 @@ def undone(patch: Patch) -> Patch:
 
 
 @contextmanager
-def scratch_clone(origin: Path, model: str, cache: Path | None = None) -> Iterator[Clone]:
-    """`cache` keeps the vectors between runs."""
+def scratch_clone(origin: Path, model: str) -> Iterator[Clone]:
     with tempfile.TemporaryDirectory() as folder:
         top, data = Path(folder, SOURCE).resolve(), Path(folder, "data")
         git(origin, "clone", "-q", "--shared", "--no-checkout", ".", top)
-        with open_brain(Settings(data=data, model="none")):
-            pass
-        if cache:
-            (data / CACHE_FILE).symlink_to(cache.resolve())
         with open_brain(Settings(data=data, roots=[top], model=model)) as brain:
             yield Clone(brain, top)
-
-
-def load_reports(file: Path) -> list[dict]:
-    """Each has the `commit` before its fix, its `text`, and the `files` and `functions` ([file, first, last]) fixed."""
-    return json.loads(gzip.decompress(file.read_bytes()))["reports"]

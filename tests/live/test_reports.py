@@ -61,7 +61,7 @@ def lead(repo, query, label, **stages):
 @pytest.mark.parametrize(
     ("group", "query", "answer", "is_first"),
     [
-        ("report", f"It crashes{FORM}\n{TRACEBACK}", "tally()", True),
+        ("report", f"It crashes{FORM}\n{TRACEBACK}", "tally()", False),
         ("report", f"It crashes{FORM}\nValueError: shelf has no room left", "reserve()", True),
         ("roles", f"A coupon expires at midnight in my test{FORM}", "lapse()", False),
         ("calls", f"The total of `check_out` is rounded{FORM}", "settle()", False),
