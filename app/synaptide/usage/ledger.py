@@ -2,7 +2,7 @@
 
 import base64
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -76,21 +76,27 @@ class Ledger:
 
     def overlap(self, terms: set[str]) -> Vector:
         """For each cued use, the share of these terms that its cue had, the rarer ones counting for more."""
-        held = [(place, terms.intersection(use.terms)) for place, use in enumerate(self.cued)]
-        held = [(place, common) for place, common in held if common]
-        holders = Counter(term for _, common in held for term in common)
-        rarity = {term: math.log(1 + (len(self.cued) + 1) / (holders[term] + 0.5)) for term in terms}
-        overlap = np.zeros(len(self.cued), np.float32)
-        for place, common in held:
-            overlap[place] = math.fsum(rarity[term] for term in common)
-        return overlap / np.float32(math.fsum(rarity.values()) or 1)
+        overlap, total = np.zeros(len(self.cued)), 0.0
+        for term in sorted(terms):
+            places = self._holders.get(term, [])
+            overlap[places] += (rarity := math.log(1 + (len(self.cued) + 1) / (len(places) + 0.5)))
+            total += rarity
+        return (overlap / (total or 1)).astype(np.float32)
+
+    @cached_property
+    def _holders(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for place, use in enumerate(self.cued):
+            for term in use.terms:
+                holders[term].append(place)
+        return holders
 
     def cosines(self, model: str, vector: Vector) -> tuple[NDArray[np.intp], Vector]:
         """The places of the cued uses that have a vector from this model, and its cosine with each."""
         if model not in self._vectors:
             return np.zeros(0, np.intp), np.zeros(0, np.float32)
         places, matrix = self._vectors[model]
-        return places, matrix @ vector
+        return places, np.einsum("ij,j->i", matrix, vector)  # `@` would wake threads, which costs more.
 
     @cached_property
     def _vectors(self) -> dict[str, tuple[NDArray[np.intp], Vector]]:

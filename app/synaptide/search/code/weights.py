@@ -25,5 +25,8 @@ def model_name(is_long: bool, of_files: bool) -> str:
 
 
 def weighed(signals: Mapping[str, Floats], weights: Weights) -> Floats:
-    factors = np.array([weights.get(name, 0) for name in signals], np.float32)
-    return factors @ np.stack(list(signals.values()))
+    total = np.zeros_like(next(iter(signals.values())), np.float32)
+    for name, weight in weights.items():
+        if weight and name in signals:
+            total += signals[name] * np.float32(weight)
+    return total

@@ -10,6 +10,7 @@ from synaptide.index.catalogue import NONE
 from synaptide.index.terms import WORD, analyse, terms
 from synaptide.search.ranking import Ranking
 from synaptide_schema.rows import Fact, Item
+from synaptide_schema.symbols import CODE
 
 SEEDS = 5
 SEED_SPREAD = 2.0
@@ -30,7 +31,10 @@ _CAPITALISED = re.compile(r"(?<!\w)(?=[^\W\d_a-z])\w+(?:[ -](?:of |de )?(?=[^\W\
 
 def mentions(ranking: Ranking) -> None:
     best = ranking.best(SEEDS).tolist()
-    seeds = [slot for slot in best if ranking.index.item(slot).text]
+    items = {slot: ranking.index.item(slot) for slot in best}
+    # A question that finds code takes its second hop along calls, in `fitted`.
+    finds_code = ranking.is_on["fitted"] and any(item.kind == CODE and item.file for item in items.values())
+    seeds = [slot for slot, item in items.items() if item.text and not (finds_code and item.file)]
     if not seeds:
         return
     points, bonus, lenders = ranking.zeros(), ranking.zeros(), np.full(ranking.size, NONE)

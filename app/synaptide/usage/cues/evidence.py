@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from synaptide.index.arrays import highest
 from synaptide.usage.ledger import Ledger, Vector
 
 NEAREST = 30
@@ -43,7 +44,7 @@ def cue_evidence(ledgers: Ledgers, cue: Cue) -> dict[str, float]:
             likeness[places] = (likeness[places] + closeness) / 2
         ages = np.arange(len(likeness), 0, -1)
         pulls = likeness**2 * np.maximum((1 + ages / _AGE_SCALE_USES) ** -0.5, _OLDEST_COUNTS)
-        for place in np.argsort(-pulls, kind="stable")[: min(NEAREST, int(np.count_nonzero(pulls)))]:
+        for place in highest(pulls.astype(np.float32), NEAREST)[: int(np.count_nonzero(pulls))]:
             use = ledger.cued[place]
             for id in use.ends:
                 votes[id] += weight * float(pulls[place]) * use.share
