@@ -114,3 +114,10 @@ def test_edits_one_at_a_time_give_the_graph_of_a_fresh_reading(seed):
         if step % 5 == 4:
             assert graph(view) == graph(take(empty(), {}, after)), step
     assert len(view.record.edges) > len(view.record.nodes) > 20
+
+
+@pytest.mark.parametrize("line", ['import "./b";', "import {} from './b';"])
+def test_an_import_that_names_nothing_is_taken_beside_a_file_that_declares_nothing(line):
+    before = {"a.ts": b"export const a = 1;\n", "b.ts": b"export const b = 1;\n", "logo.png": b"\x89PNG\0\0"}
+    after = before | {"a.ts": line.encode()}
+    assert graph(take(take(empty(), {}, before), before, after)) == graph(take(empty(), {}, after))

@@ -44,7 +44,7 @@ class NameIndex:
         if file:
             self._files[path] = file
         if (known and known.needs) != (file and file.needs):
-            before, after = (set(each.needs.split("\n")) if each else set() for each in (known, file))
+            before, after = (set(each.needs.split("\n")) - {""} if each else set() for each in (known, file))
             _remove(self._needed_by, before - after, (path,))
             _add(self._needed_by, after - before, path)
         if known and file and (known.declarations, known.language) == (file.declarations, file.language):
