@@ -34,7 +34,7 @@ services:
     volumes: ["replica-2:/data", "access:/access"]
 
   falkordb:
-    image: falkordb/falkordb-server:latest
+    image: falkordb/falkordb-server:v4.22.1
     profiles: [team]
     restart: unless-stopped
     environment:

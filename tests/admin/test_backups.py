@@ -156,7 +156,7 @@ def test_a_damaged_brain_names_the_way_back_and_a_signed_backup_is_that_way(tmp_
             run("backup", "keygen", name)
         assert run("backup", "create", "brain.jsonl.gz", "--sign", "key").returncode == 0
         run("stop")
-        [database] = (tmp_path / "data").rglob("graph.kuzu")
+        [database] = (tmp_path / "data").rglob("rows.log")
         database.write_bytes(b"")
         report = run("doctor", "--fix")
         assert report.returncode == 1 and "backup restore --force" in report.stdout and database.exists()

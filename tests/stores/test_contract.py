@@ -8,6 +8,7 @@ import pytest
 
 from synaptide_adapters.stores.base import Query
 from synaptide_adapters.stores.description import EXAMPLES
+from synaptide_adapters.stores.opening import open_store
 from synaptide_schema import limits
 from synaptide_schema.entries import StoredPreferences, SymbolText
 from synaptide_schema.errors import SynaptideError
@@ -78,6 +79,15 @@ def assert_cypher_agrees(store, model):
     assert rows(store, "MATCH (a)-[e]->(b) WHERE e.relation IN ['calls', 'order'] RETURN a.id, e.relation, b.id") == (
         Counter(identity for identity in model.edges if identity[1] in ("calls", "order"))
     )
+    for condition in [
+        "a.id STARTS WITH 's' AND e.relation IN $wanted AND b.id <> ''",
+        "list_contains($wanted, e.relation)" if store.dialect == "kuzu" else "NOT NOT e.relation IN $wanted",
+        "e.relation IN $wanted AND true OR a.id = 'none'",
+        "(CASE WHEN e.relation IN $wanted AND true THEN 1 ELSE 0 END = 1 AND true)",
+        "(e.relation IN $wanted AND a.id <> '')",
+    ]:
+        text = f"MATCH (a:Node)-[e:CALLS]->(b:Node) WHERE {condition} RETURN a.id, e.relation, b.id"
+        assert rows(store, text, wanted=["calls"]) == Counter(each for each in model.edges if each[1] == "calls"), text
     assert set(rows(store, "MATCH (a:Node)-[:CALLS*1..2]->(b:Node) RETURN DISTINCT a.id, b.id")) == (
         two_steps | {(edge.start, edge.end) for edge in calls}
     )
@@ -99,7 +109,7 @@ def test_random_changesets_match_a_model(reopen, seed):
             loaded = store.load()
             wrong = Changeset.between(loaded, model)
             assert (list(wrong.old), list(wrong.new), loaded.revision) == ([], [], model.revision)
-        if chance.random() < 0.15:
+        if chance.random() < 0.4:
             assert_cypher_agrees(store, model)
     store.compact()
     assert_cypher_agrees(store, model)
@@ -173,3 +183,15 @@ def test_every_example_runs_on_an_empty_store(reopen):
 
 def test_no_field_of_a_row_hides_its_type():
     assert [kind.__name__ for kind in Record().tables if "type" in kind._fields] == []
+
+
+def test_a_server_with_a_short_timeout_is_opened_and_asked(tmp_path, falkor):
+    from falkordb import FalkorDB
+
+    server = FalkorDB("127.0.0.1", falkor.port)
+    server.config_set("TIMEOUT_MAX", 5000)
+    try:
+        store = filled(open_store(falkor.fresh_url(), tmp_path), node("a"))
+        assert rows(store, "MATCH (n:Node) RETURN n.id") == {("s:a",): 1}
+    finally:
+        server.config_set("TIMEOUT_MAX", 0)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from synaptide.core.writer import Writer
-from synaptide_adapters.stores.kuzu.generations import Generations
+from synaptide_adapters.stores.kuzu.row_file import RowFile
 from synaptide_adapters.stores.kuzu.store import KuzuStore
 from synaptide_schema.errors import DiskFull, Unavailable
 from synaptide_schema.rows import Node
@@ -16,7 +16,7 @@ FIRST, SECOND = (Node(f"s:{gid}", "s", gid, "code", gid) for gid in "ab")
 
 @pytest.fixture
 def writer(tmp_path):
-    writer = Writer(KuzuStore(tmp_path), list)
+    writer = Writer(KuzuStore(tmp_path / "record"), list)
     yield writer
     writer.close()
 
@@ -36,7 +36,7 @@ def ids(writer):
 
 def test_a_write_in_doubt_is_shown_once_the_store_turns_out_to_hold_it(writer, monkeypatch):
     with monkeypatch.context() as broken:  # The failure comes after the commit.
-        broken.setattr(Generations, "note_acknowledged", failing(OSError(errno.EIO, "I/O error")))
+        broken.setattr(RowFile, "_acknowledge", failing(OSError(errno.EIO, "I/O error")))
         with pytest.raises(Unavailable, match="The store failed"):
             writer.write(lambda draft: draft.put(FIRST))
     assert writer._in_doubt
@@ -50,7 +50,7 @@ def test_a_full_disk_is_named_and_loses_nothing(writer, monkeypatch):
 
     writer.write(lambda draft: draft.put(FIRST))
     with monkeypatch.context() as full:
-        full.setattr(Generations, "switch_to", failing(OSError(errno.ENOSPC, "No space left on device")))
+        full.setattr(RowFile, "switch_to", failing(OSError(errno.ENOSPC, "No space left on device")))
         with pytest.raises(DiskFull, match="Free some space"):
             writer.write(erase)
     writer.write(lambda draft: draft.put(SECOND))

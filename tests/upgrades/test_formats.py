@@ -135,7 +135,8 @@ def test_a_store_is_upgraded_once_and_a_copy_is_kept_in_its_old_format(old):
     "step",
     [
         "synaptide_adapters.data_folder.format_file.mark_current",
-        "synaptide_adapters.stores.kuzu.generations.Generations.switch_to",
+        "synaptide_adapters.stores.kuzu.row_file.write_record",
+        "synaptide_adapters.stores.kuzu.row_file.RowFile._acknowledge",
         "synaptide.admin.upgrading.log.info",
     ],
 )

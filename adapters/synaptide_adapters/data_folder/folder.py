@@ -17,6 +17,8 @@ class Announcement(NamedTuple):
     pid: int
     version: str
     instance: str
+    folder: str = ""
+    """What tells the data folder from a copy of it, which would hold the same announcement."""
 
 
 class DataFolder:
@@ -44,7 +46,14 @@ class DataFolder:
             self.path.chmod(0o700)
 
     def announce(self, announcement: Announcement) -> None:
-        durable.write(self._announcement, json.dumps(announcement._asdict()).encode())
+        """Writes it, unless it stands there already."""
+        announcement = announcement._replace(folder=self._identity())
+        if self.announcement() != announcement:
+            durable.write(self._announcement, json.dumps(announcement._asdict()).encode())
+
+    def _identity(self) -> str:
+        status = self.path.stat()
+        return f"{status.st_dev}:{status.st_ino}"
 
     def withdraw(self) -> None:
         self._announcement.unlink(missing_ok=True)
@@ -53,17 +62,24 @@ class DataFolder:
         """Where the service last said it listens. A killed one leaves this behind."""
         try:
             said = json.loads(self._announcement.read_bytes())
-            return Announcement(*(said[name] for name in Announcement._fields))
-        except (OSError, ValueError, KeyError):
+            found = Announcement(**{name: said[name] for name in Announcement._fields if name in said})
+            return found if found.folder in ("", self._identity()) else None
+        except (OSError, ValueError, TypeError):
             return None
 
     def add_root(self, root: Path) -> None:
         """Let the service read under `root`. A file for each, so that clients need no lock."""
         spelled = os.fsencode(root.resolve())
-        marker = self._roots / hashlib.sha256(spelled).hexdigest()[:16]
-        if not marker.exists():
+        marker = self._roots / _name_for(spelled)
+        if not marker.exists() or marker.read_bytes() != spelled:
             self._roots.mkdir(exist_ok=True)
             durable.write(marker, spelled)
 
     def roots(self) -> list[Path]:
-        return sorted(Path(os.fsdecode(marker.read_bytes())) for marker in self._roots.glob("[!.]*"))
+        """A marker that was cut short would name a wider root, so only one that fits its name counts."""
+        found = ((marker.name, marker.read_bytes()) for marker in self._roots.glob("[!.]*"))
+        return sorted(Path(os.fsdecode(spelled)) for name, spelled in found if name == _name_for(spelled))
+
+
+def _name_for(root: bytes) -> str:
+    return hashlib.sha256(root).hexdigest()[:16]

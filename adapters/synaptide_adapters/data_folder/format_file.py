@@ -18,16 +18,24 @@ def check(folder: Path) -> list[dict[str, object]]:
     if not path.exists():
         return []
     try:
-        applied = list(json.loads(path.read_bytes())["applied"])
+        said = json.loads(path.read_bytes())
+        applied = list(said["applied"])
         version = max((int(entry["version"]) for entry in applied), default=0)
+        if said.get("version", version) != version:
+            raise ValueError("it names two formats")
     except (ValueError, KeyError, TypeError) as error:
-        raise Unavailable(f"{path} is damaged ({error!r}). Put it back from a copy of the data folder.") from None
+        raise Unavailable(f"{path} is damaged ({type(error).__name__}). Delete it, and it is written anew.") from None
     if version > FORMAT_VERSION:
         raise Unavailable(
             f"{folder} is in format {version}, from a newer Synaptide; this one ({__version__}) reads up to "
             f"format {FORMAT_VERSION}. Upgrade Synaptide. Nothing was changed."
         )
     return applied
+
+
+def latest(folder: Path) -> int:
+    """0 for a new folder."""
+    return max((int(str(entry["version"])) for entry in check(folder)), default=0)
 
 
 def mark_current(folder: Path) -> None:

@@ -2,15 +2,20 @@
 
 import gzip
 import json
+import math
 import shutil
 import threading
+import zlib
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
+from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.system import durable
+from synaptide_schema.errors import Invalid
 from synaptide_schema.times import now, to_datetime
 
 _SUFFIX = ".jsonl.gz"
+_SLACK_SECONDS = 600
 Chunks = Callable[[], Iterable[bytes]]
 
 
@@ -21,18 +26,32 @@ class OwnBackups:
         self._lock = threading.RLock()
 
     def files(self) -> list[Path]:
-        """Oldest first."""
-        return sorted(self.folder.glob(f"*{_SUFFIX}"))
+        """Oldest first. One that is dated ahead was taken under a wrong clock, and counts as the oldest."""
+        latest = _name_at(now() + _SLACK_SECONDS)
+        return sorted(self.folder.glob(f"*{_SUFFIX}"), key=lambda path: (path.name < latest, path.name))
+
+    def newest_sound(self) -> tuple[Path, int] | None:
+        """With the revision that it holds."""
+        sound = ((path, _revision_in(path)) for path in reversed(self.files()))
+        return next(((path, revision) for path, revision in sound if revision is not None), None)
+
+    def age(self) -> float:
+        """The seconds since the last one was taken."""
+        ages = (now() - path.stat().st_mtime for path in self.files())
+        return min((age for age in ages if age > -_SLACK_SECONDS), default=math.inf)
 
     def take(self, chunks: Chunks, reason: str, keep: int) -> Path:
-        """Write a backup, and keep only the newest few that were taken for this reason."""
+        """Write a backup, and keep only the newest few sound ones that were taken for this reason."""
         with self._lock:
             self.folder.mkdir(exist_ok=True)
-            path = self.folder / f"{to_datetime(now()):%Y-%m-%dT%H%M%S.%fZ}-{reason}{_SUFFIX}"
+            path = self.folder / f"{_name_at(now())}-{reason}{_SUFFIX}"
             with durable.replacing(path) as file, gzip.GzipFile("", "wb", 3, file) as packed:
                 packed.writelines(chunks())
-            for old in sorted(self.folder.glob(f"*-{reason}{_SUFFIX}"))[:-keep]:
-                old.unlink()
+            others = [each for each in self.files() if each.name.endswith(f"-{reason}{_SUFFIX}") and each != path]
+            if len(others) >= keep:  # A damaged one takes no sound one's place.
+                sound = [each for each in others if _revision_in(each) is not None]
+                for old in set(others) - set(sound[::-1][: keep - 1]):
+                    old.unlink()
             return path
 
     def purge(self, erasures: Collection[float], chunks: Chunks) -> None:
@@ -56,10 +75,30 @@ class OwnBackups:
     def set_aside(self, record: Path) -> Path:
         """Move a damaged record out of the way, to where an expert can still get at it."""
         self.folder.mkdir(exist_ok=True)
-        return record.rename(self.folder / f"{to_datetime(now()):%Y-%m-%dT%H%M%SZ}-damaged")
+        aside = self.folder / f"{_name_at(now())}-damaged"
+        aside.mkdir()
+        for path in record.parent.glob(f"{record.name}*"):
+            path.rename(aside / path.name)
+        record.mkdir()
+        return aside
 
     def _purged_so_far(self) -> list[float]:
         try:
             return list(json.loads(self._purged.read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except (FileNotFoundError, ValueError, TypeError):
             return []
+
+
+def _name_at(time: float) -> str:
+    return f"{to_datetime(time):%Y-%m-%dT%H%M%S.%fZ}"
+
+
+def _revision_in(path: Path) -> int | None:
+    """None if it is damaged."""
+    try:
+        with gzip.open(path) as lines:
+            backup_file.check(lines)
+            lines.seek(0)
+            return int(json.loads(lines.readline())["revision"])
+    except (Invalid, OSError, EOFError, zlib.error):
+        return None

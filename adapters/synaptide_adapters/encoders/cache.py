@@ -15,6 +15,7 @@ from synaptide_adapters.encoders.base import Floats
 log = logging.getLogger(__name__)
 
 STORED = np.dtype("<f2")
+_ROUNDING = 0.005
 BROKEN = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
 
 
@@ -38,8 +39,9 @@ class VectorCache:
         with self._transaction() as database:
             for key in keys:
                 row = database.execute("SELECT vector FROM vectors WHERE key = ? AND model = ?", (key, model))
-                for (vector,) in row:
-                    found[key] = np.frombuffer(vector, STORED).astype(np.float32)
+                for (stored,) in row:
+                    if (vector := _sound(stored)) is not None:
+                        found[key] = vector
         return found
 
     def put(self, model: str, vectors: Mapping[bytes, Floats]) -> None:
@@ -79,6 +81,14 @@ class VectorCache:
         log.warning("The vector cache %s failed (%s). Its vectors will be made again.", self._path, error)
         if error.sqlite_errorcode in BROKEN:
             self._path.unlink(missing_ok=True)
+
+
+def _sound(stored: object) -> Floats | None:
+    """Every vector has the length 1. Damage that leaves it so is too small to change a ranking."""
+    if not isinstance(stored, bytes) or len(stored) % STORED.itemsize:
+        return None
+    vector = np.frombuffer(stored, STORED).astype(np.float32)
+    return vector if np.isfinite(vector).all() and abs(float(vector @ vector) - 1) < _ROUNDING else None
 
 
 def _prepared(path: Path | str) -> sqlite3.Connection:

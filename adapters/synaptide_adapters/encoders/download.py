@@ -5,7 +5,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 """Pinned, so that cached vectors and fitted weights go on meaning the same."""
-TOKENIZER, FULL, QUANTIZED = FILES = "tokenizer.json", "onnx/model.onnx", "onnx/model_quantized.onnx"
+TOKENIZER, WEIGHTS = FILES = "tokenizer.json", "onnx/model_quantized.onnx"
 
 
 def fetch(filename: str) -> str:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Protocol
 
 from synaptide_schema import limits
+from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Delta, Record
 
 TOO_SLOW = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
@@ -34,6 +35,14 @@ class WriteConflict(Exception):
     """Another replica wrote first. Nothing was applied: catch up and plan again."""
 
 
+class DamagedLog(Damaged):
+    """The latest changes cannot be read, or may not all be there. `sound` is the record before them."""
+
+    def __init__(self, message: str, sound: Record | None = None) -> None:
+        super().__init__(message)
+        self.sound = sound
+
+
 class Store(Protocol):
     dialect: str
     is_shared: bool
@@ -51,6 +60,9 @@ class Store(Protocol):
 
     def apply(self, changes: Changeset) -> None:
         """Durably, all or nothing. After an `Unavailable`, only `load` can tell which."""
+
+    def check(self) -> None:
+        """Raises `Damaged` if what it holds is no longer as it was written."""
 
     def revision(self) -> int: ...
 

@@ -164,6 +164,8 @@ _TABLES: dict[type[Row], str] = {
     Supersession: "SUPERSEDES",
     Synapse: "SYNAPSE",
 }
+IN_THE_GRAPH = (*_TABLES, Edge)
+"""The kinds of row that Cypher can ask about."""
 
 
 def shape_of(table: str) -> Shape:

@@ -19,10 +19,12 @@ class IdleTimer:
         self._lock = threading.Lock()
         self._due: float | None = None
 
-    def touch(self) -> None:
+    def touch(self, postpones: bool = True) -> None:
         with self._lock:
             if self._due is None:
                 threading.Thread(target=self._wait, name="resting", daemon=True).start()
+            elif not postpones:
+                return
             self._due = time.monotonic() + self._seconds
 
     def _wait(self) -> None:

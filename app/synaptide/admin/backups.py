@@ -15,7 +15,7 @@ from synaptide_schema.entries import ErasedEdge, LastReset
 from synaptide_schema.errors import NeedsForce
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Parked
-from synaptide_schema.times import DAY, now
+from synaptide_schema.times import DAY
 
 _BEFORE_RESTORE = "before-restore"
 
@@ -26,6 +26,7 @@ def check_may_back_up(brain: Brain) -> None:
 
 def backup(brain: Brain) -> Iterator[bytes]:
     check_may_back_up(brain)
+    brain.writer.mend_store()
     return backup_of(brain.writer)
 
 
@@ -89,11 +90,9 @@ def _become(draft: Draft, wanted: Record, conflicts: list[MergeConflict]) -> Loa
 
 
 def keep_daily(brain: Brain) -> None:
-    erase_from_backups(
-        brain.writer, brain.part(OwnBackups)
-    )  # Another replica, or a service that then crashed, may have erased.
-    newest = max((path.stat().st_mtime for path in brain.part(OwnBackups).files()), default=0)
-    if now() - newest > DAY:
+    # Another replica, or a service that then crashed, may have erased.
+    erase_from_backups(brain.writer, brain.part(OwnBackups))
+    if brain.settings.backups_kept and brain.part(OwnBackups).age() > DAY:
         _take(brain, "daily")
 
 
@@ -102,4 +101,5 @@ def _take(brain: Brain, reason: str) -> Path | None:
         is_empty = not view.record
     if is_empty or not brain.settings.backups_kept:
         return None
+    brain.writer.mend_store()
     return brain.part(OwnBackups).take(lambda: backup_of(brain.writer), reason, brain.settings.backups_kept)

@@ -14,7 +14,7 @@ from synaptide_schema.entries import ItemEntry
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset
 from synaptide_schema.settings import NO_MODEL
-from synaptide_schema.times import DAY, iso, now
+from synaptide_schema.times import DAY, iso
 
 _MIB = 2**20
 _SPARE_DISK = 200 * _MIB
@@ -32,6 +32,9 @@ def examine(brain: Brain, request: Examine) -> Examined:
 
 def _store(brain: Brain, fix: bool) -> CheckResult:
     store = brain.writer.store
+    if brain.writer.mend_store():
+        detail = "Its file had been damaged, and was written anew from the service's memory. Check the disk."
+        return CheckResult(check="store", state="fixed", detail=detail)
     try:
         brain.writer.flush()
         stored = store.load()
@@ -118,6 +121,9 @@ def _backups(brain: Brain) -> CheckResult:
     if not files:
         detail = "None yet; a running service takes one a day." if brain.settings.backups_kept else "Switched off."
         return CheckResult(check="backups", state="ok", detail=detail)
-    newest = files[-1].stat().st_mtime
-    detail = f"{len(files)} in {brain.part(OwnBackups).folder}, the newest from {iso(round(newest))}."
-    return CheckResult(check="backups", state="warning" if now() - newest > 7 * DAY else "ok", detail=detail)
+    backups = brain.part(OwnBackups)
+    if not (sound := backups.newest_sound()) or sound[0] != files[-1]:
+        detail = f"{files[-1]} is damaged. Take another with `synaptide backup create`, and check the disk."
+        return CheckResult(check="backups", state="warning", detail=detail)
+    detail = f"{len(files)} in {backups.folder}, the newest from {iso(round(files[-1].stat().st_mtime))}."
+    return CheckResult(check="backups", state="warning" if backups.age() > 7 * DAY else "ok", detail=detail)

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from synaptide.core.brain import Brain
 from synaptide.core.refs import file_node
+from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
 from synaptide.facts.marks import marks_of
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner
+from synaptide_schema import limits
 from synaptide_schema.api.knowledge import Companion, Impact, Impacted, Subject, TouchedFact
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import FACTS, FILES, gid_of, source_of
@@ -32,7 +34,15 @@ def impact(brain: Brain, request: Impact) -> Impacted:
         ):
             if companion["file"] not in request.files:
                 best.setdefault(companion["file"], companion)
-        return Impacted(facts=_facts(view, nodes, request), companions=list(best.values())[:_MOST_COMPANIONS])
+        facts = _facts(view, nodes, request)
+    reply = Impacted(facts=facts, companions=list(best.values())[:_MOST_COMPANIONS])
+    if len(facts) > limits.TOUCHED_FACTS:
+        reply["facts"] = sorted(facts, key=lambda fact: (not fact["stale"], not fact["changed"]))[
+            : limits.TOUCHED_FACTS
+        ]
+        reply["left_out"] = len(facts) - limits.TOUCHED_FACTS
+    with_texts_cut(reply["facts"])
+    return reply
 
 
 def _facts(view: View, nodes: list[Node], request: Impact) -> list[TouchedFact]:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import numpy as np
 
 from synaptide.briefs import referee
 from synaptide.briefs.brief_text import Material, Note, compose
 from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
 from synaptide.facts.agreement import grouped
 from synaptide.index.arrays import Floats, highest
@@ -16,6 +18,7 @@ from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
 from synaptide.search.commits import telling_commits
 from synaptide.search.confidence import LIKELY, is_confident, relevance
+from synaptide.search.excerpts import best_passage
 from synaptide.search.hits import add_snippets, describe, first_distinct
 from synaptide.search.notices import notice
 from synaptide.search.pipeline import rank
@@ -73,6 +76,7 @@ def context(
         warning, remark = notice(ranking, brain.doubts), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]
+    with_texts_cut(hits, partial(best_passage, weights=ranking.query.weights))
     by_words = ranking.query.vector is None and ranking.is_on["vectors"]
     material = Material(hits, notes, commits, code, handles, ranking.query.weights, by_words)
     text, hits, commits = compose(material, request)

@@ -42,6 +42,8 @@ def _markdown(reply: "Impacted") -> str:
         ],
     }
     text = "\n\n".join(f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines)
+    if more := reply.get("left_out"):
+        text += f"\n\nIt touches {more:,} more facts."
     return text or "Nothing known bears on this change."
 
 

@@ -1,5 +1,6 @@
 """Syncing, listing and deleting sources."""
 
+from operator import attrgetter, countOf
 from pathlib import Path
 
 import orjson
@@ -22,12 +23,15 @@ from synaptide_schema.api.code import Follow
 from synaptide_schema.api.sources import LearnFrom, SourceInfo, Sources, Synced, SyncOptions
 from synaptide_schema.entries import Layer, LiveSource
 from synaptide_schema.errors import Conflict, Invalid, NeedsForce, NotFound
-from synaptide_schema.ids import check_source, source_for_folder
+from synaptide_schema.ids import check_source, loosely, source_for_folder
+from synaptide_schema.record import Record
 from synaptide_schema.rows import Source
 from synaptide_schema.snapshot import Snapshot
 from synaptide_schema.times import iso, iso_or_none, now
 
 _GUARDED_FROM_NODES = 20
+
+_SOURCE = attrgetter("source")
 
 
 def check_may_sync(brain: Brain, source: str) -> None:
@@ -133,16 +137,17 @@ def delete_source(brain: Brain, source: str) -> Synced:
 
 
 def list_sources(brain: Brain) -> Sources:
-    with brain.reading() as view:
+    with brain.writer.reading(brain.caller, brain.overlay, needs=()) as view:
         known = (source for _, source in sorted(view.record.sources.items()) if brain.caller.reaches(source.name))
         return Sources(sources=[_describe(view, source) for source in known])
 
 
 def _describe(view: View, source: Source) -> SourceInfo:
+    waiting = view.waiting.get(loosely(source.name)) or Record()
     return SourceInfo(
         source=source.name,
-        nodes=len(view.nodes_of(source.name)),
-        edges=len(view.edges_of(source.name)),
+        nodes=len(view.nodes_of(source.name)) + countOf(map(_SOURCE, waiting.nodes.values()), source.name),
+        edges=len(view.edges_of(source.name)) + countOf(map(_SOURCE, waiting.edges.values()), source.name),
         path=source.path,
         commit=source.commit,
         at=iso_or_none(source.at),

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from synaptide.core.overlays import Overlay
 from synaptide.core.view import View
+from synaptide.core.waiting import Needs
 from synaptide.core.writer import Plan, T, Writer
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_schema.callers import LOCAL, Caller
@@ -34,6 +35,8 @@ class Brain:
     """That checkout's folder, if it is on the service's machine."""
     doubts: tuple[str, ...] = ()
     """Why the code that is asked about may not be as it is on disk."""
+    needs: Needs = None
+    """The sources that the request is confined to, so that soon after a start it need not wait for the others."""
 
     def part(self, kind: type[Part]) -> Part:
         return cast(Part, self.parts[kind])
@@ -46,7 +49,7 @@ class Brain:
 
     def reading(self) -> AbstractContextManager[View]:
         """The view, which stands still within the block. Neither write nor read again inside it."""
-        return self.writer.reading(self.caller, self.overlay)
+        return self.writer.reading(self.caller, self.overlay, self.needs)
 
     def write(self, action: str, plan: Plan[T], dry_run: bool = False) -> T:
         """Apply a plan durably. `action` names it in messages and in the audit log."""
@@ -59,7 +62,7 @@ class Brain:
     def write_soon(self, action: str, plan: Plan[T]) -> T:
         """Apply a learning signal: seen at once, and on disk within two seconds."""
         self.caller.require("write", action)
-        return self.writer.write_soon(plan, self.caller, self.overlay)
+        return self.writer.write_soon(plan, self.caller, self.overlay, self.needs)
 
     def roots(self) -> list[Path]:
         return [*(root.resolve() for root in self.settings.roots), *self.folder.roots()]

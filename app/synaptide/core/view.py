@@ -33,9 +33,13 @@ _WITH_ENDS = (*get_args(Relation), Parked, Tombstone)
 
 
 class View:
-    def __init__(self, record: Record, indexes: Iterable[Index] = (), erases: bool = False) -> None:
+    def __init__(
+        self, record: Record, indexes: Iterable[Index] = (), erases: bool = False, waiting: Mapping[str, Record] = {}
+    ) -> None:
         """`erases` has the indexes clear whatever they keep on disk of rows that are not in this record."""
         self.record = Record()
+        self.waiting = dict(waiting)
+        """Soon after a start, the rows that are not in the view yet. See `core.waiting`."""
         self.caller = LOCAL
         self.slots: dict[str, int] = {}
         """A number for each item, by which indexes keep arrays. A slot is never given to another item."""

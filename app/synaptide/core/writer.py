@@ -1,6 +1,7 @@
 """The one writer. It applies changesets in turn to the store and the view, and keeps the two in step."""
 
 import contextlib
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -11,11 +12,15 @@ from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay, OverlayStage
 from synaptide.core.read_write_lock import ReadWriteLock
 from synaptide.core.view import Commit, Index, View
+from synaptide.core.waiting import Needs, set_aside
 from synaptide_adapters.stores.base import Query, Rows, Store, WriteConflict
 from synaptide_schema import limits
 from synaptide_schema.callers import LOCAL, Caller
-from synaptide_schema.errors import Busy, SynaptideError, Unavailable
+from synaptide_schema.errors import Busy, Damaged, SynaptideError, Unavailable
+from synaptide_schema.ids import loosely
 from synaptide_schema.record import Changeset, Record
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Plan = Callable[[Draft], T]
@@ -40,6 +45,8 @@ class Writer:
         self._view_lock = ReadWriteLock()
         self._turn = threading.RLock()
         self._places = threading.BoundedSemaphore(limits.QUEUED_WRITES)
+        self._signal_places = threading.BoundedSemaphore(limits.QUEUED_WRITES)
+        """Apart from the others, so that events which nobody waits for cannot have a fact refused."""
         self._query_places = threading.BoundedSemaphore(limits.QUEUED_QUERIES)
         self._saver = ThreadPoolExecutor(1, "store")
         self._unsaved: Changeset | None = None
@@ -48,13 +55,16 @@ class Writer:
         self._saving: _Saving | None = None
         self._in_doubt = False
         """Set when a write failed, so that the store may or may not hold it."""
-        self._view = View(store.load(), make_indexes())
+        record = store.load()
+        waiting = {} if store.is_shared else set_aside(record)
+        self._view = View(record, make_indexes(), waiting=waiting)
         self._saved_revision = self._view.record.revision
         self._stage = OverlayStage(self._view)
 
     @contextlib.contextmanager
-    def reading(self, caller: Caller = LOCAL, overlay: Overlay | None = None) -> Iterator[View]:
+    def reading(self, caller: Caller = LOCAL, overlay: Overlay | None = None, needs: Needs = None) -> Iterator[View]:
         """The view, which stands still within the block. Neither write nor read again inside it."""
+        self.take_in(needs)
         if not self._is_current():
             with self._turn:
                 self._catch_up()
@@ -93,9 +103,12 @@ class Writer:
                     return reply, changes
         raise Busy("Other replicas keep writing first. Try again.")
 
-    def write_soon(self, plan: Plan[T], caller: Caller = LOCAL, overlay: Overlay | None = None) -> T:
+    def write_soon(
+        self, plan: Plan[T], caller: Caller = LOCAL, overlay: Overlay | None = None, needs: Needs = None
+    ) -> T:
         """Apply the plan to the view now, and to the store at the next flush."""
-        with self.turn():
+        with _queued(self._signal_places, f"{limits.QUEUED_WRITES} events"), self._turn:
+            self.take_in(needs)
             if len(self._unsaved_plans) >= _MOST_UNSAVED_PLANS:
                 self.flush()
             self._catch_up()
@@ -160,7 +173,47 @@ class Writer:
     def turn(self) -> Iterator[None]:
         """Holds other writers off."""
         with _queued(self._places, f"{limits.QUEUED_WRITES} writes"), self._turn:
+            self.take_in(None)
             yield
+
+    @property
+    def waiting(self) -> list[str]:
+        """The sources that are not in the view yet."""
+        return list(self._view.waiting)
+
+    def take_in(self, needs: Needs) -> None:
+        """Brings these sources into the view, if they still wait."""
+        for name in self.waiting if needs is None else map(loosely, needs) if self._view.waiting else ():
+            if name in self._view.waiting:
+                with self._turn:
+                    self._take_in(name)
+
+    def _take_in(self, name: str) -> None:
+        view = self._view
+        if (part := view.waiting.get(name)) is None:
+            return
+        self._show(None)
+        self._stage.forget_drafts()
+        part.revision = view.record.revision
+        commit = view.prepare(Changeset(Record(revision=part.revision), part))
+        with self._view_lock.exclusive():
+            view.waiting = {name: other for name, other in view.waiting.items() if other is not part}
+            commit()
+
+    def mend_store(self) -> bool:
+        """If the store was damaged while the service ran, writes it anew from memory. Says whether it was."""
+        try:
+            self.store.check()
+        except Damaged as damage:
+            log.warning("%s. It is written anew from memory.", damage)
+            with self.turn():
+                wait([self._saving.done] if self._saving else [])
+                self._show(None)
+                self.store.replace(self._view.record)
+                self._saving, self._unsaved, self._unsaved_plans = None, None, []
+                self._saved_revision = self._view.record.revision
+            return True
+        return False
 
     def query(self, query: Query) -> Rows:
         """Run a caller's Cypher on all that has been written so far."""
@@ -188,7 +241,7 @@ class Writer:
     def close(self) -> None:
         with self._turn:
             try:
-                if self.has_unsaved:
+                if not self.mend_store() and self.has_unsaved:
                     self.flush()
             finally:
                 self._saver.shutdown()
@@ -259,6 +312,7 @@ class Writer:
 
     def _catch_up(self) -> None:
         if self._in_doubt:
+            self.mend_store()
             self.reload()
         if self._is_current():
             return

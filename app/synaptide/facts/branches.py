@@ -24,9 +24,12 @@ def note_branch(draft: Draft, fact: Fact, is_new: bool) -> None:
 def note_endings(draft: Draft, stated: Sequence[Fact], clock: float) -> None:
     """After the caller has stored or retired these facts. What that ended on a branch still holds on the others."""
     view, branch = draft.view, draft.view.caller.branch
-    if not (branch or view.all(EndedOnBranch)):
-        return
-    for id in Versions(draft, list(stated)).facts if stated else ():
+    # An ending may lie anywhere in the line. Without one, only a fact that has changed can be concerned.
+    if stated and view.all(EndedOnBranch):
+        ids = list(Versions(draft, list(stated)).facts)
+    else:
+        ids = [fact.id for fact in draft.drafted(Fact)] if stated and branch else []
+    for id in ids:
         before, after = view.record.facts.get(id), draft.get(Fact, id)
         if not (before and after):
             continue

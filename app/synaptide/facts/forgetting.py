@@ -11,6 +11,7 @@ from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named
 from synaptide.core.view import View
 from synaptide.facts.validity import close_gap, revived, settle_validity
+from synaptide_schema import limits
 from synaptide_schema.api.facts import Similar
 from synaptide_schema.api.forgetting import (
     EdgeRef,
@@ -43,7 +44,7 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
             id = _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
         else:
             id = _forget_ref(draft, request.ref or "", request.source, request.permanent)
-        again = [Similar(id=fact.id, text=fact.text) for fact in revived(draft, now())]
+        again = [Similar(id=fact.id, text=fact.text[: limits.NAME_CHARS]) for fact in revived(draft, now())]
         return Forgotten(id=id, permanent=request.permanent, revived=again)
 
     return brain.write("erase" if request.permanent else "forget", plan)

@@ -8,6 +8,7 @@ import orjson
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
+from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
 from synaptide.facts.agreement import grouped
 from synaptide.facts.branches import other_branch
@@ -99,7 +100,7 @@ def list_facts(brain: Brain, filters: FactFilter) -> FactPage:
                 if info["holds"] and (rivals := grouped(view, [fact], holding)[0].rivals_of(fact)):
                     info["conflicts"] = rivals
         return FactPage(
-            facts=described,
+            facts=with_texts_cut(described),
             total=len(kept),
             next=orjson.dumps(_place(page[-2])).hex() if len(page) > filters.limit else None,
         )

@@ -52,7 +52,7 @@ def similar_facts(brain: Brain, id: str) -> list[Similar]:
                 if alike >= ALIKE or meaning[slot] >= ALIKE_IN_MEANING:
                     likeness[slot] = alike
         best = sorted(likeness, key=lambda slot: -likeness[slot])[:MOST_SIMILAR]
-        return [Similar(id=item.id, text=item.text) for item in map(index.item, best)]
+        return [Similar(id=item.id, text=item.text[:ENCODED_CHARS]) for item in map(index.item, best)]
 
 
 def _wording(item: Item) -> set[str]:

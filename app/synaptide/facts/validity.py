@@ -10,12 +10,15 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import chain
+from operator import attrgetter
 
 import orjson
 
 from synaptide.core.draft import Draft
 from synaptide_schema.rows import Fact, Supersession, Tombstone
 
+_time_and_arrival = attrgetter("at", "sequence", "id")
 Topic = tuple[str | None, str]
 RETIRED = "retired"
 """The key in a retired fact's `props`. It holds the expiry that the fact had before, for undoing."""
@@ -43,6 +46,8 @@ def is_called_off(fact: Fact) -> bool:
 
 def settle_validity(draft: Draft, facts: Collection[Fact]) -> None:
     """Call this once these facts have come, gone or changed, with both versions of one that changed."""
+    if len(facts) == 1 and _continues_its_line(draft, *facts):
+        return
     versions = Versions(draft, facts)
     for row in versions.derived:
         draft.drop(row)
@@ -59,6 +64,27 @@ def settle_validity(draft: Draft, facts: Collection[Fact]) -> None:
         if successor and not draft.get(Supersession, (successor, id)):
             draft.put(Supersession(successor, id, stated=False))
         after[id] = id, end if is_called_off(fact) else min(end, fact.at), is_replaced or fact.stamped
+
+
+def _continues_its_line(draft: Draft, fact: Fact) -> bool:
+    """Settles the usual case without walking the line: a new latest version, which changes only the one before it."""
+    view, topic = draft.view, topic_of(fact)
+    if not topic or view.item(fact.id) or draft.rows()[0] or draft.drafted(Fact) != [fact] or draft.drafted(Tombstone):
+        return False
+    known = chain(view.on_topic(*topic), view.forgotten_on_topic(*topic))
+    last = max(known, key=_time_and_arrival, default=None)
+    if not (last and draft.get(Fact, last.id) and _time_and_arrival(last) < _time_and_arrival(fact)):
+        return False
+    is_tied = draft.attached(fact.id, [Supersession]) or any(
+        row.end == last.id for row in draft.attached(last.id, [Supersession])
+    )
+    if is_tied or is_called_off(last) or is_called_off(fact) or fact.stamped > last.stamped:
+        return False
+    until = min(fact.at, math.inf if last.expires_at is None else last.expires_at)
+    draft.put(fact._replace(valid_until=fact.expires_at, ended=is_retired(fact)))
+    draft.put(last._replace(valid_until=until, ended=fact.stamped or is_retired(last)))
+    draft.put(Supersession(fact.id, last.id, stated=False))
+    return True
 
 
 def close_gap(draft: Draft, fact: Fact) -> list[Fact]:
@@ -167,10 +193,6 @@ class Versions:
                     successors.setdefault(step, id)
                     toward_head[step], step = id, following
         return successors
-
-
-def _time_and_arrival(fact: Fact) -> tuple[float, int, str]:
-    return fact.at, fact.sequence, fact.id
 
 
 def _grouped(pairs: Iterable[tuple[str, ...]]) -> dict[str, list[str]]:

@@ -58,10 +58,12 @@ def post(
 def _announced(data: str) -> tuple[str, str]:
     try:
         with open(os.path.join(data, "service.json"), "rb") as file:
-            said = json.load(file)
-    except FileNotFoundError:
-        raise ServiceDown from None
-    return said["url"], said["instance"]
+            said, status = json.load(file), os.stat(data)
+        if said.get("folder") in (None, f"{status.st_dev}:{status.st_ino}"):  # Else it was copied from another.
+            return said["url"], said["instance"]
+    except (FileNotFoundError, ValueError, KeyError):
+        pass
+    raise ServiceDown
 
 
 def _exchange(place: tuple[str, int], secure_host: str | None, request: bytes, seconds: float) -> bytes:

@@ -54,7 +54,7 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         # Waiting writes and queries hold a thread each, and must leave some for reads.
         anyio.to_thread.current_default_thread_limiter().total_tokens = (
-            limits.QUEUED_WRITES + limits.QUEUED_QUERIES + _THREADS_FOR_READS
+            2 * limits.QUEUED_WRITES + limits.QUEUED_QUERIES + _THREADS_FOR_READS
         )
         yield
 

@@ -85,21 +85,31 @@ _SOURCE_FIELDS = ("source", "sources", "project")
 
 
 async def _in_the_checkout(request: Request) -> Brain:
+    return await run_in_threadpool(as_it_is_now, request.state.brain, await _asker(request))
+
+
+async def _in_its_sources(request: Request) -> Brain:
+    asker = await _asker(request)
+    return await run_in_threadpool(as_it_is_now, request.state.brain, asker._replace(is_confined=True))
+
+
+async def _asker(request: Request) -> Asker:
     fields = await request.json() if isinstance(request, _ReadRequest) else None
     given = {**request.query_params, **request.path_params, **(fields if isinstance(fields, dict) else {})}
     values = [given.get(name) for name in _SOURCE_FIELDS]
     named = [each for value in values for each in (value if isinstance(value, list) else [value])]
-    asker = Asker(
+    return Asker(
         [name for name in named[: limits.LINKS] if isinstance(name, str)],
         unquote(request.headers.get(FOLDER_HEADER, ""), errors="surrogateescape").replace("\0", ""),
         request.headers.get(CHECKOUT_HEADER, ""),
         has_edited=given.get("edited") is True,
     )
-    return await run_in_threadpool(as_it_is_now, request.state.brain, asker)
 
 
 CheckoutDep = Annotated[Brain, Depends(_in_the_checkout)]
 """The brain with the code as the asker has it on disk."""
+ConfinedDep = Annotated[Brain, Depends(_in_its_sources)]
+"""The same, for a route that tells nothing from outside the sources that it is given."""
 
 
 async def _level(brain: CheckoutDep) -> Brain:

@@ -47,13 +47,19 @@ def run(brain: Brain, settings: Settings) -> None:
             if is_idle or brain.folder.stop_request.exists():
                 stop()
 
+        def announce(brain: Brain) -> None:
+            """Again and again, since without its file no client could find the service, nor start another."""
+            if brain.folder.path.exists():
+                brain.folder.announce(Announcement(url, os.getpid(), __version__, instance))
+
         for name in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it is done.
             signal.signal(name, stop)
         url = _url(listener)
         brain.folder.stop_request.unlink(missing_ok=True)
-        brain.folder.announce(Announcement(url, os.getpid(), __version__, instance))
+        announce(brain)
         log.info("Serving %s at %s", brain.folder.path, url)
-        with jobs.running([*jobs.JOBS, jobs.Job("stop", 0.2, stop_if_asked)], brain, activity):
+        own = [jobs.Job(job.__name__, 0.2, job, needs_every_source=False) for job in (stop_if_asked, announce)]
+        with jobs.running([*jobs.JOBS, *own], brain, activity):
             server.run([listener])
 
 

@@ -75,6 +75,8 @@ class EmbeddingIndex:
         """Why there is no encoder."""
         self.baseline = 0.0
         """The cosine of unrelated texts, which is near 0 for some models and near .7 for others."""
+        self.has_every_item = True
+        """Until it has, a cached vector that it does not use may yet be wanted."""
         self.items, self.words = VectorTable(), VectorTable()
         self.word_numbers: dict[str, int] = {}
         self.terms: list[str] = []
@@ -193,7 +195,9 @@ class EmbeddingIndex:
         while not self._closing:
             try:
                 encoder = self._open()
-                if len(self._cache) > STALE_CACHE * (len(self._items) + len(self._spelled)):
+                while not self.has_every_item and self._embed_next(encoder):
+                    pass
+                if self.has_every_item and len(self._cache) > STALE_CACHE * (len(self._items) + len(self._spelled)):
                     self.erase_unused()
                 while self._embed_next(encoder):
                     pass

@@ -69,6 +69,7 @@ class SearchIndex:
                 self.embeddings.update(items)
             if changes.erases:
                 self.embeddings.erase_unused()
+            self.embeddings.has_every_item = not view.waiting
             self.embeddings.start()
 
         return commit

@@ -33,7 +33,7 @@ def running(folder: DataFolder) -> Announcement | None:
         with socket.create_connection((host.strip("[]"), int(port)), timeout=30) as connection:
             connection.sendall(f"GET /healthz HTTP/1.0\r\nHost: {address}\r\n\r\n".encode())
             reply = connection.makefile("rb").read(4096)
-    except OSError:
+    except (OSError, ValueError, OverflowError):
         return None
     return announced if announced.instance.encode() in reply else None
 
@@ -45,19 +45,33 @@ def ensure(folder: DataFolder) -> str:
             return service.url
         stop(folder)
     deadline = time.monotonic() + _START_SECONDS
-    process = start(folder)
+    process = None
     while not (service := running(folder)):
         if time.monotonic() > deadline:
             raise Unavailable(f"The service did not start within {_START_SECONDS} seconds. See {folder.log}.")
-        if process.poll() == FOLDER_IN_USE:  # Another is starting, and will answer, or stopping, and will make room.
-            time.sleep(1)
-            process = process if running(folder) else start(folder)
+        if not process or process.poll() == FOLDER_IN_USE:
+            # One that holds the folder is starting, and will answer, or stopping, and will make room.
+            process = None if _is_held(folder) else start(folder)
         elif process.poll() == DAMAGED:
             raise Damaged(_last_words(folder))
         elif process.poll() is not None:
             raise Unavailable(f"The service could not start. {_last_words(folder)}")
         time.sleep(_POLL_SECONDS)
     return service.url
+
+
+def _is_held(folder: DataFolder) -> bool:
+    if not folder.lock.exists():
+        return False
+    import filelock
+
+    try:
+        with filelock.FileLock(folder.lock, timeout=0):
+            return False
+    except filelock.Timeout:
+        return True
+    except OSError:  # Starting the service names the cause.
+        return False
 
 
 def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
@@ -97,17 +111,20 @@ def spawn(
 
 def stop(folder: DataFolder) -> bool:
     """Ask the service to stop, and wait until it has let go of the folder. False if none was running."""
-    import filelock
-
-    if not running(folder):
+    if not (_is_held(folder) or running(folder)):
         return False
-    folder.stop_request.touch()
-    try:
-        with filelock.FileLock(folder.lock, timeout=_STOP_SECONDS):
-            folder.stop_request.unlink(missing_ok=True)
-            folder.withdraw()
-    except filelock.Timeout:
-        raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.") from None
+    deadline, asked = time.monotonic() + _STOP_SECONDS, None
+    while (service := running(folder)) or _is_held(folder):
+        if time.monotonic() > deadline:
+            raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.")
+        if asked and service not in (None, asked):  # Another client has started the next one already.
+            return True
+        if not asked:  # One that is still starting clears the request, so it is made until one that answers has it.
+            folder.stop_request.touch()
+            asked = service
+        time.sleep(_POLL_SECONDS)
+    folder.stop_request.unlink(missing_ok=True)
+    folder.withdraw()
     return True
 
 

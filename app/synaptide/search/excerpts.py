@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ STRETCHES = 4
 """An excerpt is this many stretches long, and starts at the start of one."""
 ELLIPSIS = "…"
 OPENING_CHARS = 4
+_NEAR_CHARS = 20_000
 _FADES_DOWN, _FADES_UP = 0.6, 0.4
 """What a line is worth for following a match, and for coming before one."""
 _STARTS_PROSE = re.compile(r"""\s*(?:[ru]?\"\"\"|[ru]?'''|#(?:\s|$)|//|/\*|\*(?:\s|/|$))""")
@@ -29,11 +31,26 @@ def best_lines(text: str, weights: Mapping[str, float]) -> tuple[int, str]:
 def best_passage(text: str, chars: int, weights: Mapping[str, float]) -> str:
     if len(text) <= chars:
         return text
+    if len(text) > _NEAR_CHARS:
+        offset = _near_the_query(text, weights)
+        near = ELLIPSIS * bool(offset) + text[offset : offset + max(_NEAR_CHARS - 1, chars + 1)]
+        if chars >= _NEAR_CHARS // 2:
+            return shortened(near, chars)
+        text = near
     stretches = textwrap.wrap(text, max(chars // STRETCHES, 1), expand_tabs=False, replace_whitespace=False)
     start = _best_start(stretches, STRETCHES, weights)
     if not start:
         return shortened(text, chars)
     return shortened(ELLIPSIS + " ".join(stretches[start : start + STRETCHES + 1]), chars)
+
+
+def _near_the_query(text: str, weights: Mapping[str, float]) -> int:
+    """Where to read a text that is too long to analyse: at the block in which most of the query's words first occur."""
+    lowered, worth = text.lower(), defaultdict[int, float](float)
+    for term, weight in weights.items():
+        if (place := lowered.find(term.rstrip("ie") or term)) >= 0:
+            worth[place // (_NEAR_CHARS // 2)] += weight
+    return max(worth, key=worth.__getitem__, default=0) * (_NEAR_CHARS // 2)
 
 
 def shortened(text: str, chars: int) -> str:

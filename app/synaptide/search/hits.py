@@ -23,6 +23,8 @@ UNRELATED = 0.25
 """A hit with less similarity than this, and none of the query's words, would not have been found on its own."""
 LONGEST_PATH = 4
 PLACES = 3
+_COMPARED_CHARS = 20_000
+"""A longer fact is a duplicate only of the very same text."""
 _FIRST_CAPITAL = re.compile(r"^[A-Z][a-z]+(?=\s)")
 _FULL_STOP = re.compile(r"(?<=\w)\.$")
 
@@ -55,7 +57,8 @@ def _gist(view: View, item: Item) -> object:
     """
     if not isinstance(item, Fact):
         return item.id
-    text = _FULL_STOP.sub("", _FIRST_CAPITAL.sub(lambda word: word[0].lower(), item.text.strip()))
+    is_long = len(item.text) > _COMPARED_CHARS
+    text = "" if is_long else _FULL_STOP.sub("", _FIRST_CAPITAL.sub(lambda word: word[0].lower(), item.text.strip()))
     words = tuple(word for word in text.split() if word != "the")
     subjects = frozenset(link.end for link in view.at(Link, item.id) if link.start == item.id)
     return item.project, item.author, item.title, words or item.text, subjects, *marks_of(view, item).items()

@@ -1,8 +1,12 @@
 """A search: the ranking, and the hits taken from it."""
 
+from functools import partial
+
 from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
 from synaptide.search.commits import commit_hits, wants_commits
 from synaptide.search.confidence import is_confident
+from synaptide.search.excerpts import best_passage
 from synaptide.search.hits import add_snippets, take_hits
 from synaptide.search.notices import notice
 from synaptide.search.pipeline import rank
@@ -24,6 +28,7 @@ def search(brain: Brain, request: Search) -> Found:
             found["confident"] |= commits[0]["score"] >= WORD_POINTS / 2
         if request.snippets:
             add_snippets(ranking, found["hits"])
+    with_texts_cut(found["hits"], partial(best_passage, weights=ranking.query.weights))
     log_query(
         brain, request.user, request.query, [hit["id"] for hit in found["hits"] if hit["id"] in ranking.view.slots]
     )

@@ -1,5 +1,6 @@
 """Opens a brain: its folder, store, indexes and the state that features keep in memory."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -22,10 +23,11 @@ from synaptide.usage.beliefs.recent_briefs import RecentBriefs
 from synaptide.usage.cues.vectors import CueTexts
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.query_log import UnsavedQueries
-from synaptide_adapters.data_folder import format_file
+from synaptide_adapters.data_folder import backup_file, format_file
 from synaptide_adapters.data_folder.audit_file import AuditFile
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_adapters.stores.base import DamagedLog
 from synaptide_adapters.stores.opening import open_store
 from synaptide_schema.errors import Conflict, Damaged, Unavailable
 
@@ -39,6 +41,8 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         stack.enter_context(_naming_the_way_back(backups))
         indexer = Indexer(settings, folder.path)
         stack.callback(indexer.close)
+        if not (settings.store or folder.record.exists()) and format_file.latest(folder.path) == 1:
+            raise Damaged(f"{folder.record} is missing")  # Later formats leave a note by which the store can tell.
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
@@ -61,10 +65,16 @@ def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
     try:
         yield
     except Damaged as damage:
-        newest = next(reversed(backups.files()), "YOUR_BACKUP")
+        newest, revision = backups.newest_sound() or (None, 0)
+        if isinstance(damage, DamagedLog) and (sound := damage.sound) and sound.revision > revision:
+            newest = backups.take(lambda: backup_file.write(sound, sound.revision), "rescued", keep=1)
+            way = f"What lies before the damage, up to revision {sound.revision}, was saved. To go on from there"
+        else:
+            way = "To go back to a backup"
+        without = "" if newest else " Without one, delete the data folder to start anew."
         raise Damaged(
             f"The brain is damaged, and was left as it is: {str(damage).rstrip('.')}. "
-            f"To go back to a backup, run `synaptide backup restore --force {newest}`."
+            f"{way}, run `synaptide backup restore --force {shlex.quote(str(newest or 'YOUR_BACKUP'))}`.{without}"
         ) from None
 
 
@@ -75,7 +85,7 @@ def holding(folder: DataFolder) -> Iterator[None]:
     try:
         format_file.check(folder.path)
         folder.create()
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=0.2)  # A client may be looking whether it is held.
     except filelock.Timeout:
         raise Conflict(
             f"Another Synaptide service is using {folder.path}. Run `synaptide stop`, or pass another --data."

@@ -28,6 +28,7 @@ class Job(NamedTuple):
     run: Callable[[Brain], object]
     idle_seconds: float = 0
     """Run only when no request has come for this long."""
+    needs_every_source: bool = True
 
 
 def save_signals(brain: Brain) -> None:
@@ -36,8 +37,13 @@ def save_signals(brain: Brain) -> None:
         brain.writer.flush_aside()
 
 
+def take_in_a_source(brain: Brain) -> None:
+    brain.writer.take_in(brain.writer.waiting[:1])
+
+
 JOBS = [
-    Job("save-signals", 0.2, save_signals),
+    Job("save-signals", 0.2, save_signals, needs_every_source=False),
+    Job("take-in", 0.1, take_in_a_source, idle_seconds=1, needs_every_source=False),
     Job("save-queries", 1, query_log.save_queries),
     Job("drop-old-work", 3600, working_memory.drop_old_lines),
     Job("drop-old-tasks", 3600, drop_old_tasks),
@@ -72,7 +78,8 @@ def running(jobs: list[Job], brain: Brain, activity: Activity) -> Iterator[None]
     def repeat(job: Job) -> None:
         while not stopping.wait(job.every_seconds):
             try:
-                if activity.idle_seconds() >= job.idle_seconds:
+                is_ready = not (job.needs_every_source and brain.writer.waiting)
+                if is_ready and activity.idle_seconds() >= job.idle_seconds:
                     job.run(brain)
             except Exception:
                 log.exception("The job %s failed", job.name)

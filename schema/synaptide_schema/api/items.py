@@ -29,3 +29,5 @@ class Marks(TypedDict):
     """The text is from a decision record that is not in force, such as one that is superseded or only proposed."""
     conflicts: NotRequired[list[str]]
     """In a brief, or where asked for, the ids of the facts that may contradict it. The newer comes first."""
+    truncated: NotRequired[bool]
+    """Its text was cut, to keep the reply small. `GET /v1/nodes/{id}` has all of it."""

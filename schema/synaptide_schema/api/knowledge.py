@@ -1,6 +1,6 @@
 """Concepts, tools, and what a change bears on."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
@@ -77,3 +77,5 @@ class Companion(TypedDict):
 class Impacted(TypedDict):
     facts: list[TouchedFact]
     companions: list[Companion]
+    left_out: NotRequired[int]
+    """How many more facts it touches than one answer names."""

@@ -37,7 +37,7 @@ def _bindable(value: Any) -> Any:
 def answer(graph: RecordGraph, query: Query, write: bool) -> Rows:
     run = graph.graph.query if write else graph.graph.ro_query
     try:
-        result = run(query.text, query.parameters, timeout=limits.CYPHER_SECONDS * 1000)
+        result = run(query.text, query.parameters, timeout=graph.timeout(limits.CYPHER_SECONDS * 1000))
     except redis.BusyLoadingError:
         raise
     except (redis.ResponseError, ValueError, OverflowError) as error:

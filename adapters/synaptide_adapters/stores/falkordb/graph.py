@@ -31,9 +31,16 @@ class Head(NamedTuple):
 class RecordGraph:
     def __init__(self, graph: Graph, cipher: Cipher) -> None:
         self.graph, self.cipher = graph, cipher
+        self._longest_ms = _PATIENCE_MS
+        with contextlib.suppress(redis.ResponseError):  # The account may not read settings.
+            self._longest_ms = int(graph.client.config_get("TIMEOUT_MAX")) or _PATIENCE_MS
+
+    def timeout(self, wanted_ms: int = _PATIENCE_MS) -> int:
+        """The server refuses a query that asks for more than its `TIMEOUT_MAX`."""
+        return min(wanted_ms, self._longest_ms)
 
     def read(self, statement: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
-        return list(self.graph.ro_query(statement, parameters, timeout=_PATIENCE_MS).result_set)
+        return list(self.graph.ro_query(statement, parameters, timeout=self.timeout()).result_set)
 
     def create(self) -> None:
         """Safe to run on a graph that exists, and from several replicas at once."""

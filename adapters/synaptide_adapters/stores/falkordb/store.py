@@ -105,6 +105,9 @@ class FalkorStore:
         for key in self._keys.scan_iter(f"{self._beside}*", count=1000):
             self._keys.delete(key)
 
+    def check(self) -> None:
+        """The server's files are its operator's to check."""
+
     def revision(self) -> int:
         with self._reaching():
             return self._graph.head().revision

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -25,9 +24,9 @@ class ChildDied(RuntimeError):
 
 
 class Child:
-    def __init__(self, database: Path | None) -> None:
+    def __init__(self) -> None:
         # -P keeps the working folder, which is somebody's repository, off the import path.
-        command = [sys.executable, "-P", "-m", _WORKER, *([str(database)] if database else [])]
+        command = [sys.executable, "-P", "-m", _WORKER]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -52,7 +51,7 @@ class Child:
             self._process.stdin.flush()
             result, error = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
-            self.end()
+            self.close()
             raise ChildDied(f"the engine's process ended with status {self._process.returncode}") from None
         if error:
             raise error
@@ -66,7 +65,7 @@ class Child:
         try:
             rows: Rows = self.call("query", query, write)
         except RuntimeError:
-            self.end()
+            self.close()
             raise QueryFailed(self._overrun or "The query crashed the engine. Write it another way.") from None
         finally:
             done.set()
@@ -86,7 +85,7 @@ class Child:
             self._process.kill()
             return
 
-    def end(self) -> None:
+    def close(self) -> None:
         self._process.kill()
         self._process.wait()
         for pipe in (self._process.stdin, self._process.stdout):

@@ -20,8 +20,8 @@ import kuzu
 from synaptide_adapters.stores import layout
 from synaptide_adapters.stores.cipher import Cipher, new_key
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
-from synaptide_adapters.system import durable
 from synaptide_schema.record import Changeset, Record
+from synaptide_schema.rows import Row
 from synaptide_schema.times import to_datetime
 
 _TYPES = {"text": "STRING", "integer": "INT64", "number": "DOUBLE", "boolean": "BOOLEAN", "time": "TIMESTAMP"}
@@ -35,8 +35,7 @@ class Database:
             path, auto_checkpoint=False, max_db_size=_ADDRESS_SPACE, max_num_threads=_THREADS
         )
         self.connection = kuzu.Connection(self._database)
-        self._key_file = path.with_name("key")
-        self._cipher = Cipher(self._key_file.read_text() if self._key_file.exists() else new_key())
+        self._cipher = Cipher(new_key())  # No entry comes here, so none is ever encrypted with it.
 
     def run(
         self, statement: str | kuzu.PreparedStatement, parameters: dict[str, Any] | None = None
@@ -94,10 +93,8 @@ class Database:
 
     def fill(self, record: Record) -> None:
         """Write a whole record into an empty database."""
-        durable.write(self._key_file, (key := new_key()).encode())
-        self._cipher = Cipher(key)
         types = [*layout.STANDING_TYPES, *layout.new_types(record.edges.values(), layout.STANDING_TYPES)]
-        groups = layout.by_place(record, set(types), self._cipher)
+        groups = layout.by_place(_in_the_graph(record), set(types), self._cipher)
         groups.setdefault(Place(BOOKKEEPING), []).append((REVISION, str(record.revision)))
         self.run("BEGIN TRANSACTION")
         self._create_tables([*LABELS, *OWN_TYPES, *types])
@@ -109,8 +106,8 @@ class Database:
     def apply(self, changes: Changeset) -> None:
         types = self.edge_types()
         added = layout.new_types(changes.new.edges.values(), types)
-        old = layout.by_place(changes.old, set(types), self._cipher)
-        new = layout.by_place(changes.new, {*types, *added}, self._cipher)
+        old = layout.by_place(_in_the_graph(changes.old), set(types), self._cipher)
+        new = layout.by_place(_in_the_graph(changes.new), {*types, *added}, self._cipher)
         old.setdefault(Place(BOOKKEEPING), []).append((REVISION, ""))
         new.setdefault(Place(BOOKKEEPING), []).append((REVISION, str(changes.new.revision)))
         self.run("BEGIN TRANSACTION")
@@ -161,6 +158,11 @@ class Database:
     def _for_each(self, place: Place, batch: list[Values], statement: str) -> None:
         if batch:
             self.run(f"LOAD FROM $batch {statement}", {"batch": _arrow(place, batch)})
+
+
+def _in_the_graph(record: Record) -> Iterator[Row]:
+    for kind in layout.IN_THE_GRAPH:
+        yield from record.tables[kind].values()
 
 
 def _properties(columns: Iterable[str]) -> str:

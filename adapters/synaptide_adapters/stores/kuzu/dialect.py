@@ -1,6 +1,6 @@
-"""Lets callers who know Neo4j write two things that are errors in Kùzu, and spots a query that Kùzu gets wrong."""
+"""Lets callers who know Neo4j write two things that are errors in Kùzu, and rewrites a filter that Kùzu gets wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from synaptide_adapters.stores.guard import Statement, Token
 
@@ -11,19 +11,51 @@ _KEYWORDS = frozenset(
     """AND AS ASC BY CALL CASE CONTAINS CREATE DELETE DESC DETACH DISTINCT ELSE END ENDS IN IS LIMIT MATCH MERGE NOT
     OPTIONAL OR ORDER RETURN SET SKIP STARTS THEN UNION UNWIND WHEN WHERE WITH XOR""".split()
 )
+_CLAUSES = frozenset(
+    "CALL CREATE DELETE DETACH HINT LIMIT MATCH MERGE OPTIONAL ORDER RETURN SET SKIP UNION UNWIND WITH".split()
+)
 
 
 def translate(statement: Statement) -> str:
     text = statement.text
-    for start, end, new in sorted((*_type_as_label(statement), *_concatenation_first(statement)), reverse=True):
+    edits = *_type_as_label(statement), *_concatenation_first(statement), *_list_filters_as_values(statement)
+    for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
     return text
 
 
-def may_filter_edges_by_list(statement: Statement) -> bool:
-    """While its log holds deleted edges, Kùzu picks the wrong ones among the rest for such a filter."""
-    words = [token.text for token in statement.tokens]
-    return "-" in words and any(word == "IN" or word.startswith(("LIST_", "ARRAY_")) for word in words)
+def _list_filters_as_values(statement: Statement) -> Iterator[Edit]:
+    """While its log holds deleted edges, Kùzu picks the wrong ones for `e.k IN list`, but not for `(...) = true`."""
+    tokens = statement.tokens
+    for place in range(len(tokens)) if any(token.text == "-" for token in tokens) else ():
+        for condition in _conditions(tokens, place + 1) if _is_word(tokens, place, {"WHERE"}) else ():
+            if any(token.text == "IN" or token.text.startswith(("LIST_", "ARRAY_")) for token in condition):
+                yield condition[0].start, condition[0].start, " (("
+                yield condition[-1].end, condition[-1].end, ") = true) "
+
+
+def _conditions(tokens: Sequence[Token], start: int) -> list[list[Token]]:
+    """The parts of a WHERE that must all hold. They are kept apart, so that the others can still use an index."""
+    parts: list[list[Token]] = [[]]
+    whole: list[Token] = []
+    depth, has_choice = 0, False
+    for place in range(start, len(tokens)):
+        token = tokens[place]
+        depth += _DEPTH.get(token.text, 0) + _is_word(tokens, place, {"CASE"}) - _is_word(tokens, place, {"END"})
+        if depth < 0 or (depth == 0 and (token.text in ("|", ",") or _is_word(tokens, place, _CLAUSES))):
+            break
+        whole.append(token)
+        has_choice |= depth == 0 and _is_word(tokens, place, {"OR", "XOR"})
+        if depth == 0 and _is_word(tokens, place, {"AND"}):
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [whole] if has_choice else parts
+
+
+def _is_word(tokens: Sequence[Token], place: int, words: Collection[str]) -> bool:
+    """Whether it is one of these keywords, and not a property, a parameter or the end of `STARTS WITH`."""
+    return tokens[place].text in words and not (place and tokens[place - 1].text in (".", "$", ":", "STARTS", "ENDS"))
 
 
 def _type_as_label(statement: Statement) -> Iterator[Edit]:

@@ -4,6 +4,7 @@ import contextlib
 import faulthandler
 import gc
 import importlib
+import itertools
 import os
 import pickle
 import queue
@@ -16,6 +17,9 @@ from typing import Any
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu.answers import answer
 from synaptide_adapters.stores.kuzu.database import Database
+from synaptide_adapters.stores.kuzu.graph_files import GraphFiles
+from synaptide_adapters.stores.kuzu.row_file import Position
+from synaptide_adapters.stores.kuzu.row_lines import Reader, write_record
 from synaptide_schema import limits
 from synaptide_schema.errors import SynaptideError
 from synaptide_schema.record import Changeset, Record
@@ -25,8 +29,7 @@ _IDLE_SECONDS = 0.3
 
 
 class Worker:
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
+    def __init__(self) -> None:
         self._database: Database | None = None
 
     @property
@@ -34,9 +37,8 @@ class Worker:
         assert self._database
         return self._database
 
-    def open(self) -> None:
-        if self._path and not self._database:
-            self._database = Database(self._path)
+    def open(self, path: Path) -> None:
+        self._database = Database(path)
 
     def load(self) -> Record:
         return self.database.load()
@@ -44,22 +46,36 @@ class Worker:
     def export(self) -> tuple[int, list[dict[str, Any]]]:
         return self.database.export()
 
-    def apply(self, changes: Changeset) -> None:
+    def catch_up(self, rows: Path, level: Position, end: int) -> None:
+        """Takes in the changesets between two places in the file of rows, as one."""
+        changes = Changeset(Record(revision=level.revision), Record(revision=level.revision))
+        with rows.open("rb") as file:
+            reader = Reader(file)
+            reader.skip_to(*level)
+            for later in reader.changes(end):
+                changes.absorb(later)
         self.database.apply(changes)
 
     def edge_types(self) -> list[str]:
         return self.database.edge_types()
 
-    def rebuild(self, changes: Changeset | None, path: Path) -> None:
-        record = self.database.load() if self._path else Record()
-        if changes is not None:
-            record.apply(changes)
-        self.write_new(record, path)
-
-    def write_new(self, record: Record, path: Path) -> None:
-        fresh = Database(path)
+    def rebuild(self, rows: Path, end: int, erasing: Changeset | None, folded: Path) -> None:
+        """Writes the record that `rows` has at `end` to a new file, and makes that file's graph."""
+        with rows.open("rb") as file:
+            reader = Reader(file)
+            record = reader.base()
+            for changes in itertools.chain(reader.changes(end), [erasing] if erasing is not None else ()):
+                record.apply(changes)
+        with open(folded, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as new:
+            files = GraphFiles(rows.parent, write_record(new, record).generation)
+            base = Position(new.tell(), record.revision)
+            new.flush()
+            os.fsync(new.fileno())
+        files.folder.mkdir()
+        fresh = Database(files.database)
         fresh.fill(record)
         fresh.close()
+        files.note_filled(base)
 
     def query(self, query: Query, write: bool) -> Rows:
         # If the parent dies while the engine hangs holding the GIL, only this timer can end the process.
@@ -89,7 +105,7 @@ def main() -> None:
         signal.signal(name, signal.SIG_IGN)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    worker = Worker(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
+    worker = Worker()
     calls: queue.SimpleQueue[tuple[str, tuple[Any, ...]]] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(calls,), daemon=True).start()
     while True:

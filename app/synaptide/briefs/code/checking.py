@@ -20,6 +20,7 @@ from synaptide.code.live.erasing import nodes_within
 from synaptide.code.live.text import symbols_in
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
 from synaptide_adapters.extractors.outline import FILE, PIECE
 from synaptide_adapters.git.diffs import FileChange, diff_since, read_diff
@@ -66,7 +67,7 @@ def check(brain: Brain, request: Check) -> Checked:
             reached=[related(view, way) for way in reached[:limit]],
             tests=[related(view, way) for way in tests[:limit]],
             dangling={name: paths[:limit] for name, paths in dangling_names(view, source, changes)},
-            facts=facts[:limit],
+            facts=with_texts_cut(facts[:limit]),
             companions=bearing["companions"],
             incomplete=incomplete,
             markdown="",

@@ -24,6 +24,7 @@ from synaptide.code.live.erasing import nodes_within
 from synaptide.code.live.text import text_of
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
 from synaptide.history.telling import commits_of
 from synaptide_schema.api.code import Explain, Explained, Related
@@ -94,7 +95,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
             users=[related(view, way) for way in users[:limit]],
             callees=callees[:limit],
             tests=[related(view, way) for way in tests[:limit]],
-            facts=facts[:limit],
+            facts=with_texts_cut(facts[:limit]),
             commits=commits[: min(limit, _COMMITS_SHOWN)],
             incomplete=incomplete,
             markdown="",

@@ -20,18 +20,23 @@ class Asker(NamedTuple):
     checkout: str = ""
     """On another machine: its source, a colon, and the digest of its manifest."""
     has_edited: bool = False
+    is_confined: bool = False
+    """Whether nothing outside `sources` can bear on the answer."""
 
 
 def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
     with brain.writer.glancing() as view:
         every = {live.source: live for live in view.all(LiveSource) if brain.caller.reaches(live.source)}
         named = {project_named(view, name) for name in asker.sources} if every else set()
+    if asker.is_confined and asker.sources:
+        brain = dataclasses.replace(brain, needs=tuple(asker.sources))
     if not every:
         return brain
     own = source_in(brain, asker.folder) if asker.folder and brain.caller.sources is None else None
     if own and not is_in_place(every[own]):
         every[own] = move_home(brain, every[own], asker.folder)
     doubts = []
+    brain.writer.take_in(brain.needs and (*brain.needs, *named, own or "", asker.checkout.partition(":")[0]))
     for name in sorted(every.keys() & {*named, own} if named else every):
         if (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
             doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")

@@ -147,7 +147,7 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
     with folder.lock:
         if versions := differences(brain, live.source, folder.manifest(is_urgent)):
             news = news_of(versions, folder.read(brain, versions))
-            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, news), LOCAL)
+            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, news), LOCAL, needs=[live.source])
 
 
 def _plan_unseen(draft: Draft, live: LiveSource, news: News) -> Synced | None:

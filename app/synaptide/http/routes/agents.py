@@ -5,7 +5,7 @@ from fastapi import Query
 from synaptide.briefs import hook_events, priming, working_memory
 from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
-from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, make_router
 from synaptide_schema.api.agents import (
     Prime,
     Prompt,
@@ -37,31 +37,31 @@ def study_status(asked: Annotated[StudyFilter, Query()], brain: CheckoutDep) -> 
 
 
 @router.post("/agent/prime")
-def prime(request: Prime, brain: CheckoutDep) -> Told:
+def prime(request: Prime, brain: ConfinedDep) -> Told:
     """What to tell an agent that starts or resumes."""
     return priming.prime(brain, request)
 
 
 @router.post("/agent/prompt")
-def prompt(request: Prompt, brain: CheckoutDep) -> Told:
+def prompt(request: Prompt, brain: ConfinedDep) -> Told:
     """The brief for a user's prompt: empty when not confident, and without what the last one said."""
     return hook_events.on_prompt(brain, request)
 
 
 @router.post("/agent/touch")
-def touch(request: Touch, brain: CheckoutDep) -> Observed:
+def touch(request: Touch, brain: ConfinedDep) -> Observed:
     """Say that an agent read or edited a file, for the last prompt of its conversation."""
     return hook_events.on_touch(brain, request)
 
 
 @router.post("/agent/tool")
-def tool(request: ToolUse, brain: CheckoutDep) -> Told:
+def tool(request: ToolUse, brain: ConfinedDep) -> Told:
     """Say what one of an agent's tools did. Gives the facts about its files that the agent has not been told."""
     return hook_events.on_tool(brain, request)
 
 
 @router.post("/agent/stop")
-def stop(request: Stop, brain: CheckoutDep) -> Told:
+def stop(request: Stop, brain: ConfinedDep) -> Told:
     """Say that an agent's turn is over. Gives a question about the facts that its edits have marked, if any."""
     return hook_events.on_stop(brain, request)
 

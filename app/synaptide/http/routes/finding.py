@@ -1,7 +1,7 @@
 from synaptide.briefs import briefing
 from synaptide.code import source_text
 from synaptide.facts import marks
-from synaptide.http.routing import BrainDep, CheckoutDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, make_router
 from synaptide.search import search as searching
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
 
@@ -9,13 +9,13 @@ router = make_router("Finding")
 
 
 @router.post("/search")
-def search(request: Search, brain: CheckoutDep) -> Found:
+def search(request: Search, brain: ConfinedDep) -> Found:
     """Find code and facts by plain words."""
     return searching.search(brain, request)
 
 
 @router.post("/context")
-def context(request: Context, brain: CheckoutDep) -> Brief:
+def context(request: Context, brain: ConfinedDep) -> Brief:
     """A cited Markdown brief of what is known, within a budget."""
     return briefing.brief(brain, request)[0]
 

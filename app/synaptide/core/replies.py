@@ -1,0 +1,18 @@
+"""Keeps a reply small, however long the stored texts are."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from synaptide_schema import limits
+
+Entries = TypeVar("Entries", bound=Sequence[Any])
+_LEAST_CHARS = 2000
+
+
+def with_texts_cut(entries: Entries, cut: Callable[[str, int], str] = lambda text, chars: text[:chars]) -> Entries:
+    """Where the texts are too long together, cuts those that exceed an equal share, and marks them `truncated`."""
+    if sum(len(entry["text"]) for entry in entries) > limits.REPLY_TEXT_CHARS:
+        share = max(limits.REPLY_TEXT_CHARS // len(entries), _LEAST_CHARS)
+        for entry in (entry for entry in entries if len(entry["text"]) > share):
+            entry.update(text=cut(entry["text"], share), truncated=True)
+    return entries
