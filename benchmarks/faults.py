@@ -43,7 +43,8 @@ class Pair:
 
     def held_by(self, record: Record) -> int:
         nodes = {id: node for id, node in record.nodes.items() if node.source == "code"}
-        whole = [n for n, s in enumerate(self.snapshots) if (s.nodes, s.edges) == (nodes, record.edges)]
+        edges = {identity: edge for identity, edge in record.edges.items() if edge.source == "code"}
+        whole = [n for n, s in enumerate(self.snapshots) if (s.nodes, s.edges) == (nodes, edges)]
         assert whole, "half a snapshot"
         return whole[0]
 
@@ -54,6 +55,29 @@ def download(service: Service) -> bytes:
 
 def record_of(service: Service) -> Record:
     return backup_file.read(download(service).splitlines())
+
+
+class Edits:
+    """A live source whose files keep changing. An answer must name the function that is on disk, and no earlier one."""
+
+    def __init__(self, service: Service) -> None:
+        self._service, self._folder, self._number = service, service.root / "live", 0
+        self._folder.mkdir()
+        self._write()
+        service.post("sources/live/live", folder=str(self._folder))
+
+    def _write(self) -> None:
+        self._number += 1
+        (self._folder / "work.py").write_text(f"def step_{self._number}():\n    return {self._number}\n")
+
+    def make_one(self) -> None:
+        self._write()
+        self.check()
+
+    def check(self) -> None:
+        self._service.post("agent/tool", source="live", session="edits", written=["work.py"], edited=True)
+        hits = self._service.client.search("step", sources=["live"])["hits"]
+        assert [hit["label"] for hit in hits if hit["label"] != "work.py"] == [f"step_{self._number}()"], hits
 
 
 class Ledger:
@@ -84,9 +108,12 @@ def kills(pair: Pair, folder: Path, times: int) -> None:
     chance, numbers, ledger, doing = random.Random(1), itertools.count(), Ledger(), [""]
     service = Service(folder, model="none").start()
     service.client.sync("code", pair.bodies[0])
+    edits = Edits(service)
 
     def step(key: str, what: str) -> None:
         client = service.client
+        doing[0] = "edit"
+        edits.make_one()
         doing[0] = "remember"
         with ledger.changing(**{key: "live"}):
             client.remember(f"Fact {key}.", key=key)
@@ -138,6 +165,7 @@ def kills(pair: Pair, folder: Path, times: int) -> None:
             service.http.get("/readyz").raise_for_status()
             record = record_of(service)
             ledger.check(record, pair.held_by(record))
+            edits.check()
     finally:
         service.kill()
     print(
@@ -187,17 +215,20 @@ def load(pair: Pair, folder: Path, seconds: float, replicas: bool) -> None:
     services = [Service(folder / str(n), *flags).start() for n in range(1 + replicas)]
     services[0].client.sync("code", pair.bodies[0])
     ids, deadline = sorted(pair.snapshots[0].nodes.keys() & pair.snapshots[1].nodes.keys()), time.monotonic() + seconds
-    outcomes, acknowledged = Counter[str](), []
+    outcomes, acknowledged, edits = Counter[str](), [], Edits(services[0])
 
     def client(number: int) -> None:
         chance = random.Random(number)
         for turn in itertools.takewhile(lambda _: time.monotonic() < deadline, itertools.count()):
             service, other, ref = chance.choice(services), chance.choice(services), chance.choice(ids)
-            what = "sync" if number == 0 else chance.choice(["search", "activate", "remember", "observe", "recall"])
+            usual = chance.choice(["search", "activate", "remember", "observe", "recall"])
+            what = {0: "sync", 1: "edit"}.get(number, usual)
             try:
                 if what == "sync":
                     service.client.sync("code", pair.bodies[(turn + 1) % 2])
                     time.sleep(5)
+                elif what == "edit":
+                    edits.make_one()
                 elif what == "remember":
                     acknowledged.append(fact := service.client.remember(f"Note {number} {turn}.", links=[ref])["id"])
                     other.client.show(fact)

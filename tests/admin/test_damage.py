@@ -55,7 +55,7 @@ def test_a_copy_of_a_running_service_s_folder_is_a_brain_of_its_own(service, run
     with pytest.raises(ServiceDown):
         post({"data": str(copy)}, "search", {"query": "timeout"}, 30)
     assert "No service" in run(copy, "stop").stderr
-    assert run(copy, "forget", id, "--permanent", "--yes").returncode == 0
+    assert run(copy, "forget", id, "--permanent").returncode == 0
     assert "timeout" not in run(copy, "facts").stdout and service.search("timeout") == [id]
 
 

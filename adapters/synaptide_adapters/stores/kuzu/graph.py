@@ -4,6 +4,7 @@ import contextlib
 import logging
 import shutil
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -32,6 +33,7 @@ _MOST_TRANSACTIONS = 500
 _CHILD_MEMORY = 300 * _MIB
 _IDLE_SECONDS = 120
 _QUIET_SECONDS = 1
+_PATIENCE_SECONDS = 10
 
 
 class Graph:
@@ -43,16 +45,17 @@ class Graph:
         self._rebuilding = threading.RLock()
         self._querying = threading.RLock()
         """Where both are held, `_rebuilding` is taken first."""
-        self._is_closed = False
+        self._is_closed, self._due_since = False, 0.0
         self._idle = IdleTimer(_IDLE_SECONDS, self._rest)
         self._quiet = IdleTimer(_QUIET_SECONDS, self._follow)
         self._sweep()
         self.notice_change()
 
     def notice_change(self) -> None:
-        """The work waits for a pause in the writes, unless the log has grown very long."""
+        """The work waits for a pause in the writes, but not for ever."""
         if self._wants_rebuilding() or self._behind() > _FAR_BEHIND:
-            self._quiet.touch(postpones=self._log_bytes() < 4 * self._longest_log())
+            self._due_since = self._due_since or time.monotonic()
+            self._quiet.touch(postpones=time.monotonic() - self._due_since < _PATIENCE_SECONDS)
 
     def _log_bytes(self) -> int:
         return self._rows.end.offset - self._rows.base.offset
@@ -69,6 +72,7 @@ class Graph:
         return self._log_bytes() > self._longest_log() or note.transactions > _MOST_TRANSACTIONS
 
     def _follow(self) -> None:
+        self._due_since = 0
         try:
             with self._rebuilding:
                 if not self._is_closed and self._wants_rebuilding():
