@@ -1,4 +1,6 @@
-"""Does a brain notice damage? Seeded corruptions of every file in a data folder: `python benchmarks/corruptions.py GRAPH`.
+"""Does a brain notice damage? Seeded corruptions of every file in a data folder.
+
+    python benchmarks/corruptions.py GRAPH.json.gz [--times 200]
 
 Each must be harmless, with the rows, Cypher and search as before, or be named with a way back that works. That way may
 lose what was written after the damaged place, but must never show a row that the brain did not once hold.
@@ -99,7 +101,8 @@ def outcome(data: Path, wanted: tuple, held: set) -> str:
         OwnBackups(data).set_aside(data / "record")  # As that command does.
         with open_brain(Settings(data=data)) as brain:
             backups.restore_backup(brain, gzip.decompress(Path(backup).read_bytes()), RestoreOptions(force=True))
-            assert (rows := rows_of(brain)).facts and set(rows) <= held, "the way back is wrong"
+            rows = rows_of(brain)
+        assert rows.facts and set(rows) <= held, "the way back is wrong"
         return "named, and nothing lost" if rows == wanted[0] else "named, and back to an earlier revision"
     except Unavailable as refusal:
         [file] = re.findall(r"(\S+) is damaged .* Delete it", str(refusal))

@@ -2,8 +2,8 @@
 
     python benchmarks/many_sources.py OLD.json.gz NEW.json.gz [--sources 12]
 
-OLD and NEW are graph-json files of two commits of one repository. It runs without the model, whose background work would
-drown what is measured.
+OLD and NEW are graph-json files of two commits of one repository. It runs without the model, whose background work
+would drown what is measured.
 """
 
 import argparse

@@ -38,11 +38,11 @@ def test_a_text_has_the_same_vector_alone_and_in_a_batch():
 
 def test_the_cache_keeps_models_apart_and_survives_damage(tmp_path):
     cache, key = VectorCache(tmp_path / "cache"), text_key("text")
-    cache.put("one", {key: np.ones(4, np.float32)})
+    cache.put("one", {key: np.full(4, 0.5, np.float32)})
     assert list(cache.get("one", [key])) == [key] and cache.get("other", [key]) == {}
     (tmp_path / "cache").write_bytes(b"not a database" * 100)
     assert cache.get("one", [key]) == {}
-    cache.put("one", {key: np.ones(4, np.float32)})
+    cache.put("one", {key: np.full(4, 0.5, np.float32)})
     assert len(cache) == 1
 
 

@@ -9,20 +9,24 @@ Each way round is held by tests/stores/test_contract.py:
 - The first error ends the process, since a rollback poisons rows and later statements would commit one by one.
 """
 
-import importlib.util  # noqa: F401  Kùzu's Arrow scan assumes that it is loaded.
+import importlib.util  # Kùzu's Arrow scan assumes that it is loaded.
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, cast
-
-import kuzu
+from typing import TYPE_CHECKING, Any, cast
 
 from synaptide_adapters.stores import layout
 from synaptide_adapters.stores.cipher import Cipher, new_key
+from synaptide_adapters.stores.kuzu.engine import engine_name
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Row
 from synaptide_schema.times import to_datetime
+
+if TYPE_CHECKING:
+    import kuzu
+else:
+    kuzu = importlib.import_module(engine_name())
 
 _TYPES = {"text": "STRING", "integer": "INT64", "number": "DOUBLE", "boolean": "BOOLEAN", "time": "TIMESTAMP"}
 _ADDRESS_SPACE = 2**38
