@@ -17,11 +17,12 @@ def answer(database: Database, query: Query, write: bool) -> Rows:
     parameters = {name: _bindable(value) for name, value in query.parameters.items()}
     database.connection.set_query_timeout(limits.CYPHER_SECONDS * 1000)
     try:
+        # The transaction begins first, since Ladybug refuses a write only while it prepares the statement.
+        database.run("BEGIN TRANSACTION" if write else "BEGIN TRANSACTION READ ONLY")
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             statement = database.connection.prepare(query.text, parameters)  # This rejects a second statement.
         if not statement.is_success():
             raise RuntimeError(statement.get_error_message())
-        database.run("BEGIN TRANSACTION" if write else "BEGIN TRANSACTION READ ONLY")
         with database.run(statement, parameters) as result:
             columns, fetched = result.get_column_names(), result.get_n(query.limit + 1)
         database.run("COMMIT")
@@ -55,6 +56,8 @@ def _bindable(value: Any) -> Any:
 
 
 def _element(plain: PlainValues, value: Any) -> dict[str, Any] | None:
+    if isinstance(value, dict) and ("_LABEL" in value or "_NODES" in value):  # As Ladybug spells them.
+        value = {name.lower() if name.startswith("_") else name: member for name, member in value.items()}
     match value:
         case {"_nodes": nodes, "_rels": relationships}:
             return plain.path(nodes, relationships)
