@@ -79,6 +79,18 @@ class RelinkTime(NamedTuple):
         return self.ends[0]
 
 
+class Compatible(NamedTuple):
+    """Its ends are two facts that look like a contradiction, and that somebody has said both hold."""
+
+    ends: Ends
+    texts: str
+    """A hash of both texts. It is void once either has changed."""
+
+    @property
+    def identity(self) -> Ends:
+        return self.ends
+
+
 class OnBranch(NamedTuple):
     """Its one end is a fact that was written on a branch that is not merged yet."""
 
@@ -463,6 +475,7 @@ ItemEntry = (
     | WithheldText
     | ChangeMark
     | RelinkTime
+    | Compatible
     | OnBranch
     | EndedOnBranch
     | TaskChange

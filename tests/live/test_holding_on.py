@@ -3,8 +3,8 @@
 import pytest
 
 from synaptide.briefs.code.differences import compare
+from synaptide.facts.confirming import confirm
 from synaptide.facts.forgetting import forget, restore
-from synaptide.facts.marks import confirm
 from synaptide.facts.remembering import remember
 from synaptide_schema.api.code import Compare
 from synaptide_schema.api.facts import Remember

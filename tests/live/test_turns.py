@@ -9,7 +9,7 @@ from synaptide.briefs.journal.recalling import list_tasks
 from synaptide.briefs.priming import prime
 from synaptide.briefs.working_memory import work
 from synaptide.facts.branches import merge
-from synaptide.facts.marks import confirm
+from synaptide.facts.confirming import confirm
 from synaptide.facts.reading import list_facts
 from synaptide.facts.remembering import remember
 from synaptide.facts.retiring import retire

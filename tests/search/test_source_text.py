@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from service import node, run_command
+from synaptide.facts.confirming import confirm
 from synaptide.facts.forgetting import forget
-from synaptide.facts.marks import confirm
 from synaptide_adapters.git.source_tree import read_files
 from synaptide_schema.api.finding import Confirm
 from synaptide_schema.api.forgetting import Forget

@@ -29,6 +29,7 @@ class DataFolder:
         self.log = self.path / "service.log"
         self.stop_request = self.path / "stop"
         self._announcement = self.path / "service.json"
+        self._port = self.path / "service.port"
         self._roots = self.path / "roots"
 
     @classmethod
@@ -50,6 +51,18 @@ class DataFolder:
         announcement = announcement._replace(folder=self._identity())
         if self.announcement() != announcement:
             durable.write(self._announcement, json.dumps(announcement._asdict()).encode())
+
+    def last_port(self) -> int:
+        """The port that this folder's service had before, or 0. A copy of the folder must not take it."""
+        try:
+            identity, _, port = self._port.read_text().partition(" ")
+            return int(port) if identity == self._identity() else 0
+        except (OSError, ValueError):
+            return 0
+
+    def note_port(self, port: int) -> None:
+        if port != self.last_port():
+            durable.write(self._port, f"{self._identity()} {port}".encode())
 
     def _identity(self) -> str:
         status = self.path.stat()

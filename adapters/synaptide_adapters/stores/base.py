@@ -1,5 +1,6 @@
 """The interface of a store. tests/stores/test_contract.py is its contract."""
 
+from threading import Event
 from typing import Any, NamedTuple, Protocol
 
 from synaptide_schema import limits
@@ -7,13 +8,18 @@ from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Delta, Record
 
 TOO_SLOW = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
-WRITE_NOT_ASKED = "This query changes the graph. Pass `write: true` (--write in a command) if you mean it."
+WRITE_NOT_ASKED = (
+    "This query would write, and here Cypher only reads. To store, correct or remove something, use `remember`, "
+    "`relink`, `retire` or `forget`. An admin can run it as it is with `synaptide recall --write`."
+)
 
 
 class Query(NamedTuple):
     text: str
     parameters: dict[str, Any]
     limit: int
+    abandoned: Event | None = None
+    """It is set once nobody waits for the answer. A store may then stop the query."""
 
 
 class Rows(NamedTuple):

@@ -14,19 +14,19 @@ EXAMPLES = [
         title="What breaks if I change that?",
         query="MATCH (user:Node)-[:CALLS|IMPORTS|INHERITS|USES*1..3]->(n:Node {label: $label})\n"
         "RETURN DISTINCT user.file ORDER BY user.file",
-        parameters={"label": "Record"},
-    ),
-    Example(
-        title="Decisions about this file",
-        query="MATCH (f:Fact {kind: 'decision'})-[:ABOUT]->(n:Node {file: $file})\n"
-        "RETURN DISTINCT f.text, f.at, f.valid_until ORDER BY f.at DESC",
-        parameters={"file": "app/synaptide/core/brain.py"},
+        parameters={"label": "parse()"},
     ),
     Example(
         title="The most called code",
         query="MATCH (:Node)-[:CALLS]->(n:Node) RETURN n.label, n.file, count(*) AS callers\n"
         "ORDER BY callers DESC LIMIT 10",
         parameters={},
+    ),
+    Example(
+        title="Decisions about this file",
+        query="MATCH (f:Fact {kind: 'decision'})-[:ABOUT]->(n:Node {file: $file})\n"
+        "RETURN DISTINCT f.text, f.at, f.valid_until ORDER BY f.at DESC",
+        parameters={"file": "src/app.py"},
     ),
     Example(
         title="How a decision changed",

@@ -53,7 +53,7 @@ class Statement(NamedTuple):
 
 def check(query: str, procedures: Collection[str]) -> Statement:
     """The statement to run, or an error. `procedures` are those that CALL may name, in upper case."""
-    statement = _read(query)
+    statement = read(query)
     words = [token.text for token in statement.tokens]
     if not words:
         raise Invalid("The query is empty.")
@@ -79,7 +79,7 @@ def check(query: str, procedures: Collection[str]) -> Statement:
     return statement
 
 
-def _read(query: str) -> Statement:
+def read(query: str) -> Statement:
     pieces: list[str] = []
     tokens: list[Token] = []
     length = 0

@@ -8,6 +8,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide.local.refreshing import bring_up_to_date
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
@@ -34,7 +35,7 @@ class Agent(StrEnum):
     none = "none"
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def init(
     session: Session,

@@ -6,6 +6,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide.local.checking import reach_of
 
@@ -15,7 +16,7 @@ _PANEL = "Code"
 LimitOption = Annotated[int, typer.Option(help="The most entries of each list.")]
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def symbol(
     session: Session,

@@ -7,6 +7,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide.local.connection import given
 from synaptide_schema.errors import Unauthenticated
@@ -14,14 +15,14 @@ from synaptide_schema.errors import Unauthenticated
 commands = typer.Typer()
 
 
-@commands.command("open", rich_help_panel="Finding")
+@commands.command("open", rich_help_panel=EVERY_DAY)
 @with_session
 def open_explorer(
     session: Session,
     browser: Annotated[bool, typer.Option(help="Open a browser, as well as printing the address.")] = True,
     user: UserOption = None,
 ) -> None:
-    """Explore the brain in a browser."""
+    """Review the facts and explore the code in a browser."""
     try:
         source = session.source()
         source = source if source in session.known_sources else None

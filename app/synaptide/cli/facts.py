@@ -4,6 +4,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide_schema.errors import Invalid
 
@@ -18,7 +19,7 @@ RefArgument = Annotated[str | None, typer.Argument(help="An id, a gid or a file'
 EdgeOption = Annotated[tuple[str, str, str] | None, typer.Option(metavar="FROM RELATION TO", help="One edge.")]
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def remember(
     session: Session,
@@ -102,7 +103,7 @@ def _show_node(node: "NodeInfo") -> None:
         output.note("It has more edges than these. `synaptide recall` lists them all.")
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def facts(
     session: Session,

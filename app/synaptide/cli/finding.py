@@ -5,6 +5,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption
 from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide_schema.advice import RATING
 
@@ -24,7 +25,7 @@ UntilOption = Annotated[str | None, typer.Option(help="Only facts up to this tim
 AsOfOption = Annotated[str | None, typer.Option(help="The facts that held at this time.")]
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def ask(
     session: Session,
@@ -68,7 +69,7 @@ def _show_brief(reply: "Brief") -> None:
         output.note(reply["notice"])
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def search(
     session: Session,

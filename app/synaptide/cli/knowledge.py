@@ -4,6 +4,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import text_or_input, with_session
+from synaptide.cli.panels import SELDOM
 from synaptide.cli.session import Session
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-@commands.command(rich_help_panel="Finding")
+@commands.command(rich_help_panel=SELDOM)
 @with_session
 def tools(
     session: Session,
@@ -29,7 +30,7 @@ def _show_tools(reply: "FoundTools") -> None:
     output.table(["source", "tool", "description"], rows, "No such tools. `synaptide learn openapi.yaml` adds some.")
 
 
-@commands.command(rich_help_panel="Facts")
+@commands.command(rich_help_panel=SELDOM)
 @with_session
 def concepts(session: Session) -> None:
     """Cluster recurring findings into concepts, and list them."""

@@ -6,6 +6,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption
 from synaptide.cli.options import SourceOption, with_session
+from synaptide.cli.panels import SELDOM
 from synaptide.cli.session import Session
 from synaptide.local.connection import given
 from synaptide.local.history import promote_merged
@@ -215,7 +216,7 @@ def _show_consolidated(reply: "api.Consolidated") -> None:
     output.say(f"The reranker {verdicts[reranker['state']]}.")
 
 
-@commands.command(rich_help_panel=_PANEL)
+@commands.command(rich_help_panel=SELDOM)
 @with_session
 def lighthouse(
     session: Session,

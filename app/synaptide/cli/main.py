@@ -27,9 +27,10 @@ from synaptide.cli import (
     tokens,
     watching,
 )
+from synaptide.cli.panels import ByNeed
 from synaptide_schema import __version__
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(cls=ByNeed, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for part in (
     agents,
     status,

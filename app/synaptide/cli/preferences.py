@@ -9,6 +9,7 @@ import typer
 from synaptide.cli import output
 from synaptide.cli.learners import UserOption
 from synaptide.cli.options import text_or_input, with_session
+from synaptide.cli.panels import SELDOM
 from synaptide.cli.session import Session
 from synaptide.local.connection import given
 from synaptide_schema.errors import Invalid
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="How you like to be answered, as a prefix for prompts.")
-commands.add_typer(group, name="preferences", rich_help_panel="Learning")
+commands.add_typer(group, name="preferences", rich_help_panel=SELDOM)
 
 
 class Dimension(StrEnum):

@@ -6,6 +6,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.options import with_session
+from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide.code import graphify_status
 from synaptide.local.status import check_hooks, studies
@@ -17,7 +18,7 @@ commands = typer.Typer()
 _PATHS_SHOWN = 8
 
 
-@commands.command(rich_help_panel="Agents")
+@commands.command(rich_help_panel=EVERY_DAY)
 @with_session
 def status(session: Session) -> None:
     """Show this repository's freshness, and the last sync, brief and error of its hooks."""

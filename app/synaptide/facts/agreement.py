@@ -1,16 +1,19 @@
 """Whether two facts say the same or may contradict each other, judged by their words alone."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from synaptide.core.view import View
 from synaptide.facts.marks import marks_of
 from synaptide.index.arrays import Mask
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import analyse, terms, words_in
+from synaptide_schema.entries import Compatible
+from synaptide_schema.ids import digest
 from synaptide_schema.rows import CONCEPT, Fact, Link
 
 _COMPARED_CHARS = 600
@@ -35,7 +38,7 @@ class _Statement(NamedTuple):
     order_tells: bool
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
 def _statement(text: str) -> _Statement:
     written = words_in(_NEGATION.sub(" ", _VALUE.sub(" ", text)))
     words = tuple(word.terms[-1] for word in map(analyse, written) if word.terms and word.terms[-1] not in _FILLERS)
@@ -73,9 +76,17 @@ class Group(NamedTuple):
     """One, or several that may contradict each other, the newest first."""
     repeats: list[Fact]
     """Those that only say again what one of them says."""
+    settled: frozenset[Compatible] = frozenset()
+    """The pairs among them that somebody has said both hold."""
 
     def rivals_of(self, fact: Fact) -> list[str]:
-        return [other.id for other in self.facts if other != fact and agreement(fact.text, other.text) == "conflict"]
+        others = (other for other in self.facts if other != fact and compatible(fact, other) not in self.settled)
+        return [other.id for other in others if agreement(fact.text, other.text) == "conflict"]
+
+
+def compatible(fact: Fact, other: Fact) -> Compatible:
+    first, second = sorted((fact, other), key=lambda each: each.id)
+    return Compatible((first.id, second.id), digest(first.text, second.text))
 
 
 def grouped(view: View, facts: Iterable[Fact], allowed: Mask) -> list[Group]:
@@ -90,10 +101,11 @@ def grouped(view: View, facts: Iterable[Fact], allowed: Mask) -> list[Group]:
             if verdict and any(_repeats(view, other, each) for each in group.facts):
                 group.repeats.append(other)
             elif verdict == "conflict" and len(group.facts) <= _MOST_RIVALS:
-                group.facts.append(other)
+                group.facts.extend([other] if compatible(fact, other) not in view.at(Compatible, fact.id) else ())
         group.facts.sort(key=lambda each: (each.at, each.sequence), reverse=True)
         placed.update(each.id for each in (*group.facts, *group.repeats))
-        groups.append(group)
+        settled = frozenset(pair for each in group.facts for pair in view.at(Compatible, each.id))
+        groups.append(group._replace(settled=settled))
     return groups
 
 
@@ -105,11 +117,13 @@ def _alike(view: View, fact: Fact, allowed: Mask) -> list[Fact]:
     """The statements that share most words with this one, unless they are about other code."""
     if not _is_a_statement(fact):
         return []
-    index, shared = view.index(SearchIndex), Counter[int]()
-    for term in set(terms(fact.text[:_COMPARED_CHARS])):
-        slots = index.lexicon.postings.matches(term)[0]
-        shared.update(slots[index.catalogue.is_fact[slots] & allowed[slots]].tolist())
-    own, others = _subjects(view, fact), (index.item(slot) for slot, _ in shared.most_common(_CANDIDATES))
+    index, words = view.index(SearchIndex), set(terms(fact.text[:_COMPARED_CHARS]))
+    if not words:
+        return []
+    held = np.concatenate([index.lexicon.postings.counts(term)[0] for term in words])
+    slots, shared = np.unique(held[index.catalogue.is_fact[held] & allowed[held]], return_counts=True)
+    nearest = slots[np.argsort(-shared, kind="stable")[:_CANDIDATES]]
+    own, others = _subjects(view, fact), map(index.item, nearest.tolist())
     return [
         other
         for other in others

@@ -9,7 +9,7 @@ from synaptide.code.written_refs import look_up_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide.facts.validity import close_gap, revived, settle_validity
 from synaptide_schema import limits
 from synaptide_schema.api.facts import Similar
@@ -26,7 +26,7 @@ from synaptide_schema.api.forgetting import (
 from synaptide_schema.api.history import COMMIT
 from synaptide_schema.entries import Departure, ErasedEdge, ForgottenCommit, WithheldText
 from synaptide_schema.errors import NotFound
-from synaptide_schema.ids import digest, source_of, stand_in
+from synaptide_schema.ids import FACTS, digest, source_of, stand_in
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import iso, now
@@ -226,6 +226,8 @@ def list_forgotten(brain: Brain, page: Page) -> ForgottenPage:
         marks: list[Tombstone | Erasure] = [*view.record.tombstones.values(), *view.record.erasures.values()]
         seen: list[Tombstone | Erasure | ForgottenCommit] = [mark for mark in marks if _is_seen(view, mark)]
         seen += [commit for commit in view.all(ForgottenCommit) if view.caller.reaches(commit.source)]
+    if page.within:
+        seen = [mark for mark in seen if _project_of(mark) in (page.within, FACTS)]
     seen.sort(key=lambda mark: (-mark.at, mark.identity))
     return ForgottenPage(forgotten=list(map(_describe, seen[page.offset :][: page.limit])), total=len(seen))
 
@@ -235,6 +237,12 @@ def _is_seen(view: View, mark: Tombstone | Erasure) -> bool:
         return view.caller.reaches(mark.source if isinstance(mark, Erasure) else None)
     items = [view.item(end) for end in mark.ends] or [mark.item]
     return all(item and view.allows(item) for item in items)
+
+
+def _project_of(mark: Tombstone | Erasure | ForgottenCommit) -> str:
+    if not isinstance(mark, Tombstone):
+        return mark.source
+    return scope_of(mark.item) if mark.item else source_of(mark.ends[-1] if mark.ends else mark.id)
 
 
 def _describe(mark: Tombstone | Erasure | ForgottenCommit) -> ForgottenInfo:

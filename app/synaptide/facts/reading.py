@@ -127,12 +127,18 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         )
         and filters.project in (None, scope_of(fact))
         and (filters.within is None or fact.project in (None, filters.within))
+        and (not filters.words or _has_words(fact, filters.words))
         and (filters.since is None or fact.at >= filters.since)
         and (filters.until is None or fact.at <= filters.until)
         and (filters.stale is None or filters.stale == view.is_stale(fact))
         and (filters.changed is None or filters.changed == is_changed(view, fact.id))
         and (not filters.marked or is_marked(view, fact))
     )
+
+
+def _has_words(fact: Fact, words: str) -> bool:
+    said = f"{fact.title or ''} {fact.text} {fact.topic or ''} {fact.key}".casefold()
+    return all(word in said for word in words.casefold().split())
 
 
 def _place(fact: Fact) -> tuple[float, int, str]:

@@ -13,6 +13,8 @@ from synaptide_schema.errors import Invalid, NotAllowed, Unauthenticated
 
 OPEN_PATHS = ("/healthz", "/readyz")
 """Load balancers ask these without a token. They say nothing of what is stored."""
+_PAGE_FILES = "/web/"
+"""The same for every brain. The page that asks for a token needs them."""
 _NOBODY = Caller("nobody", "read", frozenset())
 
 
@@ -46,7 +48,7 @@ class Access:
             return known
         if not self._needs_token:
             return LOCAL
-        if path in OPEN_PATHS:
+        if path in OPEN_PATHS or path.startswith(_PAGE_FILES):
             return _NOBODY
         if token:
             raise Unauthenticated("The token is unknown or revoked. Ask for a new one.")

@@ -11,9 +11,10 @@ from synaptide.core.brain import Brain
 from synaptide.http.access import OPEN_PATHS, Access
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import problem
+from synaptide.http.routes.explorer import sign_in_page
 from synaptide.service.jobs import Activity
 from synaptide_schema import limits
-from synaptide_schema.errors import SynaptideError
+from synaptide_schema.errors import SynaptideError, Unauthenticated
 from synaptide_schema.headers import BRANCH_HEADER
 
 log = logging.getLogger(__name__)
@@ -39,7 +40,7 @@ class AccessMiddleware:
             await self._admitted(scope)(scope, receive, noting_status)
         finally:
             self._activity.requests_open -= 1
-            if scope["path"] not in (*OPEN_PATHS, "/metrics"):
+            if scope["path"] not in (*OPEN_PATHS, "/metrics", "/v1/revision"):
                 self._activity.touch()
             # The route's pattern, never the path, which may hold an id.
             route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - began
@@ -50,7 +51,8 @@ class AccessMiddleware:
         try:
             caller = self._access.caller(scope["path"], headers := Headers(scope=scope))
         except SynaptideError as error:
-            return problem(error)
+            is_a_visit = scope["path"] == "/" and "text/html" in Headers(scope=scope).get("accept", "")
+            return sign_in_page(problem(error)) if is_a_visit and isinstance(error, Unauthenticated) else problem(error)
         caller = caller._replace(branch=unquote(headers.get(BRANCH_HEADER, ""))[: limits.NAME_CHARS])
         scope.setdefault("state", {})["brain"] = self._brain.acting_for(caller)
         return self._app

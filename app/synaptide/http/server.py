@@ -13,7 +13,7 @@ from synaptide.http.access import Access
 from synaptide.http.app import make_app
 from synaptide.service import jobs
 from synaptide.service.settings import Settings
-from synaptide_adapters.data_folder.folder import Announcement
+from synaptide_adapters.data_folder.folder import Announcement, DataFolder
 from synaptide_schema import __version__
 from synaptide_schema.errors import Unavailable
 
@@ -25,7 +25,7 @@ _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 def run(brain: Brain, settings: Settings) -> None:
     access = Access(settings)
-    with _listen(settings) as listener:
+    with _listen_where_it_did(settings, brain.folder) as listener:
         activity, instance = jobs.Activity(), uuid.uuid4().hex
         config = uvicorn.Config(
             make_app(brain, access, activity, instance),
@@ -61,6 +61,18 @@ def run(brain: Brain, settings: Settings) -> None:
         own = [jobs.Job(job.__name__, 0.2, job, needs_every_source=False) for job in (stop_if_asked, announce)]
         with jobs.running([*jobs.JOBS, *own], brain, activity):
             server.run([listener])
+
+
+def _listen_where_it_did(settings: Settings, folder: DataFolder) -> socket.socket:
+    """Where any port will do, the last one is tried first, so that open pages and bookmarks go on working."""
+    if settings.port:
+        return _listen(settings)
+    try:
+        listener = _listen(settings.model_copy(update={"port": folder.last_port()}))
+    except (Unavailable, OverflowError):
+        listener = _listen(settings)
+    folder.note_port(listener.getsockname()[1])
+    return listener
 
 
 def _listen(settings: Settings) -> socket.socket:

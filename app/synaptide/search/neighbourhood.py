@@ -10,7 +10,9 @@ from synaptide.core.brain import Brain
 from synaptide.core.view import View, scope_of
 from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.neighbourhood import Member, Neighbourhood, Surround, Tie
+from synaptide_schema.ids import RESERVED_SOURCES
 from synaptide_schema.rows import Edge, Fact, Item, Link, Supersession, Synapse
+from synaptide_schema.symbols import is_test
 
 SYNAPSE = "used with"
 _HUBS = 12
@@ -69,20 +71,28 @@ class _Graph:
         return Counter(others if self._view.caller.sources is None else filter(self.item, others))
 
     def best_neighbours(self, id: str) -> list[Item]:
-        """What people said comes first, then what is tied most closely, then what leads furthest."""
+        """What people said comes first, then what is tied most closely, then what leads furthest.
+
+        Callers take turns with the rest, so that neither crowds the other out.
+        """
         ties = self.neighbours(id)
 
         def place(item: Item) -> tuple[bool, bool, int, int, str]:
             return (
-                not isinstance(item, Fact),
                 not item.file,
+                is_test(item.file),
                 -ties[item.id],
                 -len(self._view.at(Edge, item.id)),
                 item.id,
             )
 
-        return sorted(filter(None, map(self.item, ties)), key=place)
+        calling = {edge.start for edge in self._view.at(Edge, id) if edge.relation == "calls"}
+        groups: tuple[list[Item], ...] = [], [], []
+        for item in sorted(filter(None, map(self.item, ties)), key=place):
+            groups[0 if isinstance(item, Fact) else 1 if item.id in calling else 2].append(item)
+        return [*groups[0], *filter(None, chain.from_iterable(zip_longest(*groups[1:])))]
 
     def member(self, item: Item) -> Member:
         degree = len(self.neighbours(item.id))
-        return Member(id=item.id, label=item.label, kind=item.kind, file=item.file, degree=degree)
+        project = None if (scope := scope_of(item)) in RESERVED_SOURCES else scope
+        return Member(id=item.id, label=item.label, kind=item.kind, file=item.file, project=project, degree=degree)

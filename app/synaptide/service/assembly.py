@@ -9,6 +9,7 @@ import filelock
 from synaptide.admin.after_write import after_write
 from synaptide.admin.upgrading import upgrade_store
 from synaptide.briefs.conversations import Conversations
+from synaptide.briefs.review import KnownRivals
 from synaptide.code.live.folders import Folders
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.sent_files import SentFiles
@@ -56,7 +57,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
             raise
         stack.callback(writer.close)
         parts = [backups, AuditFile(folder.path), RecentBriefs(), Conversations(), CueTexts(), UnsavedQueries()]
-        parts += [Folders(), SentFiles()]
+        parts += [Folders(), SentFiles(), KnownRivals()]
         yield Brain(settings, folder, writer, {type(part): part for part in parts}, after_write)
 
 

@@ -1,11 +1,12 @@
 import { h } from "./dom.js";
+import { inPlainWords } from "./messages.js";
 import { button, form } from "./parts.js";
 
 export function showDialog(title, ...children) {
   const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", {}, title), children);
   document.body.append(dialog);
   dialog.showModal();
-  addEventListener("popstate", () => dialog.close(), { once: true });
+  addEventListener("popstate", () => dialog.dataset.hasDraft || dialog.close(), { once: true });
   return dialog;
 }
 
@@ -19,7 +20,7 @@ export function showForm(title, verb, fields, save) {
       await save(values);
       dialog.close();
     } catch (error) {
-      fault.textContent = error.message;
+      fault.textContent = await inPlainWords(error.message);
     } finally {
       submit.disabled = false;
     }
@@ -31,4 +32,10 @@ export function showForm(title, verb, fields, save) {
     submit,
   );
   const dialog = showDialog(title, form("form.stack", onsubmit, fields, fault, actions));
+  dialog.addEventListener("input", () => (dialog.dataset.hasDraft = "yes"));
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !dialog.dataset.hasDraft) return;
+    event.preventDefault();
+    fault.textContent = "What you typed is not saved. Choose Cancel to drop it.";
+  });
 }

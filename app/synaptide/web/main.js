@@ -1,19 +1,24 @@
 // Starts the explorer, and shows the page that the address names.
 
-import { get } from "./api.js";
 import { cypherPage } from "./cypher/page.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { explorePage } from "./explore/page.js";
 import { factsPage } from "./facts/page.js";
+import { journalPage } from "./journal/page.js";
 import { learningPage } from "./learning/page.js";
 import { currentPlace, go, scope, setSource } from "./place.js";
+import { reviewPage } from "./review/page.js";
 import { sourcesPage } from "./sources/page.js";
+import { empty } from "./states.js";
 import { startTheme } from "./theme.js";
+import { describeUser, loadUser, user } from "./user.js";
 
 // A page takes its options and a signal that fires when it is left, and gives its element.
 const PAGES = new Map([
   ["explore", explorePage],
+  ["review", reviewPage],
   ["facts", factsPage],
+  ["journal", journalPage],
   ["cypher", cypherPage],
   ["learning", learningPage],
   ["sources", sourcesPage],
@@ -21,40 +26,58 @@ const PAGES = new Map([
 const main = document.querySelector("main");
 const project = document.getElementById("project");
 let visit = new AbortController();
+let isSignedIn = false;
 
 function showPage() {
   const { page: asked, options } = currentPlace();
-  const page = PAGES.has(asked) ? asked : "explore";
+  const page = asked === "facts" && options.tab === "review" ? "review" : PAGES.has(asked) ? asked : "explore";
   visit.abort();
   visit = new AbortController();
   for (const link of document.querySelectorAll(".top nav a")) {
     link.ariaCurrent = link.hash === `#${page}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Synaptide`;
   }
-  project.value = scope().source ?? "";
+  showUser();
   project.hidden = page === "cypher" || page === "sources";
-  main.replaceChildren(PAGES.get(page)(options, visit.signal));
+  const isUnknown = isSignedIn && !project.hidden && scope().source && !user.projects.includes(scope().source);
+  main.replaceChildren(isUnknown ? unknownProject() : PAGES.get(page)(options, visit.signal));
   if (document.activeElement === document.body) main.focus();
 }
 
-async function listProjects() {
-  // Each page says so itself when the service does not answer.
-  const { sources } = await get("sources").catch(() => ({ sources: [] }));
-  const names = new Set([...sources.map(({ source }) => source), scope().source].filter(Boolean));
-  project.append(...[...names].map((name) => h("option", { value: name }, name)));
-  project.value = scope().source ?? "";
+function unknownProject() {
+  const known = user.projects.length ? "Choose another above, or run" : "Run";
+  return empty(`You have no project named “${scope().source}”`, `${known} this in its repository:`, "synaptide init");
 }
+
+function showUser() {
+  const names = new Set([...user.projects, scope().source].filter(Boolean));
+  const option = (name) => h("option", { value: name }, name || "All projects");
+  fill(project, ["", ...names].map(option)).value = scope().source ?? "";
+  document.getElementById("who").textContent = describeUser();
+}
+
+// Each page says so itself when the service does not answer.
+const signIn = () =>
+  loadUser().then(
+    () => (isSignedIn = true),
+    () => {},
+  );
 
 function focusSearch(event) {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, dialog")) return;
   event.preventDefault();
   if (!document.getElementById("search")) go("explore");
-  document.getElementById("search").select();
+  document.getElementById("search")?.select();
 }
 
 startTheme(document.getElementById("theme"));
 project.addEventListener("change", () => setSource(project.value));
+await signIn();
 addEventListener("popstate", showPage);
 addEventListener("keydown", focusSearch);
+addEventListener("focus", async () => {
+  const before = JSON.stringify(user);
+  await signIn();
+  if (before !== JSON.stringify(user)) showUser();
+});
 showPage();
-listProjects();

@@ -2,14 +2,38 @@
 
 import { h } from "./dom.js";
 import { linkTo } from "./place.js";
-import { family, percent } from "./wording.js";
+import { mayWrite } from "./user.js";
+import { family, percent, shortened } from "./wording.js";
+
+const PAUSE_MILLISECONDS = 200;
 
 export const button = (label, onclick, look = "plain") => h(`button.${look}`, { type: "button", onclick }, label);
 export const badge = (text, look = "plain") => h(`span.badge.${look}`, {}, text);
 export const dot = (item) => h(`span.dot.${family(item)}`);
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
-export const itemLink = (id, label) => h("a", { href: linkTo("explore", { node: id }), title: id }, label);
+export const itemLink = (id, label) => h("a", { href: linkTo("explore", { node: id }) }, label);
 export const bar = (share) => h("span.bar", { style: { "--share": percent(Math.min(1, Math.abs(share))) } });
+
+/** A button that changes the memory. What it changed may move another under the pointer, so a double click is one. */
+export function changing(label, onclick, look) {
+  const made = button(label, (event) => event.detail > 1 || onclick(event), look);
+  made.disabled = !mayWrite();
+  if (made.disabled) made.title = "Your token may only read.";
+  return made;
+}
+
+/** A text that is cut at first. `whole` fetches the rest, where the service has cut it too. */
+export function longText(selector, text, most, whole) {
+  const element = h(selector, {}, shortened(text, most));
+  if (element.textContent === text && !whole) return element;
+  async function unfold() {
+    element.textContent = whole ? await whole() : text;
+    element.tabIndex = -1;
+    element.focus({ preventScroll: true });
+  }
+  element.append(" ", button("Show all", unfold, "quiet"));
+  return element;
+}
 
 export function warnings({ stale, changed, branch, status }) {
   return [
@@ -20,6 +44,17 @@ export function warnings({ stale, changed, branch, status }) {
   ];
 }
 
+/** A field that narrows a list as one types. */
+export function searchField(label, value, onchange) {
+  let timer;
+  function oninput({ target }) {
+    clearTimeout(timer);
+    timer = setTimeout(() => target.isConnected && onchange(target.value.trim()), PAUSE_MILLISECONDS);
+  }
+  const attributes = { id: "search", type: "search", autocomplete: "off", "aria-label": label, placeholder: label };
+  return h("input.wide", { ...attributes, value, oninput });
+}
+
 export function heading(title, about, ...actions) {
   return h("header.heading", {}, h("div", {}, h("h1", {}, title), h("p.muted", {}, about)), actions);
 }
@@ -27,6 +62,8 @@ export function heading(title, about, ...actions) {
 export function panel(title, about, ...children) {
   return h("section.card", { "aria-label": title }, h("h2", {}, title), h("p.muted.about", {}, about), children);
 }
+
+export const section = (title, ...children) => h("section", {}, h("h3.eyebrow", {}, title), children);
 
 export function table(columns, rows) {
   const head = h(

@@ -15,6 +15,11 @@ export function mark(page, options) {
   if (location.hash !== linkTo(page, options)) history.pushState(null, "", linkTo(page, options));
 }
 
+/** The same for what is being typed, which is no step. */
+export function note(page, options) {
+  history.replaceState(null, "", linkTo(page, options));
+}
+
 export function go(page, options) {
   mark(page, options);
   dispatchEvent(new PopStateEvent("popstate"));
@@ -34,6 +39,8 @@ export function setSource(source) {
   const url = new URL(location);
   if (source) url.searchParams.set("source", source);
   else url.searchParams.delete("source");
+  const { page, options } = currentPlace();
+  url.hash = linkTo(page, { q: options.q, tab: options.tab }); // Any node that was open is the other project's.
   history.pushState(null, "", url);
   dispatchEvent(new PopStateEvent("popstate"));
 }

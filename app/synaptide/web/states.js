@@ -1,41 +1,54 @@
 // What the user sees while waiting, when there is nothing, and when something went wrong.
 
 import { fill, h } from "./dom.js";
+import { inPlainWords } from "./messages.js";
 import { button } from "./parts.js";
 
 const TOAST_MILLISECONDS = 8000;
 const latestLoad = new WeakMap();
+const shown = new WeakMap();
 
 export function empty(title, advice, command) {
   return h("div.state", {}, h("strong", {}, title), h("p", {}, advice), command && h("code", {}, command));
 }
 
-/** Fills the element with what `render` makes of what `fetching` gives. A newer load of it takes over. */
-export async function load(element, fetching, render) {
-  const token = Symbol();
+/**
+ * Fills the element with what `render` makes of what `fetching` gives. A newer load of it takes over.
+ * One that the user did not ask for is done `quietly`: it shows no failure, and leaves alone what has not changed.
+ */
+export async function load(element, fetching, render, { quietly, onfail } = {}) {
+  while (quietly && element.ariaBusy === "true") await latestLoad.get(element).promise;
+  const token = Promise.withResolvers();
   latestLoad.set(element, token);
-  element.ariaBusy = true;
-  let content;
+  const isLatest = () => latestLoad.get(element) === token;
+  if (!quietly) element.ariaBusy = true;
   try {
     const fetched = await fetching();
-    if (latestLoad.get(element) === token) content = render(fetched);
+    const said = JSON.stringify(fetched);
+    if (isLatest() && !(quietly && said === shown.get(element))) show(element, render(fetched), said);
   } catch (error) {
-    const again = button("Try again", () => load(element, fetching, render));
-    content = h(
-      "div.state.failed",
-      { role: "alert" },
-      h("strong", {}, "That did not work"),
-      h("p", {}, error.message),
-      again,
-    );
+    if (isLatest() && !quietly) {
+      const again = button("Try again", () => load(element, fetching, render, { onfail }));
+      const parts = [h("strong", {}, "That did not work"), h("p", {}, error.message), again];
+      show(element, h("div.state.failed", { role: "alert" }, parts));
+      onfail?.();
+    }
+  } finally {
+    token.resolve();
   }
-  if (latestLoad.get(element) !== token) return;
+}
+
+/** The keyboard stays with the same entry, if that is still there. */
+function show(element, content, said) {
   const hadFocus = element.contains(document.activeElement);
+  const entry = hadFocus && document.activeElement.closest("[data-id]")?.dataset.id;
   fill(element, content);
+  shown.set(element, said);
   element.ariaBusy = false;
   if (hadFocus && !element.contains(document.activeElement)) {
     element.tabIndex = -1; // Keyboard users go on from here, not from the top of the page.
-    element.focus({ preventScroll: true });
+    const same = [...element.querySelectorAll("[data-id]")].find(({ dataset }) => dataset.id === entry);
+    (same ?? element).focus({ preventScroll: true });
   }
 }
 
@@ -55,7 +68,7 @@ export function attempt(action) {
     try {
       await action(...values);
     } catch (error) {
-      toast(error.message, { failed: true });
+      toast(await inPlainWords(error.message), { failed: true });
     }
   };
 }

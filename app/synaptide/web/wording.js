@@ -3,8 +3,13 @@
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(share * 100)}%`;
-export const day = (iso) => new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium" });
-export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+// A bare date is stored as midnight in UTC, which further west would read as the evening before.
+const isBareDate = (iso) => iso.endsWith("T00:00:00Z");
+export const day = (iso) =>
+  new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: isBareDate(iso) ? "UTC" : undefined });
+export const moment = (iso) =>
+  isBareDate(iso) ? day(iso) : new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const nameOf = (item) => `“${shortened(item.label ?? item.title ?? item.text, 60)}”`;
 export const place = ({ file, line }) => (file && line ? `${file}:${line}` : file);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isFact = (id) => id.startsWith("remember:");

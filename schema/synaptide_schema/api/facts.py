@@ -115,6 +115,8 @@ class FactFilter(Request):
     topic: Name | None = None
     author: Name | None = None
     episode: Name | None = None
+    words: Name | None = None
+    """Only facts that have all of these in their title, text, topic or key, in any letter case."""
     about: Ref | None = None
     """Only facts linked to this; for a file, to anything in it."""
     source: SourceName | None = None

@@ -131,6 +131,8 @@ class Confirm(RefRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries"}]})
 
     ref: Ref
+    despite: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
+    """Facts that are said to conflict with it, and hold as well. They are no longer told as its `conflicts`."""
 
 
 class Confirmed(TypedDict):

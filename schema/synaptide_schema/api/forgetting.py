@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from synaptide_schema.api.facts import Similar
-from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request
+from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName
 
 
 class EdgeRef(Request):
@@ -51,6 +51,8 @@ class Restored(TypedDict):
 class Page(Request):
     limit: Limit = 100
     offset: Annotated[int, Field(ge=0)] = 0
+    within: SourceName | None = None
+    """Only what was this project's, or of no project."""
 
 
 class ForgottenInfo(TypedDict):

@@ -24,6 +24,7 @@ class Member(TypedDict):
     label: str
     kind: str
     file: str
+    project: str | None
     degree: int
     """How many neighbours it has in all."""
 

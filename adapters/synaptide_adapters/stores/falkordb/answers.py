@@ -6,6 +6,7 @@ import redis
 from falkordb import Edge, Node, Path
 
 from synaptide_adapters.stores import guard, layout
+from synaptide_adapters.stores.advice import explained, unknown_name
 from synaptide_adapters.stores.base import TOO_SLOW, WRITE_NOT_ASKED, Query, Rows
 from synaptide_adapters.stores.falkordb import properties
 from synaptide_adapters.stores.falkordb.graph import RecordGraph
@@ -18,6 +19,8 @@ _PROCEDURES = ("DB.LABELS", "DB.RELATIONSHIPTYPES", "DB.PROPERTYKEYS")
 
 def checked(query: Query, write: bool) -> Query:
     statement = guard.check(query.text, _PROCEDURES)
+    if not write and (advice := unknown_name(statement)):  # This engine would answer with nothing, or with nulls.
+        raise QueryFailed(advice)
     words = [token.text for token in statement.tokens]
     # The server builds a whole reply before it sends any, so have it stop at the limit where that is simple to say.
     last_return = max((place for place, word in enumerate(words) if word == "RETURN"), default=None)
@@ -44,7 +47,7 @@ def answer(graph: RecordGraph, query: Query, write: bool) -> Rows:
         message = str(error)
         if "read-only" in message:
             raise NotAllowed(WRITE_NOT_ASKED) from None
-        raise QueryFailed(TOO_SLOW if "timed out" in message else f"The query failed: {message[:2000]}") from None
+        raise QueryFailed(TOO_SLOW if "timed out" in message else explained(query.text, message)) from None
     plain = PlainValues(_element)
     rows = [plain.value(row) for row in result.result_set[: query.limit]]
     find = "UNWIND $wanted AS w MATCH (n) WHERE id(n) = w RETURN collect([w, n.id])"

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+from synaptide_adapters.stores.advice import explained
 from synaptide_adapters.stores.base import TOO_SLOW, WRITE_NOT_ASKED, Query, Rows
 from synaptide_adapters.stores.kuzu.database import Database
 from synaptide_adapters.stores.values import PlainValues
@@ -31,18 +32,18 @@ def answer(database: Database, query: Query, write: bool) -> Rows:
         plain.name_ends(lambda wanted: _ids_of(database, wanted))
         return Rows(columns, rows, len(fetched) > query.limit)
     except Exception as error:  # The binding raises many kinds for values that Python cannot hold.
-        raise _failure(error) from None
+        raise _failure(error, query.text) from None
     finally:
         database.connection.set_query_timeout(0)
 
 
-def _failure(error: Exception) -> Exception:
+def _failure(error: Exception, text: str) -> Exception:
     message = str(error)
     if "read-only transaction" in message:
         return NotAllowed(WRITE_NOT_ASKED)
     if message.startswith("Interrupted"):
         return QueryFailed(TOO_SLOW)
-    return QueryFailed(f"The query failed: {message[:2000]}")
+    return QueryFailed(explained(text, message))
 
 
 def _bindable(value: Any) -> Any:

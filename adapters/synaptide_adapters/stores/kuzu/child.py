@@ -17,6 +17,7 @@ from synaptide_schema.errors import QueryFailed
 _WORKER = "synaptide_adapters.stores.kuzu.worker"
 _WATCH_SECONDS = 0.05
 _GRACE_SECONDS = 1
+_STOPPED = "The query was stopped."
 
 
 class ChildDied(RuntimeError):
@@ -59,11 +60,13 @@ class Child:
 
     def query(self, query: Query, write: bool = False) -> Rows:
         """Run a caller's query, killing the child if it overruns: the engine's own timeout misses some."""
-        done = threading.Event()
-        watchdog = threading.Thread(target=self._watch, args=(done,), daemon=True)
+        done, abandoned = threading.Event(), query.abandoned or threading.Event()
+        if abandoned.is_set():
+            raise QueryFailed(_STOPPED)
+        watchdog = threading.Thread(target=self._watch, args=(done, abandoned), daemon=True)
         watchdog.start()
         try:
-            rows: Rows = self.call("query", query, write)
+            rows: Rows = self.call("query", query._replace(abandoned=None), write)
         except RuntimeError:
             self.close()
             raise QueryFailed(self._overrun or "The query crashed the engine. Write it another way.") from None
@@ -72,12 +75,14 @@ class Child:
             watchdog.join()
         return rows
 
-    def _watch(self, done: threading.Event) -> None:
+    def _watch(self, done: threading.Event, abandoned: threading.Event) -> None:
         deadline = time.monotonic() + limits.CYPHER_SECONDS + _GRACE_SECONDS
         ceiling = self.memory() + limits.CYPHER_MEMORY_BYTES
         while not done.wait(_WATCH_SECONDS):
             if time.monotonic() > deadline:
                 self._overrun = TOO_SLOW
+            elif abandoned.is_set():
+                self._overrun = _STOPPED
             elif self.memory() > ceiling:
                 self._overrun = f"The query took over {limits.CYPHER_MEMORY_BYTES // 2**20} MiB of memory. Narrow it."
             else:

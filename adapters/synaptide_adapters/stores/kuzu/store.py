@@ -116,4 +116,4 @@ class KuzuStore:
 def _made_safe(query: Query) -> Query:
     statement = guard.check(query.text, _PROCEDURES)
     parameters = statement.used(query.parameters)  # Kùzu rejects one that is not used.
-    return Query(dialect.translate(statement), parameters, query.limit)
+    return query._replace(text=dialect.translate(statement), parameters=parameters)

@@ -1,17 +1,25 @@
 """Runs a caller's Cypher. A write runs on a copy, and only its checked difference reaches the record."""
 
+from collections import Counter
+from itertools import islice
+from threading import Event
+
 from synaptide.admin.cypher.writes import plan_raw_write
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.core.view import View
+from synaptide.index.paths import PRODUCT, role_of
 from synaptide_adapters.stores import description
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
 from synaptide_schema.errors import Busy
 
+_SAMPLED_EDGES = 50_000
 
-def recall(brain: Brain, request: Recall) -> Recalled:
+
+def recall(brain: Brain, request: Recall, abandoned: Event | None = None) -> Recalled:
     brain.caller.require_everything("Cypher")
-    query = Query(request.query, request.parameters or {}, request.limit)
+    query = Query(request.query, request.parameters or {}, request.limit, abandoned)
     rows = _write(brain, query) if request.write else brain.writer.query(query)
     return Recalled(columns=rows.columns, rows=rows.rows, truncated=rows.truncated)
 
@@ -31,4 +39,23 @@ def _write(brain: Brain, query: Query) -> Rows:
 
 def graph_schema(brain: Brain) -> GraphSchema:
     brain.caller.require_everything("The schema")
-    return description.describe(brain.writer.store)
+    schema = description.describe(brain.writer.store)
+    with brain.reading() as view:
+        own = _own_parameters(view)
+    schema["examples"] = [
+        example | {"parameters": {name: own.get(name, value) for name, value in example["parameters"].items()}}
+        for example in schema["examples"]
+    ]
+    return schema
+
+
+def _own_parameters(view: View) -> dict[str, str]:
+    """A symbol that is much called, and a file with a decision, so that the examples give rows."""
+    calls = Counter(end for _, relation, end in islice(view.record.edges, _SAMPLED_EDGES) if relation == "calls")
+    called = (view.record.nodes[id] for id, _ in calls.most_common())
+    decided = (link.end for link in view.record.links.values() if view.record.facts[link.start].kind == "decision")
+    found = {
+        "label": next((node.label for node in called if role_of(node.file) == PRODUCT), ""),
+        "file": next((node.file for id in decided if (node := view.record.nodes.get(id)) and node.file), ""),
+    }
+    return {name: value for name, value in found.items() if value}

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 
 from synaptide.briefs.code.relations import is_resolved, source_asked
 from synaptide.code.live.index import LiveIndex
@@ -10,6 +11,7 @@ from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.refs import as_path
 from synaptide.core.view import View
+from synaptide.index.paths import PRODUCT, role_of
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.extractors.outline import CLASS, CONSTANT, FUNCTION, PIECE
 from synaptide_schema.api.code import OutlinedFile, OutlinedSymbol, Survey, Surveyed
@@ -23,6 +25,7 @@ _SIGNATURE_CHARS = 110
 _FOLDERS_SHOWN = 12
 _NOTE_CHARS = 130
 _BY_NAME, _FROM_A_TEST, _FROM_ITS_OWN_FILE, _LESSER = 0.1, 0.25, 0.3, 0.2
+_role_of = lru_cache(maxsize=4096)(role_of)
 
 
 def outline(brain: Brain, request: Survey) -> Surveyed:
@@ -99,7 +102,7 @@ def _centrality(view: View, node: Node) -> float:
                 weight = _FROM_ITS_OWN_FILE if user.file == node.file else _FROM_A_TEST if is_test(user.file) else 1
                 users[user.file] = max(users.get(user.file, 0), weight * (1 if is_resolved(edge) else _BY_NAME))
     props = symbol_props(node)
-    is_lesser = is_test(node.file) or node.kind != CODE or node.label.lstrip(".").startswith("_")
+    is_lesser = _role_of(node.file) != PRODUCT or node.kind != CODE or node.label.lstrip(".").startswith("_")
     is_top = not props or props.type == CLASS or (props.type == FUNCTION and "." not in props.qualified)
     size = math.log(10 + props.size) if props and props.type != CONSTANT else 2
     return (math.fsum(users.values()) + 0.1) * size * (_LESSER if is_lesser else 1) * (1 if is_top else 0.5)

@@ -1,14 +1,18 @@
-"""The web page, and the one route that is made for drawing."""
+"""The web page, and the routes that are made for it."""
 
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 import synaptide
-from synaptide.http.routing import CheckoutDep, make_router
+from synaptide.admin import identity
+from synaptide.briefs import review as reviewing
+from synaptide.http.routing import BrainDep, CheckoutDep, make_router
 from synaptide.search import neighbourhood as surrounding
 from synaptide_schema.api.neighbourhood import Neighbourhood, Surround
+from synaptide_schema.api.review import Identity, OfProject, Review, ReviewFilter, Revision
 from synaptide_schema.errors import NotFound
 
 router = make_router("Finding")
@@ -41,6 +45,24 @@ def neighbourhood(request: Surround, brain: CheckoutDep) -> Neighbourhood:
     return surrounding.neighbourhood(brain, request)
 
 
+@router.get("/review")
+def review(asked: Annotated[ReviewFilter, Query()], brain: CheckoutDep) -> Review:
+    """The facts that need a person, newest first, each with what has changed and what may contradict it."""
+    return reviewing.review(brain, asked)
+
+
+@router.get("/whoami")
+def whoami(brain: BrainDep) -> Identity:
+    """Your token's name and role, and the projects that it sees."""
+    return identity.identity(brain)
+
+
+@router.get("/revision")
+def revision(asked: Annotated[OfProject, Query()], brain: CheckoutDep) -> Revision:
+    """A number that rises with every change. The files of `source`, or of all, are looked at first."""
+    return identity.revision(brain)
+
+
 @pages.get("/")
 def page() -> Response:
     """The explorer."""
@@ -53,6 +75,15 @@ def page_file(name: str) -> Response:
     if not (path := _files().get(name)):
         raise NotFound(f"The explorer has no file {name[:200]!r}. Load the page again.")
     return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
+
+
+def sign_in_page(refusal: Response) -> Response:
+    """The same refusal, for a browser whose user has dismissed its own question."""
+    page = page_file("sign-in.html")
+    page.status_code = refusal.status_code
+    for challenge in refusal.headers.getlist("www-authenticate"):
+        page.headers.append("WWW-Authenticate", challenge)
+    return page
 
 
 @cache

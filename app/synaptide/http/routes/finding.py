@@ -1,6 +1,6 @@
 from synaptide.briefs import briefing
 from synaptide.code import source_text
-from synaptide.facts import marks
+from synaptide.facts import confirming
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, make_router
 from synaptide.search import search as searching
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
@@ -29,4 +29,4 @@ def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
 @router.post("/confirm")
 def confirm(request: Confirm, brain: CheckoutDep) -> Confirmed:
     """Say that a fact still holds although its code has changed."""
-    return marks.confirm(brain, request)
+    return confirming.confirm(brain, request)

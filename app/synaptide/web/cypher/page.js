@@ -4,16 +4,29 @@ import { get, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { Drawing, MOST_NODES } from "../graph/drawing.js";
 import { button, field, form, heading, switcher, table } from "../parts.js";
-import { go } from "../place.js";
+import { go, linkTo, mark } from "../place.js";
 import { empty, load } from "../states.js";
+import { user } from "../user.js";
 import { count } from "../wording.js";
 import { cell, graphIn } from "./values.js";
 
 const ROWS = 500;
-// What was typed outlasts a visit to another page, but is never written to the browser's storage.
-const typed = { query: "", parameters: "" };
+const ONLY_READS =
+  "This query would change the graph, and the console only reads. The Facts page adds and corrects facts.";
+/** The latest answer, for coming back to it. */
+let latest = {};
 
-export function cypherPage(_, signal) {
+export function cypherPage(options, signal) {
+  const title = heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query.");
+  if (user.is_limited)
+    return h(
+      "div.page",
+      {},
+      title,
+      empty("Your token cannot use Cypher", "A query could reach other projects than yours."),
+    );
+  // The address holds what was run, and the browser's history what has been typed since.
+  const typed = history.state ?? options;
   const query = h(
     "textarea.code",
     {
@@ -36,6 +49,11 @@ export function cypherPage(_, signal) {
   const answer = h("div.stack", {}, empty("Ask the graph", "Write a query, or start from an example."));
   const reference = h("aside.stack", { "aria-label": "Examples and schema" });
   const drawing = new Drawing(signal, (node) => go("explore", { node }));
+  let running = new AbortController();
+  const stop = Object.assign(
+    button("Stop", () => running.abort()),
+    { hidden: true },
+  );
   const editor = form(
     "form.card.stack",
     run,
@@ -44,20 +62,50 @@ export function cypherPage(_, signal) {
       "div.row.bottom",
       {},
       field("Parameters, as JSON", parameters),
+      stop,
       h("button.primary", { title: "Ctrl+Enter" }, "Run"),
     ),
   );
-  signal.addEventListener("abort", () => Object.assign(typed, { query: query.value, parameters: parameters.value }));
+  const inHand = () => ({ query: query.value, parameters: parameters.value });
+  editor.addEventListener("input", () => history.replaceState(inHand(), ""));
+  signal.addEventListener("abort", () => running.abort());
 
   function runOnShortcut(event) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
   }
 
   function run() {
-    const began = performance.now();
-    const recall = () => post("recall", { query: query.value, parameters: parsed(parameters.value), limit: ROWS });
-    load(answer, recall, (reply) => renderAnswer(reply, performance.now() - began, drawing));
+    mark("cypher", inHand());
+    history.replaceState(null, "");
+    answerTo(inHand(), false);
   }
+
+  /** A query that is still running is stopped, so that this one need not wait for it. */
+  function answerTo(asked, mayBeKept) {
+    running.abort();
+    const own = (running = new AbortController());
+    const key = linkTo("cypher", asked);
+    async function fetching() {
+      if (mayBeKept && latest.key === key) return latest;
+      const began = performance.now();
+      stop.hidden = false;
+      try {
+        const body = { query: asked.query, parameters: parsed(asked.parameters ?? ""), limit: ROWS };
+        const reply = await post("recall", body, own.signal);
+        return (latest = { key, reply, milliseconds: performance.now() - began });
+      } catch (error) {
+        if (own.signal.aborted) return {};
+        throw error.message.startsWith("This query would write") ? new Error(ONLY_READS) : error;
+      } finally {
+        if (own === running) stop.hidden = true;
+      }
+    }
+    load(answer, fetching, ({ reply, milliseconds }) =>
+      reply ? renderAnswer(reply, milliseconds, drawing) : empty("Stopped", "The query is as you left it."),
+    );
+  }
+
+  if (options.query) answerTo({ query: options.query, parameters: options.parameters }, true);
 
   function tryExample(example) {
     query.value = example.query;
@@ -93,12 +141,7 @@ export function cypherPage(_, signal) {
       ),
     ],
   );
-  return h(
-    "div.page",
-    {},
-    heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query."),
-    h("div.console", {}, h("div.stack", {}, editor, answer), reference),
-  );
+  return h("div.page", {}, title, h("div.console", {}, h("div.stack", {}, editor, answer), reference));
 }
 
 function parsed(text) {

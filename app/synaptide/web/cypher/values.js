@@ -1,7 +1,7 @@
 // What a query's values look like in a table, and the graph that they hold.
 
 import { h } from "../dom.js";
-import { itemLink } from "../parts.js";
+import { itemLink, longText } from "../parts.js";
 import { gid, shortened } from "../wording.js";
 
 const CELL_LETTERS = 400;
@@ -14,7 +14,7 @@ export function cell(value) {
   if (value === null) return h("span.muted", {}, "null");
   if (isNode(value)) return itemLink(value.id, shortened(labelOf(value), CELL_LETTERS));
   if (isRelationship(value)) return h("code", { title: `${value._from} → ${value._to}` }, value._type);
-  return shortened(typeof value === "string" ? value : JSON.stringify(value), CELL_LETTERS);
+  return longText("span.text", typeof value === "string" ? value : JSON.stringify(value), CELL_LETTERS);
 }
 
 export function graphIn(rows) {

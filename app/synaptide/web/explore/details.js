@@ -1,111 +1,127 @@
-// One node or fact: why it ranks where it does, what is known about it, and where it leads.
+// One node or fact: its code or text, what is known about it, and where it leads.
 
-import { get, getItem } from "../api.js";
+import { getItem, post, unlessUnnamed } from "../api.js";
+import { commit, numbered } from "../code.js";
 import { h } from "../dom.js";
 import { addFact, forget } from "../facts/actions.js";
-import { showTimeline } from "../facts/timeline.js";
-import { badge, bar, button, dot, warnings } from "../parts.js";
-import { capital, day, gid, isFact, percent, place, shortened } from "../wording.js";
+import { asFact, factActions, factBody } from "../facts/card.js";
+import { badge, button, changing, dot, longText, section, warnings } from "../parts.js";
+import { projectInHand, user } from "../user.js";
+import { capital, day, isFact, place, shortened } from "../wording.js";
+import { reasons } from "./reasons.js";
 
-const FACTS = 10;
-const UNFOLDED_EDGES = 5;
+const LISTED = 100;
+const UNFOLDED = 5;
 const TEXT_LETTERS = 2000;
-const STAGE_NAMES = {
-  words: "Matching words",
-  vectors: "Similar meaning",
-  names: "Named in the query",
-  edges: "Along edges",
-  file_words: "Words in its file",
-  file_size: "Size of its file",
-  fitted: "The mix for code",
-  report: "Named or quoted in the report",
-  calls: "Called by a match",
-  history: "Changed by like commits",
-  roles: "Kind of file or symbol",
-  cues: "Used after such words",
-  beliefs: "Your ratings",
+const CODE_LETTERS = 200_000;
+const FIRST_LINES = 300;
+/** The headings of the edges that leave a node, and of those that come to it. */
+const HEADINGS = {
+  about: ["It is about", "Facts about it"],
+  supersedes: ["It supersedes", "Superseded by"],
+  calls: ["Calls", "Called by"],
+  contains: ["Holds", "Part of"],
+  method: ["Methods", "Part of"],
+  imports: ["Imports", "Imported by"],
+  imports_from: ["Imports", "Imported by"],
+  inherits: ["Inherits from", "Inherited by"],
+  uses: ["Uses", "Used by"],
+  rationale_for: ["Explains", "Explained by"],
 };
+const TOLD_WITH_THE_CODE = ["Facts about it", "Calls", "Called by"];
 
-export async function fetchDetails(id) {
-  const [item, { facts }] = await Promise.all([getItem(id), get("facts", { about: id, limit: FACTS })]);
-  return { ...item, facts };
+export async function fetchDetails(ref) {
+  const source = projectInHand();
+  const explained = () => post("symbol", { ref, source, limit: LISTED, budget: CODE_LETTERS }).catch(unlessUnnamed);
+  const [item, code] = await Promise.all([getItem(ref, { source }), isFact(ref) ? null : explained()]);
+  return { ...item, code };
 }
 
-export function renderDetails(item, { hit, labels, expand, redraw }) {
-  const visit = (other, label) =>
-    h(
-      "li",
-      {},
-      h(
-        "button.link",
-        { type: "button", onclick: () => expand(other.id, item.id) },
-        isFact(other.id) && dot(other),
-        h("span", {}, label),
-      ),
-    );
-  const relations = Map.groupBy(
-    item.edges,
-    ({ relation, direction }) => `${direction === "in" ? "← " : "→ "}${relation.replaceAll("_", " ")}`,
+export function renderDetails(item, { hit, labels, walkTo, refresh, leave }) {
+  const entry = (id, ...parts) => h("li", {}, h("button.link", { type: "button", onclick: () => walkTo(id) }, parts));
+  const heading = ({ relation, direction }) =>
+    HEADINGS[relation]?.[+(direction === "in")] ??
+    `${capital(relation.replaceAll("_", " "))}${direction === "in" ? " (toward it)" : ""}`;
+  const groups = [...Map.groupBy(item.edges, heading)].filter(
+    ([name]) => !(item.code && TOLD_WITH_THE_CODE.includes(name)),
   );
+  const neighbour = (edge) => entry(edge.id, isFact(edge.id) && dot(edge), h("span", {}, edge.label));
   return [
-    h("div.row", {}, badge(item.kind), item.valid_until && badge(`until ${day(item.valid_until)}`), warnings(item)),
-    h("h2", {}, item.label),
-    h("p.where", {}, place(item) || (item.at && day(item.at))),
-    item.text !== item.label && item.text && h("p.text", {}, shortened(item.text, TEXT_LETTERS)),
-    h(
-      "div.row",
-      {},
-      button("Expand", () => expand(item.id)),
-      isFact(item.id)
-        ? button("Timeline", () => showTimeline(item.id))
-        : button("Add a fact", () => addFact([item], () => expand(item.id))),
-      button("Forget", () => forget(item, redraw), "quiet"),
-    ),
-    hit && reasons(hit, labels),
-    hit?.snippet && section(`From line ${hit.snippet.line}`, h("pre", { tabindex: 0 }, hit.snippet.text)),
-    item.facts.length > 0 &&
-      section(
-        "What is known",
-        h(
-          "ul.known",
-          {},
-          item.facts.map((fact) => visit(fact, shortened(fact.title ?? fact.text, 200))),
-        ),
+    isFact(item.id) ? [factBody(asFact(item)), factActions(asFact(item), refresh, leave)] : head(item, refresh, leave),
+    item.code && knowledge(item.code, entry),
+    hit && [
+      reasons(hit, labels),
+      h(
+        "div",
+        {},
+        button("Draw its neighbours", () => walkTo(item.id), "quiet"),
       ),
-    [...relations].map(([relation, edges]) => section(relation, folded(edges.map((edge) => visit(edge, edge.label))))),
+    ],
+    groups.map(([name, edges]) => section(name, folded(edges.map(neighbour)))),
     item.truncated && h("p.note", {}, "It has more edges than these. Cypher lists them all."),
   ];
 }
 
-function reasons({ why, score, learned }, labels) {
-  const points = Object.entries(why.points).sort(([, a], [, b]) => b - a);
-  const largest = Math.max(...points.map(([, value]) => Math.abs(value)));
-  const rows = points.map(([stage, value]) =>
+function head(item, refresh, leave) {
+  const project = user.projects.includes(item.source) ? item.source : undefined;
+  const isOwnProject = project === projectInHand();
+  return [
+    h("div.row", {}, badge(item.code?.type ?? item.kind), project && !isOwnProject && badge(project), warnings(item)),
+    h("h2", {}, item.label),
+    h("p.where", {}, place(item) || (item.at && day(item.at))),
+    !item.code?.text && item.text !== item.label && item.text && longText("p.text", item.text, TEXT_LETTERS),
     h(
-      value < 0 ? "li.against" : "li",
-      { title: `The stage “${stage}”` },
-      h("span", {}, STAGE_NAMES[stage] ?? capital(stage.replaceAll("_", " "))),
-      bar(value / largest),
-      h("span.figure", {}, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`),
+      "div.row",
+      {},
+      changing("Add a fact", () => addFact([item], refresh, project)),
+      changing("Forget", () => forget(item, leave), "quiet"),
     ),
-  );
-  return section(
-    `Why it scores ${score.toFixed(1)}`,
-    h("ul.points", {}, rows),
-    why.path.length > 1 &&
-      h("p.muted", {}, `Reached by ${why.path.map((id) => labels.get(id) ?? gid(id)).join(" → ")}`),
-    learned > 0 && h("p.muted", {}, `${percent(learned)} of it was learned from use.`),
-  );
+  ];
+}
+
+function knowledge(code, entry) {
+  const related = (each) =>
+    entry(
+      each.id,
+      h("span", {}, each.name, !each.resolved && [" ", badge("by name only")], h("span.where.below", {}, place(each))),
+    );
+  const known = (fact) => entry(fact.id, dot(fact), h("span", {}, shortened(fact.text, 200), " ", warnings(fact)));
+  const list = (title, entries) => entries.length > 0 && section(title, folded(entries.map(related)));
+  const tests = new Set(code.tests.map(({ id }) => id));
+  return [
+    code.text && source(code),
+    code.facts.length > 0 && section("What is known", h("div.known", {}, folded(code.facts.map(known)))),
+    list(
+      "Called by",
+      code.callers.filter(({ id }) => !tests.has(id)),
+    ),
+    list("Calls", code.callees),
+    list("Tests that reach it", code.tests),
+    code.commits.length > 0 && section("Why it is so", code.commits.map(commit)),
+    code.incomplete.map((doubt) =>
+      h("p.note", {}, doubt.replace(/ [^.]*`(?:budget|limit)`[^.]*\./, "").replaceAll("`", "")),
+    ),
+  ];
+}
+
+function source({ text, start }) {
+  const lines = text.split("\n");
+  const shown = numbered(lines.slice(0, FIRST_LINES).join("\n"), start ?? 1);
+  function unfold({ currentTarget }) {
+    const whole = numbered(text, start ?? 1);
+    shown.replaceWith(whole);
+    whole.focus();
+    currentTarget.remove();
+  }
+  return [shown, lines.length > FIRST_LINES && button(`Show all ${lines.length} lines`, unfold, "quiet")];
 }
 
 function folded(rows) {
-  const rest = rows.slice(UNFOLDED_EDGES);
+  const rest = rows.slice(UNFOLDED);
   return h(
     "div",
     {},
-    h("ul", {}, rows.slice(0, UNFOLDED_EDGES)),
+    h("ul", {}, rows.slice(0, UNFOLDED)),
     rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), h("ul", {}, rest)),
   );
 }
-
-const section = (title, ...children) => h("section", {}, h("h3.eyebrow", {}, title), children);

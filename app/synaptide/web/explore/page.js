@@ -1,19 +1,24 @@
-// Search, and the part of the graph that the search or the chosen node brings to light.
+// Search, the project's outline, and walking from node to node. The address holds all three.
 
-import { post } from "../api.js";
-import { fill, h } from "../dom.js";
-import { Drawing, MOST_NODES } from "../graph/drawing.js";
+import { post, unlessUnnamed } from "../api.js";
+import { h } from "../dom.js";
+import { Drawing } from "../graph/drawing.js";
+import { follow } from "../live.js";
 import { form } from "../parts.js";
 import { mark, scope, scopedSources } from "../place.js";
-import { attempt, empty, load } from "../states.js";
+import { empty, load } from "../states.js";
+import { projectInHand, showsManyProjects } from "../user.js";
 import { fetchDetails, renderDetails } from "./details.js";
-import { renderHits, renderStarts, walkWithArrows } from "./results.js";
+import { renderHits, renderOutline, renderProjects, renderStarts, walkWithArrows } from "./results.js";
 
 const HITS = 10;
 const SEEDS = 4;
 const ACTIVATED = 18;
-const NEIGHBOURS = 12;
-const FIRST_NEIGHBOURS = 24;
+const NEIGHBOURS = 20;
+const FIRST_NODES = 30;
+const STEPS_KEPT = 4;
+const OUTLINE_CHARS = 6000;
+const isNarrow = matchMedia("(max-width: 900px)");
 
 export function explorePage(options, signal) {
   const input = h("input", {
@@ -27,100 +32,142 @@ export function explorePage(options, signal) {
   });
   const results = h("div.results");
   const details = h("aside.details", { "aria-label": "Details" });
-  const drawing = new Drawing(signal, (id) => expand(id));
-  let reasons = new Map();
-  let labels = new Map();
-  let asked = options.q;
-  const redraw = () => (asked ? search(asked) : showStart());
+  const drawing = new Drawing(signal, (id) => walkTo(id));
+  // `via` has the nodes that were walked through to `node`. Without it, `node` is one of the hits.
+  let { q, node } = options;
+  let via = options.via ? readTrail(options.via) : q ? null : [];
+  let found = { reasons: new Map(), labels: new Map() };
 
-  function choose(id) {
-    drawing.choose(id);
-    for (const row of results.querySelectorAll("[data-id]")) row.ariaCurrent = row.dataset.id === id ? "true" : null;
+  function step(to, through) {
+    [node, via] = [to, through];
+    mark("explore", { q, node, via: node && via && (q || via.length > 0) && JSON.stringify(via) });
+    if (node) showNode().then(() => isNarrow.matches && details.scrollIntoView());
+  }
+
+  function walkTo(id) {
+    const trail = [...(via ?? []), node].filter(Boolean);
+    step(id, trail.slice(0, trail.includes(id) ? trail.indexOf(id) : undefined).slice(-STEPS_KEPT));
+  }
+
+  function showNode(how) {
+    const [id, trail] = [node, via];
+    markChosen();
+    const around = () =>
+      post("neighbourhood", { ...scope(), source: projectInHand(), seeds: [id], known: trail, limit: NEIGHBOURS });
+    const fetching = () => Promise.all([fetchDetails(id), trail && around().catch(unlessUnnamed)]);
+    function render([item, graph]) {
+      if (graph) drawing.showAround(graph, [...trail, item.id]);
+      else if (!trail) found.draw?.(id);
+      const hit = trail ? undefined : found.reasons.get(id);
+      return renderDetails(item, { hit, labels: found.labels, walkTo, refresh: () => showNode(), leave: () => ask(q) });
+    }
+    return load(details, fetching, render, { ...how, onfail: () => trail && drawing.clear() });
+  }
+
+  function markChosen() {
+    for (const row of results.querySelectorAll("[data-id]")) row.ariaCurrent = row.dataset.id === node ? "true" : null;
+  }
+
+  const showAdvice = (title, advice) =>
     load(
       details,
-      () => fetchDetails(id),
-      (item) => renderDetails(item, { hit: reasons.get(id), labels, expand, redraw }),
+      () => null,
+      () => title && empty(title, advice),
     );
+
+  function clear() {
+    if (node && via) return;
+    node = undefined;
+    drawing.clear();
+    showAdvice();
   }
 
-  const expand = attempt(async (id, from = id) => {
-    // A full drawing starts again from this node, and so stays smooth.
-    const known = drawing.ids.length + NEIGHBOURS < MOST_NODES ? drawing.ids : [];
-    const graph = await post("neighbourhood", { ...scope(), seeds: [id], known, limit: NEIGHBOURS });
-    if (known.length) drawing.grow(graph, from);
-    else drawing.show(graph);
-    choose(id);
-  });
-
-  function showStart(id) {
-    reasons = new Map();
-    fill(
-      details,
-      empty("Pick a node", "Click one to see what is known about it, and to draw its neighbours. Press / to search."),
-    );
-    load(
-      results,
-      () => post("neighbourhood", { ...scope(), seeds: id ? [id] : [], limit: FIRST_NEIGHBOURS }),
-      (graph) => {
-        drawing.show(graph);
-        if (id) choose(graph.nodes[0].id);
-        else graph.nodes.sort((a, b) => b.degree - a.degree);
-        return renderStarts(graph.nodes, id ? "Nearby" : "Well connected", expand);
-      },
-    );
+  function showStart() {
+    const start = (id) => step(id, []);
+    function render({ files, graph }) {
+      if (!node) drawing.show(graph);
+      if (files) return renderOutline(files, start);
+      return showsManyProjects() ? renderProjects() : renderStarts(graph.nodes, start);
+    }
+    if (!node) showAdvice("Pick a symbol or a file", "You will see its code, its callers and what is known about it.");
+    load(results, fetchStart, render, { onfail: clear }).then(markChosen);
   }
 
-  function search(query) {
-    load(
-      results,
-      () => searchAndSpread(query),
-      ({ found, paths, graph }) => {
-        reasons = new Map(found.hits.map((hit) => [hit.id, hit]));
-        labels = new Map(graph.nodes.map((node) => [node.id, node.label]));
-        drawing.show(
-          graph,
-          paths.map(({ path }) => path),
-        );
-        drawing.spread(paths);
-        if (found.hits.length) choose(found.hits[0].id);
-        else fill(details);
-        return renderHits(found, choose, () => drawing.spread(paths));
-      },
-    );
+  function search() {
+    function render({ hits, paths, graph }) {
+      let isDrawn = false;
+      function draw(id) {
+        if (!isDrawn || drawing.isWalking) {
+          drawing.show(
+            graph,
+            paths.map(({ path }) => path),
+          );
+          drawing.spread(paths);
+        }
+        isDrawn = true;
+        drawing.choose(id);
+      }
+      const reasons = new Map(hits.hits.map((hit) => [hit.id, hit]));
+      found = { reasons, labels: new Map(graph.nodes.map(({ id, label }) => [id, label])), draw };
+      if (!via && (node ??= hits.hits[0]?.id)) showNode();
+      else clear();
+      const replay = () => (via ? step(hits.hits[0].id, null) : drawing.spread(paths));
+      return renderHits(hits, graph.nodes, (id) => step(id, null), replay);
+    }
+    load(results, () => searchAndSpread(q), render, { onfail: clear }).then(markChosen);
   }
 
-  function submit({ q }) {
-    asked = q.trim();
-    mark("explore", { q: asked });
-    redraw();
+  function ask(words) {
+    q = words?.trim();
+    step(undefined, q ? null : []);
+    (q ? search : showStart)();
   }
 
-  if (options.q) search(options.q);
-  else showStart(options.node);
+  (q ? search : showStart)();
+  if (node && via) showNode();
+  follow(signal, (how) => node && showNode(how));
   const finder = h(
     "section.finder",
     { "aria-label": "Results", onkeydown: walkWithArrows },
-    form("form.search", submit, input, h("kbd", {}, "/")),
+    form("form.search", ({ q }) => ask(q), input, h("kbd", {}, "/")),
     results,
   );
   return h("div.explore", {}, finder, drawing.element, details);
 }
 
+function readTrail(text) {
+  try {
+    return JSON.parse(text).map(String);
+  } catch {
+    return [];
+  }
+}
+
+/** A project's outline. A graph without files has none, and shows its best-connected nodes. */
+async function fetchStart() {
+  const source = projectInHand();
+  const outline = source && (await post("outline", { source, budget: OUTLINE_CHARS }).catch(unlessUnnamed));
+  const files = outline?.files;
+  const known = files?.flatMap(({ symbols }) => symbols.slice(0, 3).map(({ id }) => id)).slice(0, FIRST_NODES) ?? [];
+  const graph = await post("neighbourhood", { ...scope(), known, limit: known.length ? 0 : FIRST_NODES });
+  return { files, graph };
+}
+
 /** The hits, the paths that reached them, and where activation goes from the best of them. */
 async function searchAndSpread(query) {
-  const found = await post("search", { query, limit: HITS, sources: scopedSources(), user: scope().user });
-  if (!found.hits.length) return { found, paths: [], graph: { nodes: [], edges: [] } };
-  const seeds = found.hits.slice(0, SEEDS).map((hit) => hit.id);
+  const hits = await post("search", { query, limit: HITS, sources: scopedSources(), user: scope().user });
+  if (!hits.hits.length) return { hits, paths: [], graph: { nodes: [], edges: [] } };
+  const seeds = hits.hits.slice(0, SEEDS).map((hit) => hit.id);
   const { results } = await post("activate", { ...scope(), seeds, limit: ACTIVATED });
   const share = (value, best) => (best > 0 ? Math.max(0, value / best) : 0);
   const paths = [
-    ...found.hits.map(({ id, why, score }) => ({
+    ...hits.hits.map(({ id, why, score }) => ({
       path: why.path.length ? why.path : [id],
-      glow: share(score, found.hits[0].score),
+      glow: share(score, hits.hits[0].score),
       isHit: true,
     })),
     ...results.map(({ path, activation }) => ({ path, glow: share(activation, results[0].activation) / 3 })),
   ];
   const known = [...new Set(paths.flatMap(({ path }) => path))];
-  return { found, paths, graph: await post("neighbourhood", { ...scope(), known, limit: 0 }) };
+  return { hits, paths, graph: await post("neighbourhood", { ...scope(), known, limit: 0 }) };
 }

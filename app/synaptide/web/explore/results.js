@@ -2,20 +2,25 @@
 
 import { h } from "../dom.js";
 import { badge, button, dot, warnings } from "../parts.js";
+import { scope, setSource } from "../place.js";
 import { empty } from "../states.js";
+import { showsManyProjects, user } from "../user.js";
 import { count, day, place } from "../wording.js";
 
 const NOTABLY_LEARNED = 0.2;
 
-export function renderHits({ hits, confident, notice }, choose, replay) {
-  if (!hits.length) return empty("Nothing matches", "Try other words, or choose All projects above.");
-  const rows = hits.map((hit, rank) => {
+export function renderHits({ hits, confident, notice }, nodes, choose, replay) {
+  if (!hits.length)
+    return empty("Nothing matches", `Try other words${scope().source ? ", or choose All projects above" : ""}.`);
+  const projects = new Map(showsManyProjects() ? nodes.map(({ id, project }) => [id, project]) : []);
+  const rows = hits.map((hit) => {
     const marks = [
+      projects.get(hit.id) && badge(projects.get(hit.id)),
       warnings(hit),
       hit.recalled && badge("by the graph"),
       hit.learned >= NOTABLY_LEARNED && badge("learned", "good"),
     ];
-    return row(hit, hit.score.toFixed(1), marks, choose, rank === 0);
+    return row(hit, hit.score.toFixed(1), marks, choose);
   });
   return [
     h(
@@ -30,21 +35,37 @@ export function renderHits({ hits, confident, notice }, choose, replay) {
   ];
 }
 
-export function renderStarts(nodes, title, expand) {
-  if (!nodes.length)
-    return empty("Nothing here yet", "Run this in a repository, then load the page again.", "synaptide init");
-  const rows = nodes.map((node) =>
-    row(node, h("span", { title: count(node.degree, "neighbour") }, node.degree), [], expand),
+export function renderOutline(files, open) {
+  const entry = (look, id, ...parts) =>
+    h(`button.result.${look}`, { type: "button", "data-id": id, onclick: () => open(id) }, parts);
+  const symbol = ({ id, name, line }) =>
+    entry("symbol", id, h("span.dot.code"), h("span.name", {}, name), h("span.figure", {}, line));
+  const rows = files.map(({ file, symbols }) =>
+    h("li", {}, entry("path", file, h("span.dot.file"), h("span.name", {}, file)), symbols.map(symbol)),
   );
-  return [h("h2.eyebrow", {}, title), h("ol.rows", {}, rows)];
+  return [h("h2.eyebrow", {}, "Outline, the most used first"), h("ol.rows", {}, rows)];
 }
 
-function row(item, figure, marks, onchoose, isCurrent) {
+export function renderProjects() {
+  const entry = (name) =>
+    h("li", {}, h("button.result", { type: "button", onclick: () => setSource(name) }, h("span.dot.file"), name));
+  return [h("h2.eyebrow", {}, "Projects"), h("ol.rows", {}, user.projects.map(entry))];
+}
+
+export function renderStarts(nodes, open) {
+  if (!nodes.length)
+    return empty("Nothing here yet", "Run this in a repository, then load the page again.", "synaptide init");
+  const rows = nodes
+    .toSorted((a, b) => b.degree - a.degree)
+    .map((node) => row(node, h("span", { title: count(node.degree, "neighbour") }, node.degree), [], open));
+  return [h("h2.eyebrow", {}, "Well connected"), h("ol.rows", {}, rows)];
+}
+
+function row(item, figure, marks, onchoose) {
   const where = place(item) || [item.kind, item.at && day(item.at)].filter(Boolean).join(" · ");
   const attributes = {
     type: "button",
     "data-id": item.id,
-    "aria-current": isCurrent && "true",
     onclick: () => onchoose(item.id),
   };
   const name = h("span.name", { title: item.label }, item.label);

@@ -1,57 +1,52 @@
 // What can be done to a fact. Each action calls `done` once the brain has changed.
 
-import { post } from "../api.js";
+import { getItem, post } from "../api.js";
 import { showForm } from "../dialog.js";
 import { h } from "../dom.js";
+import { inPlainWords } from "../messages.js";
 import { field } from "../parts.js";
-import { scope } from "../place.js";
 import { attempt, toast } from "../states.js";
-import { gid, moment } from "../wording.js";
+import { projectInHand, user } from "../user.js";
+import { gid, moment, nameOf, shortened } from "../wording.js";
 import { linkPicker } from "./links.js";
 
-export const KINDS = [
-  "decision",
-  "fact",
-  "preference",
-  "bugfix",
-  "benchmark",
-  "command",
-  "session",
-  "adr",
-  "research",
-  "note",
-];
+export const KINDS = "decision fact preference bugfix benchmark command session adr research note".split(" ");
 
-export function addFact(links, done) {
-  writeFact("Add a fact", { kind: "decision" }, links, { project: scope().source }, done);
+export function addFact(links, done, project = projectInHand()) {
+  writeFact("Add a fact", { kind: "decision", project, links }, {}, done);
 }
 
-export function supersede(fact, done) {
+/** The new fact also takes the place of its `rivals`. */
+export const supersede = attempt(async (fact, done, rivals = []) => {
+  const { text } = fact.truncated ? await getItem(fact.id) : fact;
+  const supersedes = [fact, ...rivals].map(({ id }) => id);
   writeFact(
     "Supersede a fact",
-    fact,
-    fact.links,
-    { project: fact.project, topic: fact.topic, supersedes: [fact.id] },
+    { ...fact, text },
+    { project: fact.project, topic: fact.topic, supersedes },
     done,
+    rivals,
   );
-}
+});
 
-function writeFact(heading, start, links, fixed, done) {
-  const picker = linkPicker(links);
+function writeFact(heading, start, fixed, done, rivals = []) {
+  const choice = (name, values, chosen, label = String) =>
+    h(
+      "select",
+      { name },
+      values.map((value) => h("option", { value, selected: value === chosen }, label(value))),
+    );
+  const projects = user.is_limited ? user.projects : ["", ...user.projects];
+  const project = choice("project", projects, start.project ?? "", (name) => name || "Every project");
+  const picker = linkPicker(start.links, () => (fixed.supersedes ? fixed.project : project.value) || undefined);
   const fields = [
     field("What holds, and why", h("textarea", { name: "text", rows: 5, required: true, autofocus: true }, start.text)),
     h(
       "div.row",
       {},
       field("Title (optional)", h("input", { name: "title", value: start.title, autocomplete: "off" })),
-      field(
-        "Kind",
-        h(
-          "select",
-          { name: "kind" },
-          KINDS.map((kind) => h("option", { selected: kind === start.kind }, kind)),
-        ),
-      ),
+      field("Kind", choice("kind", KINDS, start.kind)),
+      !fixed.supersedes && user.projects.length > 0 && field("It holds in", project),
     ),
     start.expires_at &&
       h(
@@ -60,23 +55,26 @@ function writeFact(heading, start, links, fixed, done) {
         h("input", { type: "checkbox", name: "expires", checked: true }),
         `It still expires on ${moment(start.expires_at)}`,
       ),
+    rivals.length > 0 && h("p.note", {}, `It also takes the place of ${rivals.map(nameOf).join(" and ")}.`),
     goneNote(start),
     picker.element,
   ];
-  showForm(heading, "Remember", fields, async ({ text, title, kind, expires }) => {
+  showForm(heading, "Remember", fields, async ({ text, title, kind, expires, project }) => {
     const { created, masked, warnings } = await post("remember", {
+      project: project || undefined,
       ...fixed,
       expires_at: expires ? start.expires_at : undefined,
       text,
       kind,
       title: title.trim() || undefined,
-      links: picker.ids(),
+      links: await picker.ids(),
     });
-    toast(
-      (created ? "Remembered." : "That was known already.") +
-        (masked.length ? ` A secret was masked: ${masked.join(", ")}.` : ""),
-    );
-    for (const warning of warnings) toast(warning);
+    const said = [
+      created ? "Remembered." : "That was known already.",
+      masked.length > 0 && `A secret was masked: ${masked.join(", ")}.`,
+      ...(await Promise.all(warnings.map(inPlainWords))),
+    ];
+    toast(said.filter(Boolean).join(" "));
     done();
   });
 }
@@ -86,29 +84,25 @@ function goneNote({ missing = [] }) {
 }
 
 export function relink(fact, done) {
-  const picker = linkPicker(fact.links);
-  showForm(
-    "Re-link a fact",
-    "Save links",
-    [h("p.text", {}, fact.title ?? fact.text), goneNote(fact), picker.element],
-    async () => {
-      await post("relink", { ref: fact.id, links: picker.ids() });
-      toast("Re-linked.");
-      done();
-    },
-  );
+  const picker = linkPicker(fact.links, () => fact.project ?? projectInHand());
+  const fields = [h("p.text", {}, shortened(fact.title ?? fact.text, 400)), goneNote(fact), picker.element];
+  showForm("Re-link a fact", "Save links", fields, async () => {
+    await post("relink", { ref: fact.id, links: await picker.ids() });
+    toast(`Re-linked ${nameOf(fact)}.`);
+    done();
+  });
 }
 
 export const forget = attempt(async (item, done) => {
   const { revived } = await post("forget", { ref: item.id });
-  const again = revived.map(({ text }) => ` This holds again: ${text}`).join("");
-  toast(`Forgotten.${again}`, { undo: () => restore(item, done) });
+  const again = revived.map((fact) => ` This holds again: ${shortened(fact.text, 200)}`).join("");
+  toast(`Forgot ${nameOf(item)}.${again}`, { undo: () => restore(item, done) });
   done();
 });
 
 export const retire = attempt(async (fact, done) => {
   await post("retire", { ref: fact.id });
-  toast("Retired.", { undo: () => post("retire", { ref: fact.id, undo: true }).then(done) });
+  toast(`Retired ${nameOf(fact)}.`, { undo: () => post("retire", { ref: fact.id, undo: true }).then(() => done()) });
   done();
 });
 
@@ -118,8 +112,8 @@ export const restore = attempt(async (item, done) => {
   done();
 });
 
-export const confirm = attempt(async (fact, done) => {
-  await post("confirm", { ref: fact.id });
-  toast("Confirmed.");
+export const confirm = attempt(async (fact, done, rivals = []) => {
+  const { unlinked } = await post("confirm", { ref: fact.id, despite: rivals.map(({ id }) => id) });
+  toast(`Confirmed ${nameOf(fact)}.${unlinked ? " It is no longer linked to the code that has gone." : ""}`);
   done();
 });

@@ -1,161 +1,110 @@
-// The facts that hold, those that need a look, those that once held, and the forgotten.
+// The facts that hold, those that once held, and the forgotten.
 
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { h } from "../dom.js";
-import { badge, button, heading, itemLink, switcher, table, warnings } from "../parts.js";
-import { mark, scopedSources } from "../place.js";
+import { follow } from "../live.js";
+import { badge, button, changing, heading, searchField, switcher, table } from "../parts.js";
+import { mark, note, scope } from "../place.js";
 import { empty, load } from "../states.js";
-import { count, day, gid, moment, shortened } from "../wording.js";
-import { KINDS, addFact, confirm, forget, relink, restore, retire, supersede } from "./actions.js";
-import { showTimeline } from "./timeline.js";
+import { gid, moment, number } from "../wording.js";
+import { KINDS, addFact, restore } from "./actions.js";
+import { factActions, factBody, withLabels } from "./card.js";
 
 const PAGE = 50;
-const MOST_SHOWN = 1000;
-const TEXT_LETTERS = 1200;
-const LINKS_SHOWN = 12;
-const TABS = { current: "Current", review: "Needs review", history: "With history", forgotten: "Forgotten" };
-const FILTERS = {
-  current: [{}],
-  review: [{ stale: true }, { stale: false, changed: true }],
-  history: [{ history: true }],
-};
+const MOST_AT_ONCE = 1000;
+const TABS = { current: "Current", history: "With history", forgotten: "Forgotten" };
 
-export function factsPage(options) {
-  let tab = Object.hasOwn(TABS, options.tab) ? options.tab : "current";
+export function factsPage(options, signal) {
+  const asked = { tab: Object.hasOwn(TABS, options.tab) ? options.tab : "current", q: options.q, kind: options.kind };
   let limit = PAGE;
   const list = h("div.stack");
+  const search = searchField("Search the facts", asked.q, (q) => narrow({ q }, note));
   const kind = h(
     "select",
-    { "aria-label": "Kind of fact", onchange: refresh },
+    { "aria-label": "Kind of fact", onchange: () => narrow({ kind: kind.value }, mark) },
     h("option", { value: "" }, "Every kind"),
-    KINDS.map((name) => h("option", {}, name)),
+    KINDS.map((name) => h("option", { selected: name === asked.kind }, name)),
   );
+  const done = () => refresh();
 
-  function refresh() {
-    kind.hidden = tab === "forgotten";
-    if (tab === "forgotten")
-      load(
-        list,
-        () => get("forgotten", { limit }),
-        (page) => [renderForgotten(page.forgotten, refresh), more(page.total)],
-      );
-    else
-      load(
-        list,
-        () => fetchFacts(FILTERS[tab], kind.value || undefined, limit),
-        ({ facts, total }) => [renderFacts(facts, tab, refresh), more(total)],
-      );
+  function refresh(how) {
+    const isForgotten = (kind.hidden = search.hidden = asked.tab === "forgotten");
+    const [fetching, render] = isForgotten ? [fetchForgotten, renderForgotten] : [fetchFacts, renderFacts];
+    const shown = ({ items, total }) => [render(items, done, asked), more(total - items.length)];
+    return load(list, () => fetching(limit, asked), shown, how);
   }
 
-  function more(total) {
-    if (total <= limit) return null;
-    if (limit === MOST_SHOWN)
-      return h("p.note", {}, `These are the newest of ${count(total, "item")}. Search finds the others.`);
-    return button(`Show more of ${count(total, "item")}`, () => {
-      limit = Math.min(2 * limit, MOST_SHOWN);
-      refresh();
-    });
+  function more(left) {
+    return left > 0 && button(`Show more (${number(left)} left)`, () => ((limit *= 2), refresh()));
   }
 
-  function chooseTab(chosen) {
-    [tab, limit] = [chosen, PAGE];
-    mark("facts", { tab });
+  function narrow(change, noting) {
+    noting("facts", Object.assign(asked, change));
+    limit = PAGE;
     refresh();
   }
 
   refresh();
+  follow(signal, refresh);
   return h(
     "div.page.narrow",
     {},
     heading(
       "Facts",
       "What people and agents know, tied to the code that it is about.",
-      button("Add a fact", () => addFact([], refresh), "primary"),
+      changing("Add a fact", () => addFact([], done), "primary"),
     ),
-    h("div.row.between", {}, switcher(TABS, tab, chooseTab), kind),
+    h(
+      "div.row",
+      {},
+      switcher(TABS, asked.tab, (tab) => narrow({ tab }, mark)),
+      search,
+      kind,
+    ),
     list,
   );
 }
 
-async function fetchFacts(filters, kind, limit) {
-  const projects = scopedSources() ?? [undefined];
-  const pages = await Promise.all(
-    projects.flatMap((project) => filters.map((filter) => get("facts", { ...filter, project, kind, limit }))),
-  );
-  const facts = pages.flatMap((page) => page.facts).sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
-  return { facts: await withLabels(facts.slice(0, limit)), total: pages.reduce((sum, page) => sum + page.total, 0) };
+async function fetchFacts(limit, { tab, q, kind }) {
+  const filter = { within: scope().source, history: tab === "history", words: q || undefined, kind: kind || undefined };
+  const items = [];
+  for (let cursor; ;) {
+    const page = await get("facts", { ...filter, cursor, limit: Math.min(limit - items.length, MOST_AT_ONCE) });
+    items.push(...(await withLabels(page.facts)));
+    if (!(cursor = page.next) || items.length >= limit) return { items, total: page.total };
+  }
 }
 
-/** The facts with each link as `{id, label}`. A link that is not shown goes by its gid. */
-async function withLabels(facts) {
-  const known = [...new Set(facts.flatMap((fact) => fact.links.slice(0, LINKS_SHOWN)))].slice(0, MOST_SHOWN);
-  const { nodes } = known.length ? await post("neighbourhood", { known, limit: 0 }) : { nodes: [] };
-  const labels = new Map(nodes.map((node) => [node.id, node.label]));
-  return facts.map((fact) => ({ ...fact, links: fact.links.map((id) => ({ id, label: labels.get(id) ?? gid(id) })) }));
+async function fetchForgotten(limit) {
+  const items = [];
+  for (;;) {
+    const range = { offset: items.length, limit: Math.min(limit - items.length, MOST_AT_ONCE) };
+    const { forgotten, total } = await get("forgotten", { ...range, within: scope().source });
+    items.push(...forgotten);
+    if (items.length >= Math.min(limit, total)) return { items, total };
+  }
 }
 
-function renderFacts(facts, tab, refresh) {
-  if (facts.length) return facts.map((fact) => card(fact, refresh));
-  if (tab === "review")
-    return empty("Nothing needs review", "A fact comes here when the code that it is about changes or goes.");
+function renderFacts(facts, done, { q, kind, tab }) {
+  const card = (fact) =>
+    h("article.card.stack", { "data-id": fact.id, tabindex: -1 }, factBody(fact), factActions(fact, done));
+  if (facts.length) return facts.map(card);
+  const ended = tab === "current" ? " Those that have ended are under “With history”." : "";
+  if (q || kind) return empty("No fact matches", `Try fewer words, or every kind.${ended}`);
   return empty(
-    "No facts here yet",
-    "Add one above. Agents add theirs as they work, and so can you, from a terminal:",
+    tab === "current" ? "No fact holds here" : "No facts here yet",
+    `Add one above.${ended} Agents add theirs as they work, and so can you, from a terminal:`,
     'synaptide remember "We round each line." --kind decision',
   );
 }
 
-function card(fact, refresh) {
-  const isPlanned = !fact.holds && Date.parse(fact.at) > Date.now();
-  const hasEnded = fact.valid_until && !fact.holds && (Date.parse(fact.valid_until) <= Date.now() || !isPlanned);
-  const hasHistory = fact.supersedes.length + fact.superseded_by.length > 0;
-  const about = [fact.project, fact.author, day(fact.at)].filter(Boolean).join(" · ");
-  const links = [
-    ...fact.missing.map((id) => h("s", { title: `${id} has gone` }, gid(id))),
-    ...fact.links.slice(0, LINKS_SHOWN).map(({ id, label }) => itemLink(id, label)),
-    fact.links.length > LINKS_SHOWN && h("span", {}, `and ${fact.links.length - LINKS_SHOWN} more`),
-  ];
-  const act = (label, action, look = "quiet") => button(label, () => action(fact, refresh), look);
-  return h(
-    "article.card.stack",
-    {},
-    h(
-      "div.row",
-      {},
-      badge(fact.kind, "fact"),
-      fact.topic && badge(fact.topic),
-      hasEnded && badge(`ended ${day(fact.valid_until)}`),
-      isPlanned && !hasEnded && badge(`begins ${day(fact.at)}`),
-      warnings(fact),
-      h("span.muted.last", {}, about),
-    ),
-    fact.title && h("h2", {}, fact.title),
-    h(hasEnded ? "p.text.muted" : "p.text", {}, shortened(fact.text, TEXT_LETTERS)),
-    h(
-      "div.row.between",
-      {},
-      h("div.chips", {}, links),
-      h(
-        "div.row.last",
-        {},
-        (fact.changed || fact.stale || fact.branch) && act("Still holds", confirm, "plain"),
-        hasHistory && button("Timeline", () => showTimeline(fact.id), "quiet"),
-        act("Re-link", relink, fact.stale ? "plain" : "quiet"),
-        !hasEnded && act("Supersede", supersede),
-        !hasEnded && act("Retire", retire),
-        act("Forget", forget),
-      ),
-    ),
-  );
-}
-
-function renderForgotten(items, refresh) {
-  if (!items.length) return empty("Nothing is forgotten", "What you forget waits here, in case you want it back.");
+function renderForgotten(items, done) {
+  if (!items.length) return empty("Nothing is forgotten here", "What you forget waits here, in case you want it back.");
   const rows = items.map((item) => [
-    item.permanent ? h("span.muted", {}, "Erased for good") : (item.label ?? item.id),
+    item.permanent ? h("span.muted", {}, "Erased for good") : (item.label ?? gid(item.id)),
     item.kind && badge(item.kind),
     moment(item.at),
-    button(item.permanent ? "Allow again" : "Restore", () => restore(item, refresh)),
+    changing(item.permanent ? "Allow again" : "Restore", () => restore(item, done)),
   ]);
   return h("div.card.flush", {}, table(["What", "Kind", "Forgotten", ""], rows));
 }

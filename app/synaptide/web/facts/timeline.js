@@ -3,11 +3,12 @@
 import { getItem } from "../api.js";
 import { showDialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { badge, button } from "../parts.js";
+import { badge, button, longText } from "../parts.js";
 import { load } from "../states.js";
-import { moment } from "../wording.js";
+import { day, moment } from "../wording.js";
 
 const MOST_STEPS = 100;
+const TEXT_LETTERS = 600;
 
 export function showTimeline(id) {
   const body = h("div");
@@ -41,13 +42,21 @@ async function fetchChain(first) {
   return { facts: facts.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)), isWhole: facts.length === ids.size };
 }
 
+function ending({ valid_until, properties: { expires_at, retired } }) {
+  if (!expires_at || expires_at !== valid_until) return null;
+  return badge(
+    `${retired ? "retired" : Date.parse(expires_at) > Date.now() ? "expires" : "expired"} ${day(expires_at)}`,
+  );
+}
+
 function step(fact) {
   const { holds } = fact;
   const when = [moment(fact.at), fact.properties.author].filter(Boolean).join(" · ");
   return h(
     holds ? "li.holds" : "li",
     {},
-    h("div.row.muted", {}, when, holds && badge("holds now", "good")),
-    h("p.text", {}, fact.text),
+    h("div.row.muted", {}, when, holds && badge("holds now", "good"), ending(fact)),
+    fact.properties.title && h("strong", {}, fact.properties.title),
+    longText("p.text", fact.text, TEXT_LETTERS),
   );
 }

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import cytoscape from "../vendor/cytoscape-3.35.1.js";
 import { count, family, shortened } from "../wording.js";
 import { graphStyle } from "./look.js";
-import { settle, spreadOver } from "./placing.js";
+import { inColumns, settle, spreadOver } from "./placing.js";
 
 export const MOST_NODES = 300;
 const CAPTION_LETTERS = 24;
@@ -20,6 +20,7 @@ const LAYOUT_ROUNDS = 150;
 const LEARNED = ["used with", "synapse", "reaches"];
 
 export class Drawing {
+  isWalking = false;
   #started;
   #signal;
   #onchoose;
@@ -44,6 +45,9 @@ export class Drawing {
           key("prose", "Prose"),
           key("fact", "Fact"),
           key("spark", "Activation"),
+          h("span", {}, h("span.wire"), "Stated edge"),
+          h("span", {}, h("span.wire.learned"), "Used together"),
+          h("span", {}, h("span.wire.walked"), "Path"),
         ],
         this.#caption,
       ),
@@ -65,7 +69,10 @@ export class Drawing {
   }
 
   #start() {
-    const options = { minZoom: 0.15, maxZoom: 3, autounselectify: true };
+    // Where the page is one column, a swipe must scroll the page and not the drawing.
+    const moves = !matchMedia("(max-width: 900px)").matches;
+    const gestures = { userPanningEnabled: moves, userZoomingEnabled: moves, autoungrabify: !moves };
+    const options = { minZoom: 0.15, maxZoom: 3, autounselectify: true, boxSelectionEnabled: false, ...gestures };
     const cy = cytoscape({ container: this.#canvas, style: graphStyle(), ...options });
     cy.on("tap", "node", ({ target }) => this.#onchoose(target.id()));
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
@@ -80,16 +87,10 @@ export class Drawing {
     return cy;
   }
 
-  get ids() {
-    return this.#started?.nodes().map((node) => node.id()) ?? [];
-  }
-
   /** Draws this graph in place of the one before. Given paths of ids, those alone shape the layout. */
   show(graph, paths = []) {
-    if (this.#signal.aborted) return;
+    if (!this.clear()) return;
     const cy = this.#cy;
-    this.#stop();
-    cy.resize().elements().remove();
     const nodes = this.#add(graph);
     if (nodes.empty()) return;
     const steps = paths.flatMap((path) => this.#steps(path));
@@ -99,20 +100,37 @@ export class Drawing {
     shaping.layout({ name: "cose", animate: false, fit: false, numIter, coolingFactor: 0.01 ** (1 / numIter) }).run();
     const [width, height] = [Math.max(cy.width() - 4 * PADDING, 1), Math.max(cy.height() - 3 * PADDING, 1)];
     const scale = Math.sqrt((nodes.length * AREA_OF_A_NODE) / (width * height));
-    cy.batch(() => settle(nodes, [], spreadOver(nodes, { width: width * scale, height: height * scale })));
+    cy.batch(() => settle(nodes, spreadOver(nodes, { width: width * scale, height: height * scale })));
     this.#fit();
   }
 
-  /** Adds to the drawing around one node. What is there stays where it is. */
-  grow(graph, id) {
-    if (this.#signal.aborted) return;
-    const cy = this.#cy;
-    const [before, centre] = [cy.nodes(), { x: 0, y: 0, ...cy.getElementById(id).position() }];
-    const added = this.#add(graph);
-    cy.batch(() => settle(added, before, () => centre));
-    const [seen, needed] = [cy.extent(), added.boundingBox()];
-    const inSight = needed.x1 >= seen.x1 && needed.x2 <= seen.x2 && needed.y1 >= seen.y1 && needed.y2 <= seen.y2;
-    if (added.nonempty() && !inSight) this.#fit(cy.getElementById(id).closedNeighborhood());
+  /** Draws the trail's last node with what leads to it on the left, what it leads to on the right, and the trail above. */
+  showAround(graph, trail) {
+    if (!this.clear()) return;
+    const [cy, id] = [this.#cy, trail.at(-1)];
+    this.isWalking = true;
+    this.#add(graph, ({ start, end }) => [start, end].includes(id) || (trail.includes(start) && trail.includes(end)));
+    const walked = trail.filter((each) => cy.hasElementWithId(each));
+    cy.batch(() =>
+      inColumns(
+        cy.nodes(),
+        walked.map((each) => cy.getElementById(each)),
+      ),
+    );
+    for (const step of this.#steps(walked)) step.addClass("walked");
+    this.choose(id);
+    cy.edges().addClass("named");
+    this.#fit();
+  }
+
+  /** False if the page has been left. */
+  clear() {
+    if (this.#signal.aborted) return false;
+    this.#stop();
+    this.#cy.resize().elements().remove();
+    this.#caption.textContent = this.#canvas.ariaLabel = "";
+    this.isWalking = false;
+    return true;
   }
 
   choose(id) {
@@ -155,12 +173,12 @@ export class Drawing {
     });
   }
 
-  #add({ nodes, edges }) {
+  #add({ nodes, edges }, isWanted = () => true) {
     const cy = this.#cy;
     const isNew = ({ data }) => !cy.hasElementWithId(data.id);
     const added = cy.add(nodes.map(nodeElement).filter(isNew));
     const joined = edges.filter(
-      ({ start, end }) => start !== end && cy.hasElementWithId(start) && cy.hasElementWithId(end),
+      (edge) => isWanted(edge) && cy.hasElementWithId(edge.start) && cy.hasElementWithId(edge.end),
     );
     // Edges with the same ends would lie on top of one another, so they are drawn as one.
     const pairs = Map.groupBy(joined, ({ start, end }) => JSON.stringify([start, end]));
@@ -175,8 +193,8 @@ export class Drawing {
     return added;
   }
 
-  #fit(elements) {
-    this.#cy.fit(elements, PADDING);
+  #fit() {
+    this.#cy.fit(PADDING);
     if (this.#cy.zoom() > CLOSEST_FIT) this.#zoom(CLOSEST_FIT / this.#cy.zoom());
   }
 
@@ -201,6 +219,11 @@ function nodeElement(node) {
 }
 
 function edgeElement({ start, end, relation }) {
-  const data = { id: JSON.stringify([start, end]), source: start, target: end, relation };
+  const data = {
+    id: JSON.stringify([start, end]),
+    source: start,
+    target: end,
+    relation: relation.replaceAll("_", " "),
+  };
   return { group: "edges", classes: LEARNED.includes(relation) ? "learned" : "", data };
 }

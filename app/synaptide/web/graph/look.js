@@ -51,10 +51,13 @@ export function graphStyle() {
     rule("edge.crowded", { ...line("faint"), "target-arrow-shape": "none" }),
     rule("edge.near, edge.pointed", { ...line("accent"), width: 1.2, "target-arrow-shape": "triangle", "z-index": 1 }),
     rule("edge.lit", { ...line("spark"), width: 1.6, "z-index": 1 }),
-    rule("edge.pointed", {
+    rule("edge:loop", { "curve-style": "bezier", "loop-direction": "180deg" }),
+    rule("edge.walked", { ...line("spark"), width: 2.4, "z-index": 1 }),
+    rule("node.walked", { "underlay-opacity": 0.3, "underlay-padding": 5 }),
+    rule("edge.pointed, edge.named", {
       label: "data(relation)",
       color: colour("text"),
-      "font-size": 10,
+      "font-size": 11,
       "text-rotation": "autorotate",
       "z-index": 2,
     }),

@@ -2,15 +2,16 @@
 
 const ROW_HEIGHT = 46;
 const LETTER_WIDTH = 6.4;
+const COLUMN_WIDTH = 230;
 const MARGIN = 14;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SPIRAL_STEP = 9;
 
 const widthOf = (node) => node.data("caption").length * LETTER_WIDTH + MARGIN;
 
-/** Moves each node to the free spot nearest to where `wanted` puts it. The `settled` ones stay. */
-export function settle(nodes, settled, wanted) {
-  const taken = settled.map((node) => ({ ...node.position(), width: widthOf(node) }));
+/** Moves each node to the free spot nearest to where `wanted` puts it. */
+export function settle(nodes, wanted) {
+  const taken = [];
   nodes.forEach((node) => {
     const [centre, width] = [wanted(node), widthOf(node)];
     for (let turn = 0; ; turn++) {
@@ -36,4 +37,18 @@ export function spreadOver(nodes, box) {
   };
   const [xs, ys] = [along("x", box.width), along("y", box.height)];
   return (node) => ({ x: xs.get(node.id()), y: ys.get(node.id()) });
+}
+
+/** The trail's last node goes in the middle, under the rest of it. Those with an edge toward it go on the left. */
+export function inColumns(nodes, trail) {
+  const centre = trail.at(-1);
+  const others = nodes.filter((node) => !trail.some((step) => step.same(node)));
+  const leading = others.filter((node) => node.edgesTo(centre).not(".learned").nonempty());
+  for (const [column, x] of [
+    [leading, -COLUMN_WIDTH],
+    [others.not(leading), COLUMN_WIDTH],
+  ]) {
+    column.forEach((node, row) => void node.position({ x, y: (row - (column.length - 1) / 2) * ROW_HEIGHT }));
+  }
+  trail.toReversed().forEach((node, back) => node.position({ x: 0, y: -back * 2.2 * ROW_HEIGHT }));
 }

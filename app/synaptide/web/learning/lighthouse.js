@@ -1,18 +1,28 @@
 import { get, send } from "../api.js";
+import { showForm } from "../dialog.js";
 import { h } from "../dom.js";
-import { button, form, panel } from "../parts.js";
+import { changing, form, panel } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, load } from "../states.js";
+import { mayWrite } from "../user.js";
+import { nameOf } from "../wording.js";
 
 export function lighthousePanel() {
   const body = h("div");
   const refresh = () => load(body, () => get("lighthouse", scope()), render);
   const pin = attempt(({ goal }) => send("PUT", "lighthouse", { body: { ...scope(), goal } }).then(refresh));
-  const unpin = attempt(() => send("DELETE", "lighthouse", { query: scope() }).then(refresh));
+  const unpinIn = (source) => send("DELETE", "lighthouse", { query: { ...scope(), source } });
+  const unpin = attempt(async () => {
+    const { lighthouse } = await unpinIn(scope().source);
+    refresh();
+    if (!lighthouse) return;
+    const question = h("p", {}, `${nameOf(lighthouse)} is pinned for all projects, so it shows here too.`);
+    showForm("Unpin it everywhere?", "Unpin for all projects", [question], () => unpinIn(undefined).then(refresh));
+  });
 
   function render({ lighthouse }) {
     if (lighthouse)
-      return h("div.row.between.beacon", {}, h("span.text", {}, lighthouse.label), button("Unpin", unpin));
+      return h("div.row.between.beacon", {}, h("span.text", {}, lighthouse.label), changing("Unpin", unpin));
     const goal = h("input.wide", {
       name: "goal",
       required: true,
@@ -20,7 +30,7 @@ export function lighthousePanel() {
       "aria-label": "Goal",
       placeholder: "Ship offline mode by March",
     });
-    return form("form.row", pin, goal, h("button", {}, "Pin"));
+    return form("form.row", pin, goal, h("button", { disabled: !mayWrite() }, "Pin"));
   }
 
   refresh();

@@ -2,21 +2,53 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { bar, heading, itemLink, panel, table } from "../parts.js";
-import { scope } from "../place.js";
+import { follow } from "../live.js";
+import { inPlainWords } from "../messages.js";
+import { bar, button, heading, itemLink, panel, searchField, table } from "../parts.js";
+import { note, scope } from "../place.js";
 import { empty, load } from "../states.js";
+import { projectInHand } from "../user.js";
+import { capital, number } from "../wording.js";
 import { renderBeliefs } from "./beliefs.js";
 import { lighthousePanel } from "./lighthouse.js";
 import { preferencesPanel } from "./preferences.js";
 import { regionsPanel } from "./regions.js";
 
-const SHOWN = 10;
+const PAGE = 10;
+const MOST_SHOWN = 1000;
 
-export function learningPage() {
-  const [synapses, beliefs] = [h("div"), h("div")];
-  const learned = () => get("synapses", { ...scope(), limit: SHOWN });
-  load(synapses, learned, (reply) => renderSynapses(reply.synapses));
-  load(beliefs, learned, (reply) => renderBeliefs(reply.beliefs));
+export function learningPage({ q }, signal) {
+  const [synapses, beliefs] = [h("div.stack"), h("div")];
+  let limit = PAGE;
+
+  function refresh(how) {
+    const asked = q ? { ref: q, source: projectInHand() } : {};
+    const fetching = () =>
+      get("synapses", { ...scope(), ...asked, limit }).catch(async (error) => {
+        if (error.kind !== "not-found" && error.kind !== "ambiguous") throw error;
+        return { doubt: await inPlainWords(error.message) };
+      });
+    const render = ({ doubt, synapses, total }) =>
+      doubt ? h("p.note", {}, doubt) : [renderSynapses(synapses, q), more(total - synapses.length)];
+    return load(synapses, fetching, render, how);
+  }
+
+  function more(left) {
+    const onclick = () => ((limit = Math.min(3 * limit, MOST_SHOWN)), refresh());
+    return left > 0 && limit < MOST_SHOWN && button(`Show more (${number(left)} left)`, onclick);
+  }
+
+  const narrowing = searchField("Only the pairs of this file or symbol", q, (ref) => {
+    note("learning", { q: (q = ref) });
+    refresh();
+  });
+  refresh();
+  follow(signal, refresh);
+  load(
+    beliefs,
+    () => get("synapses", { ...scope(), limit: 100 }),
+    (reply) => renderBeliefs(reply.beliefs),
+  );
   return h(
     "div.page",
     {},
@@ -24,7 +56,12 @@ export function learningPage() {
     h(
       "div.columns",
       {},
-      panel("Strongest synapses", "Things that are used together wire together.", synapses),
+      panel(
+        "Strongest synapses",
+        "Things that are used together wire together.",
+        h("div.row", {}, narrowing),
+        synapses,
+      ),
       h(
         "div.stack",
         {},
@@ -37,21 +74,18 @@ export function learningPage() {
   );
 }
 
-function renderSynapses(synapses) {
+function renderSynapses(synapses, subject) {
+  if (!synapses.length && subject) return empty("It has no pairs", "It has not been used with anything yet.");
   if (!synapses.length)
     return empty("No synapses yet", "They form as you work. Your commits can make the first:", "synaptide learn --git");
   const end = ({ id, label, file }) => itemLink(id, file.endsWith(label) ? file.split("/").slice(-2).join("/") : label);
-  const isMixed = new Set(synapses.map(({ namespace }) => namespace)).size > 1;
+  // The service's order counts recent use too, so the same sum is shown.
+  const strength = ({ weight, tag, trace }) => weight + tag + trace;
+  const why = ({ why, namespace }) =>
+    `${capital(why)}.${namespace.startsWith("branch:") ? ` On ${namespace.slice(7)}.` : ""}`;
   const rows = synapses.map((synapse) => [
-    ...synapse.ends.map(end),
-    h(
-      "span.strength",
-      { title: `${synapse.namespace}: ${synapse.why}` },
-      bar(synapse.weight),
-      synapse.weight.toFixed(2),
-    ),
-    synapse.count,
-    ...(isMixed ? [synapse.namespace] : []),
+    [synapse.ends.map(end).flatMap((link, at) => [at > 0 && " with ", link]), h("p.muted", {}, why(synapse))],
+    h("span.strength", {}, bar(strength(synapse) / (strength(synapses[0]) || 1)), strength(synapse).toFixed(2)),
   ]);
-  return table(["This", "With", "Weight", "Uses", ...(isMixed ? ["Namespace"] : [])], rows);
+  return table(["Pair, and why", "Strength"], rows);
 }

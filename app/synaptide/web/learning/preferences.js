@@ -1,10 +1,11 @@
 // A slider for each option, and the prefix that they give.
 
 import { get, post, send } from "../api.js";
-import { h } from "../dom.js";
-import { button, form, panel } from "../parts.js";
+import { fill, h } from "../dom.js";
+import { changing, form, panel } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, load, toast } from "../states.js";
+import { mayWrite } from "../user.js";
 import { capital, percent } from "../wording.js";
 
 export function preferencesPanel() {
@@ -42,6 +43,7 @@ export function preferencesPanel() {
     const onchange = () => (saving = saving.then(save));
     const input = h("input", {
       type: "range",
+      disabled: !mayWrite(),
       min: 1,
       max: 99,
       value: Math.round(mean * 100),
@@ -63,12 +65,15 @@ export function preferencesPanel() {
       drawn,
       () => post("preferences/choose", moment),
       ({ prefix, choice }) => {
-        const rate = (useful) => attempt(() => post("preferences/feedback", { user, choice, useful }).then(refresh));
-        return [
-          h("code.prefix", {}, prefix),
-          button("Suits me", rate(true), "quiet"),
-          button("Not for me", rate(false), "quiet"),
-        ];
+        const rate = (useful) =>
+          attempt(async () => {
+            fill(rating, h("span.muted", {}, "Rated. Draw another to rate again.")).focus();
+            await post("preferences/feedback", { user, choice, useful });
+            refresh();
+          });
+        const buttons = [changing("Suits me", rate(true), "quiet"), changing("Not for me", rate(false), "quiet")];
+        const rating = h("span", { tabindex: -1 }, buttons);
+        return [h("code.prefix", {}, prefix), rating];
       },
     );
   }

@@ -2,9 +2,10 @@
 
 import { get, send } from "../api.js";
 import { h } from "../dom.js";
-import { button, form, panel, table } from "../parts.js";
+import { changing, form, panel, table } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, empty, load } from "../states.js";
+import { mayWrite } from "../user.js";
 import { percent } from "../wording.js";
 
 export function regionsPanel() {
@@ -12,18 +13,33 @@ export function regionsPanel() {
   const map = h("div.heat");
   const refresh = () => load(map, () => get("preferences/regions", { user }), render);
   const change = (regions) => send("PATCH", "preferences", { body: { user, regions } }).then(refresh);
-  const add = attempt(({ name, text }) => change({ [name]: { text } }).then(() => adding.reset()));
+  const isTaken = (name) => taken.some((other) => other.toLowerCase() === name.trim().toLowerCase());
+  let taken = [];
+  const add = attempt(async ({ name, text }) => {
+    if (isTaken(name))
+      throw new Error(`There is a region named “${name}” already. Remove it first, or choose another name.`);
+    await change({ [name]: { text } });
+    adding.reset();
+  });
   const addProjects = attempt(async () => {
     const { sources } = await get("sources");
-    await change(Object.fromEntries(sources.map(({ source }) => [source, { source }])));
+    await change(
+      Object.fromEntries(sources.filter(({ source }) => !isTaken(source)).map(({ source }) => [source, { source }])),
+    );
   });
 
   function render({ names, cosines, nearest, notice }) {
+    taken = names;
     if (!names.length) return empty("No regions yet", "Name two or more subjects below, to see how near they are.");
     const remove = (name) =>
       h(
         "button.quiet",
-        { type: "button", "aria-label": `Remove ${name}`, onclick: attempt(() => change({ [name]: null })) },
+        {
+          type: "button",
+          disabled: !mayWrite(),
+          "aria-label": `Remove ${name}`,
+          onclick: attempt(() => change({ [name]: null })),
+        },
         "Remove",
       );
     const rows = names.map((name, at) => [
@@ -52,8 +68,8 @@ export function regionsPanel() {
       "aria-label": "Region's words",
       placeholder: "Words that describe it",
     }),
-    h("button", {}, "Add region"),
-    button("Add each project", addProjects, "quiet"),
+    h("button", { disabled: !mayWrite() }, "Add region"),
+    changing("Add each project", addProjects, "quiet"),
   );
   refresh();
   return panel("Regions", "Named subjects and projects, compared by cosine.", map, adding);

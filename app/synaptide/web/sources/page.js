@@ -6,7 +6,6 @@ import { badge, heading } from "../parts.js";
 import { empty, load } from "../states.js";
 import { capital, count, moment, number } from "../wording.js";
 
-const FILES_SHOWN = 50;
 const COMMIT_LETTERS = 10;
 const LOOKS = { fresh: "good", stale: "warn", unknown: "plain" };
 
@@ -20,7 +19,7 @@ export function sourcesPage() {
         ? sources.map(card)
         : empty("No sources yet", "Run this in a repository, then load the page again.", "synaptide init"),
   );
-  return h("div.page.narrow", {}, heading("Sources", "The graphs that the brain is synced from."), list);
+  return h("div.page.narrow", {}, heading("Sources", "The repositories and graphs that the brain knows."), list);
 }
 
 function card(source) {
@@ -71,7 +70,7 @@ function renderStudy(study) {
       h(
         "ul.where",
         {},
-        paths.slice(0, FILES_SHOWN).map((path) => h("li", {}, path)),
+        paths.map((path) => h("li", {}, path)),
       ),
     );
   return [

@@ -1,0 +1,51 @@
+"""What the explorer asks: who is signed in, whether anything has changed, and what needs a person."""
+
+from typing_extensions import TypedDict
+
+from synaptide_schema.api.code import Difference
+from synaptide_schema.api.facts import FactInfo
+from synaptide_schema.api.fields import Limit, Request, SourceName
+from synaptide_schema.api.history import CommitInfo
+from synaptide_schema.callers import Role
+
+
+class Identity(TypedDict):
+    name: str
+    role: Role
+    is_limited: bool
+    """Whether the token reaches only some sources."""
+    projects: list[str]
+    """The sources that it sees, and the projects that have only facts."""
+
+
+class OfProject(Request):
+    source: SourceName | None = None
+    """Default: every project."""
+
+
+class Revision(TypedDict):
+    revision: int
+    """It rises with every change."""
+
+
+class ReviewFilter(OfProject):
+    limit: Limit = 20
+
+
+class Change(Difference):
+    name: str
+    is_gone: bool
+    commits: list[CommitInfo]
+    """Those that wrote the new lines, or else those that changed this code since the fact's time. Newest first."""
+
+
+class UnderReview(TypedDict):
+    fact: FactInfo
+    changes: list[Change]
+    rivals: list[FactInfo]
+    """The facts that may contradict it. Of each such pair only the newer is listed for that."""
+
+
+class Review(TypedDict):
+    items: list[UnderReview]
+    total: int
