@@ -1,6 +1,8 @@
+import httpx
+import psutil
 import pytest
 
-from service import chain
+from service import chain, wait_until
 from synaptide import Invalid, NotAllowed
 
 
@@ -56,3 +58,13 @@ def test_the_schema_lists_types_and_examples(service):
     schema = service.client.schema()
     assert schema["labels"]["Node"]["line"] == "integer" and schema["types"]["CALLS"]["joins"] == [["Node", "Node"]]
     assert "Who calls this?" in [example["title"] for example in schema["examples"]]
+
+
+def test_a_query_whose_caller_has_left_is_stopped(service, tmp_path):
+    slow = "UNWIND range(1, 100000) AS a UNWIND range(1, 100000) AS b RETURN sum(a * b % 7)"
+    service.client.recall("RETURN 1")
+    [engine] = psutil.Process(service.process.pid).children()
+    with pytest.raises(httpx.ReadTimeout):
+        service.http.post("/v1/recall", json={"query": slow}, timeout=1)
+    wait_until(lambda: not engine.is_running(), seconds=60)  # One that runs out of time leaves its process alive.
+    assert service.client.recall("RETURN 1")["rows"] == [[1]]

@@ -22,11 +22,13 @@ def visit(browser):
     faults, contexts = [], []
 
     def open_page(service, place="", **options):
-        contexts.append(context := browser.new_context(viewport={"width": 1400, "height": 900}, **options))
+        contexts.append(context := browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options))
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(service.url) or faults.append(request.url))
+        page.on(
+            "request", lambda request: service.url.removeprefix("http://") in request.url or faults.append(request.url)
+        )
         page.goto(f"{service.url}/{place}")
         return page
 

@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from explorer.driving import CY, drawn, press
 from service import Service, chain, edge, node
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
-CY = "document.querySelector('.canvas')._cyreg.cy"
 
 
 @pytest.fixture(scope="module")
@@ -16,14 +16,6 @@ def shop(shared_service):
     graph = chain("checkout", "add_vat", "round_price", "to_cents", "ledger", "archive")
     shared_service.client.sync("shop", graph)
     return shared_service
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def drawn(page, selector="node"):
-    return set(page.evaluate(f"selector => {CY}.$(selector).map(element => element.id())", selector))
 
 
 def click_node(page, id):
@@ -42,7 +34,7 @@ def test_a_search_by_keyboard_shows_hits_their_reasons_and_the_spread(shop, visi
     page.keyboard.press("ArrowDown")
     expect(page.locator(".result").first).to_be_focused()
     page.go_back()
-    expect(page.get_by_role("heading", name="Well connected")).to_be_visible()
+    expect(page.get_by_role("heading", name="Outline")).to_be_visible()
 
 
 def test_clicking_a_node_draws_its_neighbours(shop, visit):
@@ -102,7 +94,6 @@ def test_a_fact_is_linked_to_a_file_outside_the_graph_by_its_path(shop, visit):
     press(page, "Add a fact")
     page.get_by_label("What holds").fill("It builds the docs.")
     page.get_by_label("It is about").fill("./ci/tox.ini")
-    page.locator(".suggestions button", has_text="this path").click()
     press(page, "Remember")
     expect(page.locator("article")).to_contain_text("tox.ini")
     assert shop.get("facts", project="paths")["facts"][0]["links"] == ["file:paths/ci/tox.ini"]
@@ -119,7 +110,7 @@ def test_cypher_answers_as_a_table_or_a_graph_and_never_writes(shop, visit):
     assert drawn(page, "*") == {"shop:ledger", "shop:archive", '["shop:ledger","shop:archive"]'}
     page.get_by_label("Query").fill("MATCH (a:Node {id: $id}) SET a.label = 'other'")
     press(page, "Run")
-    expect(page.get_by_role("alert")).to_contain_text("write")
+    expect(page.get_by_role("alert")).to_contain_text("the console only reads")
     assert shop.node("shop:ledger")["label"] == "ledger()"
 
 
@@ -205,12 +196,7 @@ def test_a_reader_signs_in_and_is_told_what_is_missing_refused_or_down(tmp_path,
         page = visit(service, http_credentials={"username": "guest", "password": token})
         expect(page.locator(".results")).to_contain_text("synaptide init")
         page.get_by_role("link", name="Facts").click()
-        press(page, "Add a fact")
-        page.keyboard.type("Not mine to add.")
-        press(page, "Remember")
-        expect(page.get_by_role("alert")).to_contain_text("role 'write'")
-        expect(page.get_by_label("What holds")).to_have_value("Not mine to add.")
-        press(page, "Cancel")
+        expect(page.get_by_role("button", name="Add a fact")).to_be_disabled()
     finally:
         service.kill()
     page.get_by_role("link", name="Sources").click()

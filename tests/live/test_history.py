@@ -15,6 +15,7 @@ from synaptide.search.search import search
 from synaptide_adapters.git import commands
 from synaptide_adapters.git.history import read_history
 from synaptide_adapters.git.patches import newest_commits
+from synaptide_adapters.git.workspace import LAST_HEAD, Workspace
 from synaptide_schema.api.facts import Show
 from synaptide_schema.api.finding import Context, Search
 from synaptide_schema.api.forgetting import Forget, Page, Restore
@@ -175,3 +176,30 @@ def test_a_git_that_hangs_is_stopped(repo, monkeypatch):
     monkeypatch.setattr("synaptide_schema.limits.GIT_SECONDS", 0.2)
     with pytest.raises(Invalid, match="was stopped"):
         commands.demand(repo.top, "-c", "alias.wait=!exec sleep 3", "wait")
+
+
+def test_a_short_line_is_credited_only_to_the_latest_commit_that_wrote_it_in_that_symbol(repo):
+    commit(repo, "Check the hops", "web.py", "    return 20", "    raise Refused()\n    return 20")
+    commit(repo, "Trust the hops", "web.py", "    raise Refused()\n", "")
+    commit(repo, "Check the mode", "web.py", "    return mode", "    raise Refused()\n    x\n    return mode")
+    commit(repo, "Mark the end", "web.py", "    return 20", "    y\n    return 20")
+    send(repo)
+    wrote = {ref: {c["message"]: c["lines"] for c in repo.symbol(ref)["commits"]} for ref in ("etag_mode", "hop_limit")}
+    assert "Check the hops" not in wrote["etag_mode"] and wrote["etag_mode"]["Check the mode"] == [3]
+    assert wrote["hop_limit"]["Mark the end"] == [10]
+
+
+def test_commits_are_told_with_a_doubt_once_head_has_moved_without_a_refresh(repo):
+    send(repo)
+    workspace = Workspace.around(str(repo.top))
+    workspace.write(LAST_HEAD, stamp=workspace.head_stamp())
+
+    def answers():
+        told = brief(repo.now(), Context(query="why do range requests change the mode?"))[0]["text"]
+        hits = search(repo.now(), Search(query=repo.reason[:8], kinds=["commit"], mode="keyword"))
+        assert [hit["label"] for hit in hits["hits"]] == ["Change the mode"]
+        return ["HEAD has moved" in text for text in (told, repo.symbol("etag_mode")["markdown"], hits["notice"] or "")]
+
+    assert answers() == [False] * 3
+    repo.git("checkout", "-q", "HEAD~")
+    assert answers() == [True] * 3

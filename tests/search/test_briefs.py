@@ -2,6 +2,7 @@ from markdown_it import MarkdownIt
 
 from service import node
 from synaptide.briefs.brief_text import Note
+from synaptide.search.excerpts import best_passage
 
 
 def test_a_brief_keeps_to_any_budget_and_cites_each_hit(wordy):
@@ -75,3 +76,13 @@ def test_one_file_does_not_crowd_the_others_out_of_a_brief(wordy):
     assert {hit["file"] for hit in wordy.hits("evict cache", **in_order).values()} == {"store.py"}
     files = [hit["file"] for hit in wordy.brief("evict cache", **in_order)["hits"]]
     assert files[:5] == ["store.py"] * 3 + ["release.py", "store.py"]
+
+
+def test_a_passage_is_quoted_as_it_was_written():
+    text = (
+        "Some words before. " * 40
+        + ".. code-block:: python\n\n    flask.testing.FlaskClient(redirect)\n"
+        + "After. " * 90
+    )
+    for chars in range(60, 400, 17):
+        assert best_passage(text, chars, {"redirect": 1}).strip("…") in text

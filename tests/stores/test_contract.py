@@ -195,3 +195,20 @@ def test_a_server_with_a_short_timeout_is_opened_and_asked(tmp_path, falkor):
         assert rows(store, "MATCH (n:Node) RETURN n.id") == {("s:a",): 1}
     finally:
         server.config_set("TIMEOUT_MAX", 0)
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("MATCH (n:Function) RETURN n", "no label `Function`. All code is `Node`"),
+        ("MATCH (n:Node) RETURN n.name", "Write `n.label`"),
+        ("MATCH (f:Fact)\nWHERE f.txt = 'x' RETURN f", "Write `f.text`"),
+        ("MATCH (n:Node)-[e]->(m) WHERE type(e) IN ['x'] RETRUN n", "`RETRUN` is no word of Cypher. Write `RETURN`"),
+        ("MATCH (n:Node) WHERE n.id = = 1 RETURN n", "cannot be read from here on, in line 1: `= 1 RETURN n"),
+        ("MATCH (n:Node) DELETE n", "use `remember`"),
+    ],
+)
+def test_a_query_that_goes_wrong_is_told_what_to_write(reopen, query, advice):
+    with pytest.raises(SynaptideError) as refusal:
+        filled(reopen(), node("a")).query(Query(query, {}, 10))
+    assert advice in str(refusal.value)

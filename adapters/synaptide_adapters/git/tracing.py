@@ -60,12 +60,26 @@ class _File:
                 defined.setdefault(key, []).append(symbol)
         return defined
 
+    def counts_within(self, name: str) -> Counter[str]:
+        spans = (self.lines[each.start - 1 : each.end] for each in self.symbols if each.qualified == name)
+        return Counter(squeezed(line) for lines in spans for line in lines)
+
     def symbol_around(self, hunk: Hunk) -> str:
         """By the hunk's heading. What is indented no deeper than that line came after the symbol, and is not in it."""
         first = next((line for line in (*hunk.removed, *hunk.added) if line.strip()), "")
-        names = [keyed or called for keyed, called in _DEFINED.findall(hunk.heading)][:1]
-        found = self._defined.get(self.line_of(squeezed(hunk.heading)) or 0) or self._defined.get("".join(names), [])
+        found = self._defined.get(self.line_of(squeezed(hunk.heading)) or 0) or self._defined.get(_name_in(hunk), [])
         return found[0].qualified if len(found) == 1 and _indent(first) > _indent(self.lines[found[0].line - 1]) else ""
+
+
+def _name_in(hunk: Hunk) -> str:
+    """Of the function or class that git names above it."""
+    return next((keyed or called for keyed, called in _DEFINED.findall(hunk.heading)), "")
+
+
+def _is_no_accident(lines: list[str], owner: str, hunk: Hunk) -> bool:
+    """One short line, such as `raise TypeError(`, may have been written in another function, and gone since."""
+    is_weak = len(lines) == 1 and len(squeezed(lines[0])) < _DISTINCT_CHARS and _indent(lines[0])
+    return not is_weak or _name_in(hunk) in owner.split(".")
 
 
 def _indent(line: str) -> int:
@@ -94,16 +108,21 @@ class Tracer:
         return {p: "".join(marks[:_MARKS_KEPT]) for p, marks in found.items() if not (is_sweeping and p[1])}
 
     def _places(self, path: str, hunk: Hunk, moved: set[str]) -> Iterator[tuple[Place, str]]:
-        own, is_placed = self._file(path), False
-        for key in (key for key in map(squeezed, hunk.added) if len(key) >= _TELLING_CHARS and key not in moved):
+        own, written = self._file(path), [key for key in map(squeezed, hunk.added) if key and key not in moved]
+        found: dict[Place, list[str]] = {}
+        for key in (key for key in written if len(key) >= _TELLING_CHARS):
             file, line = own, own.line_of(key)
             if not line and self._looks_everywhere and (other := self._homes.get(hash(key))):
                 file, line = self._file(other), self._file(other).line_of(key)
             if line:
-                is_placed = True
-                yield (file.path, file.owners.get(line, "")), line_mark(file.lines[line - 1])
-        if (hunk.removed or not is_placed) and hunk.heading and (name := own.symbol_around(hunk)):
+                found.setdefault((file.path, file.owners.get(line, "")), []).append(file.lines[line - 1])
+        found = {place: lines for place, lines in found.items() if _is_no_accident(lines, place[1], hunk)}
+        yield from ((place, line_mark(line)) for place, lines in found.items() for line in lines)
+        if (hunk.removed or not found) and hunk.heading and (name := own.symbol_around(hunk)):
             yield (path, name), ""
+            # A line that is short or common in the file may still be the only one of its kind in this symbol.
+            inside = Counter() if found else own.counts_within(name)
+            yield from (((path, name), line_mark(key)) for key in written if inside[key] == 1)
 
     @cached_property
     def _homes(self) -> dict[int, str]:

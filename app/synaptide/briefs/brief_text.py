@@ -22,6 +22,7 @@ LABEL_CHARS = 120
 FIRST_CHARS = 240
 """What each text gets before any gets more."""
 LEAST_CHARS = 40
+SUBJECT_CHARS = 72
 FIRST = 3
 """The hits that are told before any commit or lesser hit takes room."""
 SHARE_OF_THE_BEST = 0.3
@@ -47,6 +48,7 @@ class Material(NamedTuple):
     """A short ref to cite in place of an id and a place."""
     weights: Mapping[str, float]
     by_words: bool
+    history_doubts: Sequence[str] = ()
 
 
 def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[CommitInfo]]:
@@ -92,7 +94,10 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
             )
 
     def tell_commit(commit: CommitInfo, chars: int) -> bool:
-        return place(COMMITS, commit["id"], commit_lines(commit, chars, asked=material.weights))
+        """No commit is told without the doubts about them all."""
+        doubts = "".join(f"**{doubt}**\n" for doubt in material.history_doubts if commit is material.commits[0])
+        is_in_turn = commit is material.commits[0] or bool(sections[COMMITS])
+        return is_in_turn and place(COMMITS, commit["id"], doubts + commit_lines(commit, chars, asked=material.weights))
 
     for number, note in enumerate(() if is_chat else material.notes):
         place(STATE, str(number), f"- {code_span(note.name)}\n{quoted(shortened(note.text, 2 * FIRST_CHARS))}")
@@ -102,7 +107,10 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
     ]
     if best := next((hit for hit in told if hit["id"] in code), None):
         quote(best, int(request.budget * SHARE_OF_THE_BEST))
-    commits = [c for rank, c in enumerate(material.commits, 1) if tell_commit(c, request.budget // (FIRST + 1) // rank)]
+    commits = [commit for commit in material.commits if tell_commit(commit, SUBJECT_CHARS)]
+    for rank, commit in enumerate(commits, 1):
+        if (chars := min(request.budget // (FIRST + 1) // rank, request.budget - len(text()))) > SUBJECT_CHARS:
+            tell_commit(commit, chars)
     first = {hit["id"] for hit in told}
     told = [hit for hit in in_order if hit["id"] in first or tell(hit, FIRST_CHARS // 2)]
     waiting = [hit for hit in told if hit["id"] in code and hit is not best]

@@ -12,6 +12,7 @@ from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
 from synaptide.facts.agreement import grouped
+from synaptide.history.doubts import history_doubts
 from synaptide.index.arrays import Floats, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.embeddings import ENCODED_CHARS
@@ -78,7 +79,8 @@ def context(
         notes = [Note("referee", remark), *notes]
     with_texts_cut(hits, partial(best_passage, weights=ranking.query.weights))
     by_words = ranking.query.vector is None and ranking.is_on["vectors"]
-    material = Material(hits, notes, commits, code, handles, ranking.query.weights, by_words)
+    doubts = history_doubts(brain) if commits else []
+    material = Material(hits, notes, commits, code, handles, ranking.query.weights, by_words, doubts)
     text, hits, commits = compose(material, request)
     cited = [hit["id"] for hit in hits]
     id = brain.part(RecentBriefs).keep(

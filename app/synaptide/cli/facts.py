@@ -85,7 +85,8 @@ def show(
 
 def _show_node(node: "NodeInfo") -> None:
     output.say(f"{node['id']}  ({node['kind']})")
-    for line in dict.fromkeys(filter(None, (node["label"], output.place(node["file"], node["line"]), node["text"]))):
+    label = "" if node["text"].startswith(f"{node['label']}\n") else node["label"]
+    for line in dict.fromkeys(filter(None, (label, output.place(node["file"], node["line"]), node["text"]))):
         output.say(line)
     if "at" in node:
         output.say(f"Holds from {node['at']}" + (f" until {node['valid_until']}" if node.get("valid_until") else ""))

@@ -53,8 +53,9 @@ def commits_of(view: View, node: Node, asked: Mapping[str, float] | None = None)
     own_name, known = set(terms(node.label)), view.index(HistoryIndex).commits(node.source)
     name = node.file if node.is_file else f"{node.file}::{qualified_name(view, node)}"
     ranked = []
-    for key, marks in (tie for tie in history.commits if tie[0] in known):
-        standing = sorted({lines[mark] for mark in marks_in(marks) if mark in lines})
+    # A line that several commits have written is the latest one's.
+    for key, marks in sorted((tie for tie in history.commits if tie[0] in known), key=lambda tie: -known[tie[0]].at):
+        standing = sorted(lines.pop(mark) for mark in set(marks_in(marks)) if mark in lines)
         info = describe_commit(known[key])
         info["about"], info["lines"] = name, [number for number, _ in standing]
         texts = (info["message"], " ".join(line for _, line in standing)) if asked else ()

@@ -7,7 +7,7 @@ import numpy as np
 
 from synaptide.core.projects import project_named
 from synaptide.history.index import HistoryIndex
-from synaptide.history.telling import commits_of, describe_commit
+from synaptide.history.telling import commit_named, commits_of, describe_commit
 from synaptide.index.arrays import highest
 from synaptide.index.terms import terms
 from synaptide.search.ranking import Ranking
@@ -15,7 +15,7 @@ from synaptide.search.stages.matching import WORD_POINTS
 from synaptide_schema.api.finding import Hit, Question, Why
 from synaptide_schema.api.history import COMMIT, CommitInfo
 from synaptide_schema.entries import GitCommit
-from synaptide_schema.ids import gid_of
+from synaptide_schema.ids import FACTS, gid_of
 from synaptide_schema.symbols import CODE
 
 _ASKS_WHY = re.compile(
@@ -64,7 +64,10 @@ def _best(ranking: Ranking, limit: int) -> list[tuple[float, float, GitCommit]]:
 
 def commit_hits(ranking: Ranking, limit: int) -> list[Hit]:
     hits = []
-    for score, _, commit in _best(ranking, limit):
+    sources = [source for source in ranking.request.sources or () if source != FACTS]
+    named = commit_named(ranking.view, ranking.request.query.strip(), sources[0] if len(sources) == 1 else None)
+    is_asked_for = named and (not sources or named.source in sources)
+    for score, _, commit in [(1.0, 1.0, named)] if named and is_asked_for else _best(ranking, limit):
         info, points = describe_commit(commit), round(score * WORD_POINTS, 3)
         hits.append(
             Hit(

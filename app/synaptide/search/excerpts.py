@@ -37,11 +37,13 @@ def best_passage(text: str, chars: int, weights: Mapping[str, float]) -> str:
         if chars >= _NEAR_CHARS // 2:
             return shortened(near, chars)
         text = near
-    stretches = textwrap.wrap(text, max(chars // STRETCHES, 1), expand_tabs=False, replace_whitespace=False)
+    stretches = textwrap.wrap(
+        text, max(chars // STRETCHES, 1), expand_tabs=False, replace_whitespace=False, drop_whitespace=False
+    )
     start = _best_start(stretches, STRETCHES, weights)
     if not start:
         return shortened(text, chars)
-    return shortened(ELLIPSIS + " ".join(stretches[start : start + STRETCHES + 1]), chars)
+    return shortened(ELLIPSIS + "".join(stretches[start : start + STRETCHES + 1]).lstrip(), chars)
 
 
 def _near_the_query(text: str, weights: Mapping[str, float]) -> int:

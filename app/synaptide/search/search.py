@@ -4,6 +4,7 @@ from functools import partial
 
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
+from synaptide.history.doubts import history_doubts
 from synaptide.search.commits import commit_hits, wants_commits
 from synaptide.search.confidence import is_confident
 from synaptide.search.excerpts import best_passage
@@ -21,7 +22,7 @@ def search(brain: Brain, request: Search) -> Found:
         found = Found(
             hits=take_hits(ranking, request.limit),
             confident=is_confident(ranking),
-            notice=notice(ranking, brain.doubts),
+            notice=notice(ranking, (*brain.doubts, *(history_doubts(brain) if wants_commits(request) else ()))),
         )
         if wants_commits(request) and not ranking.by_file and (commits := commit_hits(ranking, request.limit)):
             found["hits"] = sorted([*found["hits"], *commits], key=lambda hit: -hit["score"])[: request.limit]

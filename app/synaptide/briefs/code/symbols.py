@@ -26,6 +26,7 @@ from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
+from synaptide.history.doubts import history_doubts
 from synaptide.history.telling import commits_of
 from synaptide_schema.api.code import Explain, Explained, Related
 from synaptide_schema.errors import Invalid
@@ -70,6 +71,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
         }
         incomplete = [
             *brain.doubts,
+            *history_doubts(brain),
             *gaps(view, scope_of(node), [node], [*callers, *users]),
             *wording.cut_lists(limit, **totals),
         ]
