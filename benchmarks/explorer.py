@@ -35,7 +35,8 @@ PAN = """async () => {
 # Does something in the page, and gives the time until a frame shows the details that it led to.
 TIMED = """async ([query, row]) => {
   const details = document.querySelector('.details'), began = performance.now();
-  const shown = new Promise(done => new MutationObserver(done).observe(details, {childList: true}));
+  const shown = new Promise(done => new MutationObserver(
+    () => details.querySelector('h2') && done()).observe(details, {childList: true}));
   if (query) {
     document.querySelector('#search').value = query;
     document.querySelector('.search').requestSubmit();
@@ -53,9 +54,8 @@ def measure(page, url):
     page.goto(url)
     page.wait_for_selector(".result")
     figures = {"Load, to the first drawing, ms": 1000 * (time.perf_counter() - began)}
-    figures["Expand a hub, median ms"] = median(page.evaluate(TIMED, [None, row]) for row in range(EXPANSIONS))
-    figures["Nodes drawn after that"] = int(page.locator(".legend .muted").inner_text().split()[0])
-    figures["A frame while panning those, median ms"] = median(page.evaluate(PAN))
+    figures["Open a node, median ms"] = median(page.evaluate(TIMED, [None, row]) for row in range(EXPANSIONS))
+    figures["A frame while panning that, median ms"] = median(page.evaluate(PAN))
     figures["Search, to the drawing and the reasons, median ms"] = median(page.evaluate(TIMED, [q, 0]) for q in QUERIES)
     page.wait_for_timeout(2000)  # Until the spread has been played.
     figures["A frame while panning a search, median ms"] = median(page.evaluate(PAN))

@@ -125,7 +125,7 @@ def test_a_conflict_is_settled_either_way_and_agents_are_no_longer_warned(shared
 
 def read_the_code(shop, page):
     shop.remember("An invoice is sent at least once.", "send_invoice")
-    page.get_by_role("link", name="Explore").click()
+    page.get_by_role("navigation").get_by_role("link", name="Explore").click()
     page.locator(".result.symbol", has_text="send_invoice").press("Enter")
     details = page.locator(".details")
     expect(details.locator(".line").first).to_have_attribute("data-number", "5")
@@ -178,7 +178,7 @@ def test_behind_tokens(tmp_path, visit, request, store):
         shop = Shop(service, "shop", tokens["admin"])
         shop.client.remember("Salaries are secret.", project="payroll")
         shop.client = Client(service.url, token=tokens["ada"])
-        page = visit(service, "#review")
+        page = visit(service, "#review", dismisses=True)
         page.get_by_label("Your token").fill("syn_wrong")
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("unknown or revoked")

@@ -52,7 +52,7 @@ class AccessMiddleware:
             caller = self._access.caller(scope["path"], headers := Headers(scope=scope))
         except SynaptideError as error:
             is_a_visit = scope["path"] == "/" and "text/html" in Headers(scope=scope).get("accept", "")
-            return sign_in_page(problem(error)) if is_a_visit and isinstance(error, Unauthenticated) else problem(error)
+            return sign_in_page() if is_a_visit and isinstance(error, Unauthenticated) else problem(error)
         caller = caller._replace(branch=unquote(headers.get(BRANCH_HEADER, ""))[: limits.NAME_CHARS])
         scope.setdefault("state", {})["brain"] = self._brain.acting_for(caller)
         return self._app

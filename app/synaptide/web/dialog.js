@@ -15,14 +15,15 @@ export function showForm(title, verb, fields, save) {
   const fault = h("p.fault", { role: "alert" });
   const submit = h("button.primary", {}, verb);
   async function onsubmit(values) {
-    submit.disabled = true;
+    if (submit.ariaDisabled) return;
+    submit.ariaDisabled = true; // A button that is really disabled would lose the keyboard.
     try {
       await save(values);
       dialog.close();
     } catch (error) {
       fault.textContent = await inPlainWords(error.message);
     } finally {
-      submit.disabled = false;
+      submit.ariaDisabled = null;
     }
   }
   const actions = h(
@@ -33,9 +34,13 @@ export function showForm(title, verb, fields, save) {
   );
   const dialog = showDialog(title, form("form.stack", onsubmit, fields, fault, actions));
   dialog.addEventListener("input", () => (dialog.dataset.hasDraft = "yes"));
-  dialog.addEventListener("keydown", (event) => {
+  const open = new AbortController();
+  dialog.addEventListener("close", () => open.abort());
+  addEventListener("keydown", keepDraft, { signal: open.signal });
+
+  function keepDraft(event) {
     if (event.key !== "Escape" || !dialog.dataset.hasDraft) return;
     event.preventDefault();
     fault.textContent = "What you typed is not saved. Choose Cancel to drop it.";
-  });
+  }
 }

@@ -13,7 +13,7 @@ from synaptide.http.routing import BrainDep, CheckoutDep, make_router
 from synaptide.search import neighbourhood as surrounding
 from synaptide_schema.api.neighbourhood import Neighbourhood, Surround
 from synaptide_schema.api.review import Identity, OfProject, Review, ReviewFilter, Revision
-from synaptide_schema.errors import NotFound
+from synaptide_schema.errors import NotFound, Unauthenticated
 
 router = make_router("Finding")
 pages = APIRouter(include_in_schema=False)
@@ -77,12 +77,10 @@ def page_file(name: str) -> Response:
     return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
 
 
-def sign_in_page(refusal: Response) -> Response:
-    """The same refusal, for a browser whose user has dismissed its own question."""
+def sign_in_page() -> Response:
+    """Without the challenge for a password, which would keep some browsers from showing it."""
     page = page_file("sign-in.html")
-    page.status_code = refusal.status_code
-    for challenge in refusal.headers.getlist("www-authenticate"):
-        page.headers.append("WWW-Authenticate", challenge)
+    page.status_code, page.headers["WWW-Authenticate"] = Unauthenticated.status, "Bearer"
     return page
 
 
