@@ -1,10 +1,12 @@
 import os
 import shutil
 from contextlib import ExitStack
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
 
+from real_model import serving
 from service import Service
 from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings
@@ -80,3 +82,12 @@ def falkor(tmp_path_factory):
     server = FalkorServer(tmp_path_factory.mktemp("falkor")).start()
     yield server
     server.kill()
+
+
+@pytest.fixture
+def real_model(tmp_path):
+    """The endpoint of a small language model."""
+    if not all(map(find_spec, ("torch", "openai", "accelerate"))):
+        pytest.skip("serving a model needs the `models` and `test-server` extras")
+    with serving(tmp_path / "model.log") as endpoint:
+        yield endpoint

@@ -57,6 +57,54 @@ def texts_in(value):
     return str(value)
 
 
+def completion(step, id):
+    """OpenAI's chat protocol, without streaming."""
+    message = {"role": "assistant", "content": step}
+    if isinstance(step, Call):
+        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+        message = {"role": "assistant", "tool_calls": [{"id": id, "type": "function", "function": function}]}
+    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if isinstance(step, Call) else "stop"}
+    usage = {"prompt_tokens": 90, "completion_tokens": 10, "total_tokens": 100}
+    return {"id": id, "object": "chat.completion", "created": 1, "model": "m", "choices": [choice], "usage": usage}
+
+
+class Raw(NamedTuple):
+    """A reply of an endpoint that has gone wrong."""
+
+    status: int
+    body: str
+    type: str = "application/json"
+
+
+class ScriptedChat(ThreadingHTTPServer):
+    """Each request gets the next of the `steps`: a text, a `Call`, a `Raw`, or a function of the request to one."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), ChatHandler)
+        self.url, self.steps, self.requests = f"http://127.0.0.1:{self.server_port}/v1", [], []
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def handle_error(self, *_):
+        """A client that has given up is no fault."""
+
+
+class ChatHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(request := json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        step = self.server.steps.pop(0) if self.server.steps else Raw(500, "The script is over.")
+        step = step(request) if callable(step) else step
+        reply = step if isinstance(step, Raw) else Raw(200, json.dumps(completion(step, str(id(request)))))
+        self.send_response(reply.status)
+        self.send_header("Content-Type", reply.type)
+        self.end_headers()
+        self.wfile.write(reply.body.encode())
+
+    def log_message(self, *_):
+        pass
+
+
 class ScriptedModel(ThreadingHTTPServer):
     """Each request that offers tools gets the next of the `steps`, a `Call` or a text, and is kept in `received`."""
 

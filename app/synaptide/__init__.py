@@ -1,4 +1,4 @@
-"""Synaptide, the memory of coding agents. `Client`, `Project` and the errors are the whole public Python API."""
+"""Synaptide, the memory of coding agents. `Client`, `Project`, the errors and `workflows` are the public Python API."""
 
 from synaptide_schema import __version__
 from synaptide_schema.errors import Busy, Conflict, Invalid, NotAllowed, NotFound, SynaptideError, TooLarge, Unavailable

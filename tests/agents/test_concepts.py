@@ -1,18 +1,12 @@
-import socket
-import subprocess
-import sys
-
-import httpx
 import pytest
 
-from service import wait_until
+from real_model import CHAT_MODEL, free_port
 from synaptide.concepts.gathering import gather_concepts, list_concepts
 from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember_batch
 from synaptide_schema.api.facts import RememberBatch
 from synaptide_schema.api.forgetting import Forget
 
-CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FINDINGS = {
     "pool1": "The database connection pool runs out under load.",
     "pool2": "Under heavy load the database connection pool is exhausted.",
@@ -62,47 +56,15 @@ def test_a_concept_goes_with_any_finding_that_it_may_quote(brain, permanent):
     assert groups(list_concepts(brain)) == groups(gather_concepts(brain)) == [["lock1", "lock2", "lock3"]]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def test_without_its_summarizer_a_concept_has_a_members_words(make_brain):
     reply = gather_concepts(fill(make_brain(summarizer_url=f"http://127.0.0.1:{free_port()}/v1")))
     assert len(reply["warnings"]) == 1
     assert {concept["text"].partition(": ")[2] for concept in reply["concepts"]} < set(FINDINGS.values())
 
 
-def test_a_real_local_model_writes_the_summaries(make_brain, tmp_path):
-    for module in ("torch", "openai", "accelerate"):
-        pytest.importorskip(module, reason="serving a model needs the `models` and `test-server` extras")
-    port, log = free_port(), tmp_path / "model.log"
-    command = [
-        sys.executable,
-        "-m",
-        "transformers.cli.transformers",
-        "serve",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-    with log.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=file) as server:
-        try:
-            wait_until(lambda: server.poll() is not None or is_up(f"http://127.0.0.1:{port}/health"), 600)
-            assert server.poll() is None, log.read_text()
-            brain = fill(make_brain(summarizer_url=f"http://127.0.0.1:{port}/v1", summarizer_model=CHAT_MODEL))
-            reply = gather_concepts(brain)
-        finally:
-            server.kill()
-    assert reply["warnings"] == [], log.read_text()
+def test_a_real_local_model_writes_the_summaries(make_brain, real_model):
+    reply = gather_concepts(fill(make_brain(summarizer_url=real_model, summarizer_model=CHAT_MODEL)))
+    assert reply["warnings"] == []
     summaries = [concept["text"].partition(": ")[2] for concept in reply["concepts"]]
     assert len(summaries) == 2 and not set(summaries) <= set(FINDINGS.values())
     assert "database" in " ".join(summaries).lower()
-
-
-def is_up(url):
-    try:
-        return httpx.get(url, trust_env=False).is_success
-    except httpx.TransportError:
-        return False

@@ -107,7 +107,8 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
             until = None if role == FINDING else clock + KEPT_DAYS * DAY
             fact = Fact(id, key, "session", text, clock, episode=episode.label, project=request.project, stamped=True)
             sequence, props = next_sequence(draft, number), to_json({"role": role})
-            draft.put(fact._replace(expires_at=until, valid_until=until, sequence=sequence, props=props))
+            fact = fact._replace(author=request.author, sequence=sequence, props=props)
+            draft.put(fact._replace(expires_at=until, valid_until=until))
         draft.put(EpisodeLine((id,), episode.name, episode.number))
     if request.close:
         _close(draft, episode.name, clock)

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.options import text_or_input, with_session
+from synaptide.cli.options import named_value, text_or_input, with_session
 from synaptide.cli.session import Session
-from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.cypher import Recalled
@@ -24,18 +23,8 @@ def recall(
     write: Annotated[bool, typer.Option("--write", help="Let it change the graph.")] = False,
 ) -> None:
     """Query the graph in Cypher."""
-    parameters = dict(map(_parameter, param or []))
+    parameters = dict(map(named_value, param or []))
     session.show(session.client.recall(text_or_input(query), parameters, limit=limit, write=write), _show_rows)
-
-
-def _parameter(typed: str) -> tuple[str, Any]:
-    name, equals, value = typed.partition("=")
-    if not equals:
-        raise Invalid(f"The parameter {typed!r} has no value. Write NAME=TEXT, or NAME:=JSON.")
-    try:
-        return (name[:-1], json.loads(value)) if name.endswith(":") else (name, value)
-    except ValueError as error:
-        raise Invalid(f"The parameter {typed!r} is not JSON after its := ({error}).") from None
 
 
 def _show_rows(reply: "Recalled") -> None:

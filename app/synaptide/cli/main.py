@@ -26,6 +26,7 @@ from synaptide.cli import (
     team,
     tokens,
     watching,
+    workflows,
 )
 from synaptide.cli.panels import ByNeed
 from synaptide_schema import __version__
@@ -52,6 +53,7 @@ for part in (
     health,
     backups,
     tokens,
+    workflows,
 ):
     app.add_typer(part.commands)
 

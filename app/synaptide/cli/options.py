@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from synaptide.cli.session import Session
+from synaptide_schema.errors import Invalid
 
 _PANEL = "Which brain, and how to print"
 DataOption = Annotated[
@@ -50,3 +52,13 @@ def text_or_input(words: list[str] | str) -> str:
     """The words as typed, or standard input for `-`."""
     text = words if isinstance(words, str) else " ".join(words)
     return sys.stdin.buffer.read().decode("utf-8-sig").rstrip("\r\n") if text == "-" else text
+
+
+def named_value(typed: str) -> tuple[str, Any]:
+    name, equals, value = typed.partition("=")
+    if not equals:
+        raise Invalid(f"The parameter {typed!r} has no value. Write NAME=TEXT, or NAME:=JSON.")
+    try:
+        return (name[:-1], json.loads(value)) if name.endswith(":") else (name, value)
+    except ValueError as error:
+        raise Invalid(f"The parameter {typed!r} is not JSON after its := ({error}).") from None

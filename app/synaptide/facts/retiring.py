@@ -32,7 +32,7 @@ def retire(brain: Brain, request: Retire) -> Retired:
                     draft.put(_reinstated(other))
         elif not is_retired(fact):
             for each in (fact, *_plans_it_corrected(draft, fact, clock)):
-                draft.put(_retired(each, clock))
+                draft.put(_retired(each, clock, request.author))
         settle_validity(draft, [fact])
         note_endings(draft, [fact], clock)
         return Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
@@ -40,8 +40,8 @@ def retire(brain: Brain, request: Retire) -> Retired:
     return brain.write("retire", plan)
 
 
-def _retired(fact: Fact, clock: float) -> Fact:
-    props = {RETIRED: {"expires_at": fact.expires_at}} | orjson.loads(fact.props)
+def _retired(fact: Fact, clock: float, author: str | None) -> Fact:
+    props = {RETIRED: {"expires_at": fact.expires_at} | ({"by": author} if author else {})} | orjson.loads(fact.props)
     return fact._replace(expires_at=min(clock, fact.expires_at or clock), props=to_json(props))
 
 

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     )
     from synaptide_schema.api.operations import Audit, Examined, Loaded
     from synaptide_schema.api.preferences import Chosen, Preferences, RegionMatrix
+    from synaptide_schema.api.review import Review
     from synaptide_schema.api.sources import Sources, Stats, Synced
 
 EdgeRef = tuple[str, str, str]
@@ -160,8 +161,12 @@ class Client:
         """Give a source its files' text, each as `{path, text, modified?}`."""
         return cast("TextStored", self._connection.post(f"sources/{_segment(source)}/text", files=files))
 
-    def confirm(self, ref: str, *, source: str | None = None) -> Confirmed:
-        return cast("Confirmed", self._connection.post("confirm", ref=ref, source=source))
+    def confirm(self, ref: str, *, source: str | None = None, **more: Any) -> Confirmed:
+        return cast("Confirmed", self._connection.post("confirm", ref=ref, source=source, **more))
+
+    def review(self, source: str | None = None, *, limit: int = 20) -> Review:
+        """The facts that need a person, each with what has changed and what may contradict it."""
+        return cast("Review", self._connection.get("review", source=source, limit=limit))
 
     def activate(self, seeds: Sequence[str], *, limit: int = 10, **more: Any) -> Activated:
         return cast("Activated", self._connection.post("activate", seeds=seeds, limit=limit, **more))
@@ -195,9 +200,9 @@ class Client:
     def relink(self, ref: str, links: Sequence[str | Mapping[str, str]], **more: Any) -> NodeInfo:
         return cast("NodeInfo", self._connection.post("relink", ref=ref, links=links, **more))
 
-    def retire(self, ref: str, *, undo: bool = False, source: str | None = None) -> Retired:
+    def retire(self, ref: str, *, undo: bool = False, source: str | None = None, **more: Any) -> Retired:
         """End a fact now, without letting what it superseded hold again."""
-        return cast("Retired", self._connection.post("retire", ref=ref, undo=undo, source=source))
+        return cast("Retired", self._connection.post("retire", ref=ref, undo=undo, source=source, **more))
 
     def journal(self, **filters: Any) -> Tasks:
         return cast("Tasks", self._connection.get("journal", **filters))

@@ -20,6 +20,8 @@ class Work(Request):
     episode: Annotated[str, Field(min_length=1, max_length=500)]
     """Names the line of work. With nothing else given, its state is only read."""
     project: SourceName | None = None
+    author: Name | None = None
+    """Of the lines that are added."""
     goal: Name | None = None
     """A goal on another topic than the last starts a new episode under the same name."""
     subtasks: Lines = []

@@ -76,6 +76,8 @@ class Retire(RefRequest):
     ref: Ref
     undo: bool = False
     """Let a retired fact hold again, with the expiry that it had."""
+    author: Name | None = None
+    """Who has decided that it no longer holds. It is kept among the fact's properties."""
 
 
 class Retired(TypedDict):
