@@ -32,6 +32,7 @@ FACTS_A_SOURCE = 20_000 // 12
 ROUNDS = 3
 SLOW_READ = "MATCH (a:Node), (b:Node) WHERE a.label CONTAINS b.gid RETURN count(*)"
 READ = "MATCH (a:Node {id: $id})-[e:CALLS]->(b:Node) WHERE e.relation IN ['calls'] RETURN b.id"
+LEARNED = "MATCH (a:Node {id: $id})-[e:SYNAPSE]->(b:Node) RETURN b.id"
 
 
 def processor_seconds(service: Service) -> float:
@@ -76,9 +77,9 @@ def costs(service: Service, graphs: list[bytes], sources: int) -> dict[str, floa
         come_to_rest(service)
         return processor_seconds(service) - before
 
-    def read_after_learning() -> float:
+    def read_after_learning(query: str) -> float:
         client.observe([{"refs": chance.sample(ids, 3)} for _ in range(5)])
-        return seconds(client.recall, READ, {"id": ids[0]})
+        return seconds(client.recall, query, {"id": ids[0]})
 
     def prompt(text: str) -> float:
         return seconds(service.post, "agent/prompt", source="s0", session="one", text=text)
@@ -90,7 +91,8 @@ def costs(service: Service, graphs: list[bytes], sources: int) -> dict[str, floa
 
     return {
         "A sync of one source, with all that follows it (processor time)": median(map(sync, range(1, ROUNDS + 1))),
-        "A Cypher read after learning": median(read_after_learning() for _ in range(15)),
+        "A Cypher read after learning": median(read_after_learning(READ) for _ in range(15)),
+        "A read of the synapses that were just learned": median(read_after_learning(LEARNED) for _ in range(15)),
         "A prompt's brief": median(map(prompt, chance.sample(sentences, 100))),
         "From a start to the first answer": median(start() for _ in range(ROUNDS)),
     }

@@ -21,8 +21,9 @@ from synaptide_adapters.git.patches import Patch, newest_commits, read_patches
 from synaptide_adapters.git.repository import find_repository
 from synaptide_adapters.git.tracing import Tracer
 from synaptide_schema.api.code import Follow
-from synaptide_schema.api.history import KEY_CHARS, SentHistory
+from synaptide_schema.api.history import SentHistory
 from synaptide_schema.entries import GitCommit
+from synaptide_schema.ids import KEY_CHARS
 
 SOURCE = "repo"
 MOST_FILES = 3

@@ -9,6 +9,8 @@ FACTS = "remember"
 FILES = "file"
 RESERVED_SOURCES = (FACTS, FILES)
 SOURCE_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
+KEY_CHARS = 12
+"""A commit is known by this much of its hash."""
 
 
 def make_id(source: str, gid: str) -> str:

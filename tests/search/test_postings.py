@@ -1,6 +1,9 @@
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from synaptide.index.arrays import highest
 from synaptide.index.postings import Postings, Texts
 
 TERMS = "abcd"
@@ -33,3 +36,11 @@ def test_an_index_changed_step_by_step_equals_one_made_at_once(steps):
         assert strengths(changed, term) == strengths(fresh, term)
         assert strengths(changed, term).keys() == {slot for slot, counts in held.items() if term in counts}
     assert set(changed.holders("ab")) == {slot for slot, counts in held.items() if counts.keys() >= {"a", "b"}}
+
+
+@pytest.mark.parametrize("matches", [0, 3, 50, 2400, 5000])
+def test_the_highest_are_those_of_a_stable_sort_however_many_are_zero(matches):
+    chance, values = np.random.default_rng(matches), np.zeros(5000, np.float32)
+    values[chance.permutation(5000)[:matches]] = chance.integers(-2, 6, matches)
+    for count in (1, 10, 2600):
+        assert highest(values, count).tolist() == np.argsort(-values, kind="stable")[:count].tolist()

@@ -212,3 +212,14 @@ def test_a_query_that_goes_wrong_is_told_what_to_write(reopen, query, advice):
     with pytest.raises(SynaptideError) as refusal:
         filled(reopen(), node("a")).query(Query(query, {}, 10))
     assert advice in str(refusal.value)
+
+
+@pytest.mark.parametrize("pattern", ["-[e]->", "-->", "-[:CALLS|`synapse`]->", "-[e:SYNAPSE]->", "-[*1..2]->"])
+def test_a_new_synapse_is_seen_by_every_query_that_can_see_it(reopen, pattern):
+    store = filled(reopen(), node("a"), node("b"))
+    if store.is_shared:
+        pattern = pattern.upper().replace("[E", "[e")
+    before, synapse = store.load(), Synapse("s:a", "s:b", "personal", 0.5, 1, 0.0)
+    assert rows(store, "MATCH (a)-[:CALLS]->(b) RETURN b.id") == {}
+    store.apply(Changeset.between(before, Record([*before, synapse])))
+    assert rows(store, f"MATCH (a:Node){pattern}(b:Node) RETURN b.id") == {("s:b",): 1}

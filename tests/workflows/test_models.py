@@ -48,7 +48,7 @@ def test_a_prompt_has_the_brief_the_working_memory_and_the_prefix_within_its_bud
         limits: {prompt_tokens: 300}
         steps:
           - {ask: "How is VAT rounded?", finding: true, into: how}
-          - {ask: Are you sure, model: judge, temperature: 0, fields: {sure: flag, level: [low, high], tags: texts}, into: s}
+          - {ask: Sure, model: judge, temperature: 0, fields: {sure: flag, level: [low, high], tags: texts}, into: s}
     """)
     first, second = model.requests
     assert [(each["model"], each["temperature"]) for each in model.requests] == [("scribe", 0.3), ("judge", 0)]

@@ -95,7 +95,7 @@ def test_distil_stores_the_lessons_that_are_approved_once(flow, model):
 
 def test_a_small_real_model_is_reached_and_changes_nothing_unasked(shop, real_model):
     real = {"endpoint": real_model, "model": CHAT_MODEL, "answer_tokens": 12}
-    said = shop.run("takes_notes: false\ntools: []\nsteps: [{ask: What is the capital of France?, into: a}]", **real)
+    said = shop.run("takes_notes: false\ntools: []\nsteps: [{ask: The capital of France is, into: a}]", **real)
     assert "Paris" in said["state"]["a"] and said["tokens"] > 0
     revision = shop.client.stats()["revision"]
     outcome = shop.run(name="review", yes=True, inputs={"most": 1}, **real)

@@ -1,10 +1,12 @@
 """Lets a large brain answer before all of it is indexed. At a start, each source's rows wait until they are needed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
+from itertools import chain, groupby
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from synaptide.core.draft import RELATIONS
+from synaptide.core.draft import FOLLOWERS, RELATIONS
 from synaptide.core.view import scope_of
 from synaptide_schema.entries import GitCommit, LiveFile
 from synaptide_schema.ids import loosely, source_of
@@ -24,22 +26,36 @@ def set_aside(record: Record) -> dict[str, Record]:
     """
     if len(record) < LARGE_RECORD or len(record.sources) < 2:
         return {}
-    owners = {id: scope_of(item) for table in (record.nodes, record.facts) for id, item in table.items()}
     rows: dict[str, dict[type, dict[Any, Any]]] = defaultdict(lambda: defaultdict(dict))
+    owners: dict[str, str] = {}
+
+    def sort(kind: type, owner_of: Callable[[Any], str], key_of: Callable[[Any], Any]) -> None:
+        """A source's rows mostly follow each other, so they are moved in runs."""
+        for owner, run in groupby(record.tables[kind].values(), owner_of):
+            members = list(run)
+            rows[owner][kind].update(zip(map(key_of, members), members, strict=True))
+
+    sort(Node, scope_of, itemgetter(0))
+    sort(Fact, scope_of, itemgetter(0))
+    for owner, tables in rows.items():
+        owners |= dict.fromkeys(chain(tables[Node], tables[Fact]), owner)
+    sort(Edge, attrgetter("source"), itemgetter(0, 1, 2))
+    for kind in FOLLOWERS:
+        sort(kind, lambda row: owners[row.ends[0]] if row.ends else "", attrgetter("identity"))
+    for entry in (LiveFile, GitCommit):
+        sort(entry, attrgetter("source"), attrgetter("identity"))
     groups = {name: {name} for name in record.sources}
 
     def join(names: set[str]) -> None:
         group = set[str]().union(*(groups.get(name, {name}) for name in names))
         groups.update(dict.fromkeys(group, group))
 
-    for kind, key, row, owner in _with_owners(record, owners):
-        rows[owner][kind][key] = row
     for name in record.sources:
         join({other for other in record.sources if loosely(other) == loosely(name)})
-    for start, _, end in record.edges:
-        if owners[start] != owners[end]:
-            join({owners[start], owners[end]})
-    for row in (row for kind in (*RELATIONS, Parked) if kind is not Edge for row in record.tables[kind].values()):
+    for owner, tables in rows.items():
+        ends = {*map(itemgetter(0), tables[Edge]), *map(itemgetter(2), tables[Edge])}
+        join({owner, *map(owners.__getitem__, ends.difference(tables[Node]))})
+    for row in (row for kind in (*FOLLOWERS, Parked) for row in record.tables[kind].values()):
         if len(row.ends) > 1 and len(names := {owners.get(id) or source_of(id) for id in row.ends}) > 1:
             join(names)
 
@@ -54,14 +70,3 @@ def set_aside(record: Record) -> dict[str, Record]:
         for tables in rows.values():
             record.tables[kind].update(tables[kind])
     return parts
-
-
-def _with_owners(record: Record, owners: dict[str, str]) -> Iterator[tuple[type, Any, Any, str]]:
-    for kind in (Node, Fact):
-        yield from ((kind, id, item, owners[id]) for id, item in record.tables[kind].items())
-    yield from ((Edge, key, edge, owners[key[0]]) for key, edge in record.edges.items())
-    for relation in (kind for kind in RELATIONS if kind is not Edge):
-        for key, row in record.tables[relation].items():
-            yield relation, key, row, owners[row.ends[0]] if row.ends else ""
-    for entry in (LiveFile, GitCommit):
-        yield from ((entry, key, row, row.source) for key, row in record.tables[entry].items())

@@ -9,9 +9,9 @@ from synaptide.core.view import View
 from synaptide.history.index import HistoryIndex, commit_id, own_words
 from synaptide.index.terms import terms
 from synaptide_schema.api.facts import NodeEdge, NodeInfo
-from synaptide_schema.api.history import COMMIT, KEY_CHARS, CommitInfo
+from synaptide_schema.api.history import COMMIT, CommitInfo
 from synaptide_schema.entries import GitCommit, NodeHistory
-from synaptide_schema.ids import gid_of
+from synaptide_schema.ids import KEY_CHARS, gid_of
 from synaptide_schema.lines import line_mark, marks_in
 from synaptide_schema.rows import Node
 from synaptide_schema.symbols import symbol_props

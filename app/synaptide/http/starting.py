@@ -14,6 +14,7 @@ from synaptide_adapters.text.secrets import load_rules_aside
 def serve(settings: Settings) -> None:
     # Rows hold no cycles, and by default the collector would walk them all again and again during a sync.
     gc.set_threshold(200_000, 50, 1000)
+    gc.disable()
     start_logging(settings.log_level)
     if not DataFolder(settings.data).record.exists():  # A new brain is about to be sent a whole repository.
         load_rules_aside()
@@ -24,4 +25,6 @@ def serve(settings: Settings) -> None:
         importing.join()
         from synaptide.http import server
 
+        gc.freeze()
+        gc.enable()
         server.run(brain, settings)

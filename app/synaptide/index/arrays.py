@@ -9,6 +9,7 @@ Floats = NDArray[np.float32]
 Slots = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
+_MANY = 2000
 T = TypeVar("T", bound=np.generic)
 
 
@@ -25,6 +26,10 @@ def with_room(array: NDArray[T], length: int, fill: float = 0) -> NDArray[T]:
 
 def highest(values: Floats, count: int) -> Slots:
     """The positions of the `count` highest values, highest first. Among equals the earlier position wins."""
+    # Partitioning is slow where most values are equal, as the zeros of all that does not match are.
+    if len(values) > _MANY and len(zeros := np.flatnonzero(values == 0)) > max(count, len(values) // 2):
+        kept = np.concatenate([np.flatnonzero(values > 0), zeros[:count]])
+        return kept[highest(values[kept], count)]
     if len(values) > count:
         positions = np.flatnonzero(values >= np.partition(values, -count)[-count])
     else:

@@ -10,7 +10,7 @@ from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.patches import newest_commits, read_patches
 from synaptide_adapters.git.tracing import Tracer
 from synaptide_schema import limits
-from synaptide_schema.api.history import KEY_CHARS
+from synaptide_schema.ids import KEY_CHARS
 from synaptide_schema.times import iso
 
 _AT_ONCE = 1000

@@ -117,7 +117,7 @@ class Step(_Part):
         return self.kind_among(_KINDS, frozenset(("id", "if")))
 
     def conditions(self) -> Iterator[Condition]:
-        for whole in filter(None, (self.if_, self.until, self.wait and self.wait.until)):
+        for whole in filter(None, (self.if_, self.until, self.wait.until if self.wait else None)):
             yield from whole.with_its_parts()
 
     def written(self) -> dict[str, Any]:

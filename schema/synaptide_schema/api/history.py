@@ -5,10 +5,10 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Name, Request, Time
+from synaptide_schema.ids import KEY_CHARS
 
 COMMIT = "commit"
 """The kind of a commit among hits."""
-KEY_CHARS = 12
 Key = Annotated[str, Field(pattern=rf"^[0-9a-f]{{{KEY_CHARS}}}$")]
 
 

@@ -135,12 +135,15 @@ class Database:
                 self.run(f"CREATE NODE TABLE {table}({', '.join(columns)}, PRIMARY KEY (id))")
 
     def _change_nodes(self, place: Place, old: list[Values], new: list[Values]) -> None:
-        before, after = {values[0] for values in old}, {values[0] for values in new}
+        before, after = {values[0]: values for values in old}, {values[0] for values in new}
         columns = layout.shape_of(place.table).columns
         find = f"MATCH (x:{place.table} {{id: in_id}})"
-        assignments = ", ".join(f"x.`{name}` = in_{name}" for name in columns if name != "id")
+        updated = [values for values in new if values[0] in before]
+        # Each column that is set costs as much again, and a sync often changes only one, such as the line.
+        changed = (name for n, name in enumerate(columns) if any(each[n] != before[each[0]][n] for each in updated))
+        assignments = ", ".join(f"x.`{name}` = in_{name}" for name in changed)
         self._for_each(place, [values for values in old if values[0] not in after], f"{find} DELETE x")
-        self._for_each(place, [values for values in new if values[0] in before], f"{find} SET {assignments}")
+        self._for_each(place, updated if assignments else [], f"{find} SET {assignments}")
         created = [values for values in new if values[0] not in before]
         self._for_each(place, created, f"CREATE (:{place.table} {_properties(columns)})")
 

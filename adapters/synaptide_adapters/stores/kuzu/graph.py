@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import shutil
 import threading
 import time
@@ -112,8 +113,9 @@ class Graph:
             self._sweep()
         self.notice_change()
 
-    def query(self, query: Query) -> Rows:
-        with self._level() as child:
+    def query(self, query: Query, revision: int) -> Rows:
+        """On a graph that has reached this revision at least."""
+        with self._level(revision) as child:
             try:
                 return child.query(query)
             finally:
@@ -141,14 +143,14 @@ class Graph:
                 shutil.rmtree(copy, ignore_errors=True)
 
     @contextlib.contextmanager
-    def _level(self) -> Iterator[Child]:
+    def _level(self, revision: float = math.inf) -> Iterator[Child]:
         """A child whose graph holds all that has been written. It waits for a rebuild only where that is quicker."""
         with contextlib.ExitStack() as stack:
             stack.callback(self._idle.touch)
             stack.callback(self.notice_change)
             with self._querying:
                 is_near = self._behind() <= max(_FAR_BEHIND, self._longest_log() * (not self._wants_rebuilding()))
-                if is_near and (child := self._level_child()):
+                if is_near and (child := self._level_child(revision)):
                     yield child
                     return
             with self._rebuilding:
@@ -159,7 +161,7 @@ class Graph:
                 raise RuntimeError("the engine cannot take in the latest changes")
             yield child
 
-    def _level_child(self) -> Child | None:
+    def _level_child(self, revision: float = math.inf) -> Child | None:
         """None if the graph must be made anew."""
         if not (self._child and self._child.alive and self._stamp == self._files.stamp()):
             self._end_child()
@@ -170,7 +172,7 @@ class Graph:
             if not self._child:
                 self._child = Child()
                 self._child.call("open", self._files.database)
-            if (end := self._rows.end) != note.level:
+            if (end := self._rows.end) != note.level and note.level.revision < revision:
                 self._child.call("catch_up", self._rows.path, note.level, end.offset)
                 self._files.note_changed(end)
         except RuntimeError as error:

@@ -18,6 +18,7 @@ from synaptide_schema.record import Changeset, Record
 
 NAME = "rows.log"
 _REVISION_DIGITS = 20
+_BUFFER_BYTES = 8 * 2**20
 
 
 class Position(NamedTuple):
@@ -48,7 +49,7 @@ class RowFile:
         with self._lock:
             if not self.path.exists():
                 raise Damaged(f"{self.path} is missing")
-            with self.path.open("rb") as file:
+            with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
                 yield Reader(file)
 
     def header(self) -> Header:
@@ -93,7 +94,7 @@ class RowFile:
         with contextlib.ExitStack() as stack:
             with self._lock:
                 self._check_size()
-                file, end = stack.enter_context(self.path.open("rb")), self.end.offset
+                file, end = stack.enter_context(self.path.open("rb", buffering=_BUFFER_BYTES)), self.end.offset
                 if self._acknowledged() is None:
                     raise Damaged(f"{self._note} cannot be read")
             while (position := file.tell()) < end:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
@@ -18,7 +18,7 @@ from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema import codec
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Edge, Parked, Tombstone
+from synaptide_schema.rows import Edge, Node, Parked, Tombstone
 
 _CHECKSUM_CHARS = 9
 _ROWS_A_PART = 20_000
@@ -26,6 +26,8 @@ _NESTED = {Parked: "row", Tombstone: "item"}
 """The fields that hold a row."""
 _REPEATED = frozenset(("id", "source", "kind", "file", "start", "end", "relation", "namespace"))
 """Equal texts in these fields share one string in memory."""
+_IDENTITIES: dict[type, Any] = {Node: itemgetter(0), Edge: itemgetter(0, 1, 2)}
+"""The same as their `identity`, but much quicker."""
 Tables = dict[str, dict[str, list[Any]]]
 
 
@@ -150,12 +152,12 @@ class Reader:
             kind: Any = codec.KINDS[name]
             columns = (self._column(kind, field, stored[field]) for field in kind._fields)
             rows = list(map(partial(tuple.__new__, kind), zip(*columns, strict=True)))
-            into.tables[kind].update(zip(map(attrgetter("identity"), rows), rows, strict=True))
+            into.tables[kind].update(zip(map(_IDENTITIES.get(kind, attrgetter("identity")), rows), rows, strict=True))
 
     def _column(self, kind: type, field: str, values: list[Any]) -> Iterable[Any]:
         if field == _NESTED.get(kind):
             return (value and codec.from_plain(value) for value in values)
-        if list in set(map(type, values)):
+        if kind not in _IDENTITIES and list in set(map(type, values)):
             return map(codec.as_tuples, values)
         if field in _REPEATED or (kind, field) == (Edge, "props"):
             return map(self._shared.setdefault, values, values)

@@ -14,8 +14,10 @@ from synaptide_adapters.stores.kuzu.graph import Graph
 from synaptide_adapters.stores.kuzu.row_file import RowFile
 from synaptide_schema.errors import DiskFull, Unavailable
 from synaptide_schema.record import Changeset, Delta, Record
+from synaptide_schema.rows import Synapse
 
 _PROCEDURES = ("SHOW_TABLES", "TABLE_INFO", "SHOW_CONNECTION", "SHOW_FUNCTIONS", "DB_VERSION")
+_BUT_SYNAPSES = [kind for kind in layout.IN_THE_GRAPH if kind is not Synapse]
 _NEARLY_FULL = 16 * 2**20
 
 
@@ -27,6 +29,8 @@ class KuzuStore:
         """The caller sees to it that no other store has this folder."""
         self._folder, self._rows = folder, RowFile(folder)
         self._graph: Graph | None = None
+        self._last_but_synapses = 0
+        """Most writes only teach. A query that cannot see what they taught need not have the graph take them in."""
         for path in (folder, *folder.glob("*")):
             if path.exists() and not os.access(path, os.R_OK | os.W_OK):
                 raise Unavailable(f"{path} is read-only, or another user's. Make it yours to write, and try again.")
@@ -49,6 +53,7 @@ class KuzuStore:
     def load(self) -> Record:
         with self._naming_failures():
             record = self._rows.load()
+            self._last_but_synapses = record.revision
             self._graph = self._graph or Graph(self._rows)
             return record
 
@@ -66,6 +71,8 @@ class KuzuStore:
                 graph.rebuild(changes)
             else:
                 self._rows.append(changes)
+                if any(side.tables[kind] for side in (changes.old, changes.new) for kind in _BUT_SYNAPSES):
+                    self._last_but_synapses = changes.new.revision
                 graph.notice_change()
 
     def check(self) -> None:
@@ -80,7 +87,9 @@ class KuzuStore:
 
     def query(self, query: Query) -> Rows:
         with self._naming_failures():
-            return self.graph.query(_made_safe(query))
+            graph, statement = self.graph, guard.check(query.text, _PROCEDURES)
+            needed = self.revision() if dialect.may_see_synapses(statement) else self._last_but_synapses
+            return graph.query(_made_safe(query), needed)
 
     def rehearse(self, query: Query) -> tuple[Rows, Record]:
         with self._naming_failures():

@@ -85,6 +85,9 @@ def _part(every: Mapping[str, Floats], weights: Weights, group: str) -> Floats:
 
 
 def _award(evidence: Evidence, group: str, by_file: Floats, chosen: Slots, own: Floats) -> None:
-    points = np.append(by_file.astype(np.float32), np.float32(0))[evidence.files] * evidence.is_ranked
+    if not (by_file.any() or own.any()):
+        return
+    points = evidence.ranking.zeros()
+    points[evidence.slots] = by_file[evidence.files[evidence.slots]]
     points[chosen] += own
     evidence.ranking.award(group, points)

@@ -72,7 +72,7 @@ def _apply(run: Run, proposal: Proposal) -> None:
         return
     # Confirming is saying it again, as a new version: that has an author, and forgetting it brings the mark back.
     is_confirmed = proposal["verdict"] == "confirm"
-    kept = {name: fact[name] for name in ("kind", "topic", "project", "expires_at")}  # type: ignore[literal-required]
+    kept = {name: fact[name] for name in ("kind", "topic", "project", "expires_at")}
     text, title = (fact["text"], fact["title"]) if is_confirmed else (proposal["text"], None)
     older = [fact["id"], *rivals * (not is_confirmed)]
     id = changes.remember(run, text, fact["links"], title=title, supersedes=older, **kept)
