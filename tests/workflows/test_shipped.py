@@ -1,12 +1,14 @@
 """`review` and `distil`, on live code."""
 
 import json
+import re
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from real_model import CHAT_MODEL
-from scripted_model import texts_in
+from scripted_model import Call, texts_in
 from synaptide import SynaptideError
 from synaptide.workflows.starting import undo_run
 
@@ -101,3 +103,19 @@ def test_a_small_real_model_is_reached_and_changes_nothing_unasked(shop, real_mo
     outcome = shop.run(name="review", yes=True, inputs={"most": 1}, **real)
     assert outcome["state"]["result"] == "Proposals: none." and outcome["tokens"] > 0
     assert shop.client.stats()["revision"] == revision
+
+
+def test_the_manuals_example_runs(flow, model, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "workflows.md").read_text(encoding="utf-8")
+    for language in ("py", "yaml"):
+        [text] = re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+        (tmp_path / f"licences.{language}").write_text(text)
+    (tmp_path / "README.md").write_text("ISC")
+
+    def from_the_file(request):
+        return json.dumps({"found": True, "licence": request["messages"][-1]["content"]})
+
+    model.steps = [Call("find_tool", {"task": "read a file"}), Call("read_file", {"path": "README.md"}), from_the_file]
+    [command] = re.findall(r"^\$ synaptide (run licences.*)", page, re.MULTILINE)
+    done = flow.service.run(*command.split(), "--endpoint", model.url, cwd=tmp_path)
+    assert done.stdout == "It is under ISC.\n", done.stderr
