@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 import psutil
 
@@ -30,6 +30,8 @@ from synaptide import Invalid
 
 FACTS_A_SOURCE = 20_000 // 12
 ROUNDS = 3
+SYNCS = 6
+"""Enough for the large brain to be rebuilt once."""
 SLOW_READ = "MATCH (a:Node), (b:Node) WHERE a.label CONTAINS b.gid RETURN count(*)"
 READ = "MATCH (a:Node {id: $id})-[e:CALLS]->(b:Node) WHERE e.relation IN ['calls'] RETURN b.id"
 LEARNED = "MATCH (a:Node {id: $id})-[e:SYNAPSE]->(b:Node) RETURN b.id"
@@ -68,6 +70,7 @@ def costs(service: Service, graphs: list[bytes], sources: int) -> dict[str, floa
         ]
         service.post("remember/batch", facts=facts)
     service.post("doctor", fix=True)
+    wait_until(lambda: any(service.data.glob("backups/*.gz")))  # Or the daily backup would fall into a measurement.
     ids = [f"s0:{gid}" for gid in gids[:50]]
 
     def sync(turn: int) -> float:
@@ -90,7 +93,7 @@ def costs(service: Service, graphs: list[bytes], sources: int) -> dict[str, floa
         return seconds(lambda: service.start().search("parse a date", sources=["s0", "remember"]))
 
     return {
-        "A sync of one source, with all that follows it (processor time)": median(map(sync, range(1, ROUNDS + 1))),
+        "A sync of one source, with its share of the rebuilds (processor time)": mean(map(sync, range(1, SYNCS + 1))),
         "A Cypher read after learning": median(read_after_learning(READ) for _ in range(15)),
         "A read of the synapses that were just learned": median(read_after_learning(LEARNED) for _ in range(15)),
         "A prompt's brief": median(map(prompt, chance.sample(sentences, 100))),
@@ -138,7 +141,7 @@ def force_rebuild(service: Service) -> Callable[[], object]:
     record = service.data / "record"
     before = set(record.glob("graph-*"))
     padding = "." * 900_000
-    for number in range((record / "rows.log").stat().st_size // 6 // len(padding) + 5):
+    for number in range((record / "rows.log").stat().st_size // 3 // len(padding) + 5):
         service.client.remember(f"Padding {number} {padding}", project="padding")
     return lambda: wait_until(lambda: not before & set(record.glob("graph-*")), seconds=600)
 

@@ -25,9 +25,9 @@ _MIB = 2**20
 _WORTH_A_GRAPH = _MIB // 16
 """A smaller brain gets its graph at the first query."""
 _FAR_BEHIND = _MIB
-"""A query brings the graph level. So that this is quick, more than this is taken in beforehand."""
+"""A query brings the graph level. Once there has been one, more than this is taken in before the next."""
 # A row changed in place costs about ten times one written by a rebuild, and a rebuild has a fixed cost besides.
-_LOG_SHARE = 1 / 8
+_LOG_SHARE = 1 / 4
 _SHORT_LOG = 4 * _MIB
 _MOST_TRANSACTIONS = 500
 """The engine keeps about 180 KB for each one in its log."""
@@ -46,7 +46,8 @@ class Graph:
         self._rebuilding = threading.RLock()
         self._querying = threading.RLock()
         """Where both are held, `_rebuilding` is taken first."""
-        self._is_closed, self._due_since = False, 0.0
+        self._is_closed = self._is_in_use = False
+        self._due_since = 0.0
         self._idle = IdleTimer(_IDLE_SECONDS, self._rest)
         self._quiet = IdleTimer(_QUIET_SECONDS, self._follow)
         self._sweep()
@@ -54,7 +55,7 @@ class Graph:
 
     def notice_change(self) -> None:
         """The work waits for a pause in the writes, but not for ever."""
-        if self._wants_rebuilding() or self._behind() > _FAR_BEHIND:
+        if self._wants_rebuilding() or self._wants_catching_up():
             self._due_since = self._due_since or time.monotonic()
             self._quiet.touch(postpones=time.monotonic() - self._due_since < _PATIENCE_SECONDS)
 
@@ -67,6 +68,9 @@ class Graph:
     def _behind(self) -> int:
         return self._rows.end.offset - note.level.offset if (note := self._files.note) else 0
 
+    def _wants_catching_up(self) -> bool:
+        return self._is_in_use and self._behind() > _FAR_BEHIND
+
     def _wants_rebuilding(self) -> bool:
         if not (note := self._files.note):
             return self._rows.end.offset > _WORTH_A_GRAPH
@@ -78,7 +82,7 @@ class Graph:
             with self._rebuilding:
                 if not self._is_closed and self._wants_rebuilding():
                     self.rebuild()
-                elif not self._is_closed and self._behind() > _FAR_BEHIND:
+                elif not self._is_closed and self._wants_catching_up():
                     with self._querying:
                         was_resting = not self._child
                         self._level_child()
@@ -145,6 +149,7 @@ class Graph:
     @contextlib.contextmanager
     def _level(self, revision: float = math.inf) -> Iterator[Child]:
         """A child whose graph holds all that has been written. It waits for a rebuild only where that is quicker."""
+        self._is_in_use = True
         with contextlib.ExitStack() as stack:
             stack.callback(self._idle.touch)
             stack.callback(self.notice_change)

@@ -1,5 +1,6 @@
 """The files and symbols of a source or a folder, the most central first, within a budget."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Collection
@@ -24,6 +25,7 @@ from synaptide_schema.symbols import CODE, OWNS, is_test, symbol_props
 _SIGNATURE_CHARS = 110
 _FOLDERS_SHOWN = 12
 _NOTE_CHARS = 130
+_FEWEST_WEIGHED = 1500
 _BY_NAME, _FROM_A_TEST, _FROM_ITS_OWN_FILE, _LESSER = 0.1, 0.25, 0.3, 0.2
 _role_of = lru_cache(maxsize=4096)(role_of)
 
@@ -69,9 +71,11 @@ def _folders(top: str, paths: Collection[str]) -> str:
 def _choose(view: View, nodes: list[Node], room: int) -> tuple[dict[str, list[Node]], int]:
     """The symbols to show of each file, and how many are left out. Each further one of a file counts for less."""
     symbols = [node for node in nodes if not node.is_file and node.kind != DOCSTRING and not _is_a_detail(node)]
-    scores = {node: _centrality(view, node) for node in symbols}
+    # Of a large source only the best connected can win a place, and weighing all would be slow.
+    likely = heapq.nlargest(max(room // 4, _FEWEST_WEIGHED), symbols, key=lambda node: len(view.at(Edge, node.id)))
+    scores = {node: _centrality(view, node) for node in likely}
     places, worth = Counter[str](), {}
-    for node in sorted(symbols, key=lambda node: (-scores[node], node.line or 0, node.id)):
+    for node in sorted(likely, key=lambda node: (-scores[node], node.line or 0, node.id)):
         places[node.file] += 1
         worth[node] = scores[node] / places[node.file]
     shown: dict[str, list[Node]] = {}
