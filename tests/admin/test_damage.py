@@ -1,5 +1,6 @@
 """What has happened to a data folder is mended or named, and never makes a command act on the wrong data."""
 
+import gzip
 import os
 import re
 import shlex
@@ -7,12 +8,15 @@ import shutil
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from service import run_command, wait_until
 from synaptide.admin import backups
+from synaptide.admin.cypher.recall import recall
+from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember
 from synaptide.hooks.plain_http import ServiceDown, post
 from synaptide.service.assembly import open_brain
@@ -21,7 +25,10 @@ from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_adapters.encoders.cache import VectorCache
+from synaptide_schema.api.cypher import Recall
 from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.forgetting import Forget
+from synaptide_schema.api.operations import RestoreOptions
 from synaptide_schema.errors import Damaged
 
 
@@ -42,6 +49,11 @@ def run(tmp_path):
 def harm(data):
     rows = data / "record" / "rows.log"
     rows.write_bytes(rows.read_bytes().replace(b"is 30", b"is 70"))
+
+
+def lose_the_record(data):
+    shutil.rmtree(data / "record")
+    (data / "record.revision").unlink()
 
 
 def texts(brain):
@@ -68,7 +80,7 @@ def test_a_service_whose_announcement_is_lost_is_found_and_stopped(service):
     assert not (service.data / "service.log").exists(), "another service was started"
 
 
-@pytest.mark.parametrize("damage", [harm, lambda data: shutil.rmtree(data / "record")])
+@pytest.mark.parametrize("damage", [harm, lose_the_record])
 def test_damage_is_named_and_the_advised_way_back_works(tmp_path, run, damage):
     with open_brain(Settings(data=(data := tmp_path / "my data"))) as brain:
         remember(brain, Remember(text="In the backup."))
@@ -94,13 +106,45 @@ def test_damage_under_a_running_service_is_mended_from_memory(make_brain, moment
     assert texts(make_brain()) == ["The timeout is 30."]
 
 
-def test_a_write_is_not_added_to_a_file_that_was_cut_and_the_next_mends_it(make_brain):
-    remember(brain := make_brain(), Remember(text="First."))
-    os.truncate(brain.folder.record / "rows.log", 100)
-    with pytest.raises(Damaged, match="another program"):
-        remember(brain, Remember(text="Second."))
-    remember(brain, Remember(text="Third."))
-    assert texts(make_brain()) == ["First.", "Third."]
+@pytest.mark.parametrize("damage", [harm, lambda data: os.truncate(data / "record/rows.log", 100), lose_the_record])
+@pytest.mark.parametrize("asked", ["write", "erase", "query"])
+def test_the_request_that_meets_damage_has_it_mended_and_succeeds(make_brain, damage, asked):
+    remember(brain := make_brain(), Remember(text="The timeout is 30."))
+    other = remember(brain, Remember(text="Another."))["id"]
+    damage(brain.folder.path)
+    if asked == "query":
+        assert ["The timeout is 30."] in recall(brain, Recall(query="MATCH (f:Fact) RETURN f.text"))["rows"]
+    forget(brain, Forget(ref=other, permanent=asked == "erase"))
+    assert texts(make_brain()) == ["The timeout is 30."]
+
+
+def test_after_one_recovery_the_next_still_keeps_all_that_is_sound(tmp_path):
+    settings, kept = Settings(data=tmp_path), []
+    for count in (7, 2):
+        with open_brain(settings) as brain:
+            for text in (f"Fact {count} {number}." for number in range(count)):
+                kept.append(text)
+                remember(brain, Remember(text=text))
+            remember(brain, Remember(text="The timeout is 30."))
+        harm(tmp_path)
+        with pytest.raises(Damaged) as damage, open_brain(settings):
+            pass
+        rescue = Path(re.findall(r"--force (\S+)`", str(damage.value))[0])
+        OwnBackups(tmp_path).set_aside(tmp_path / "record")
+        with open_brain(settings) as brain:
+            backups.restore_backup(brain, gzip.decompress(rescue.read_bytes()), RestoreOptions())
+            assert texts(brain) == sorted(kept)
+
+
+def test_a_rescue_from_before_a_permanent_forget_says_so(make_brain):
+    id = remember(brain := make_brain(), Remember(text="A secret."))["id"]
+    rows = brain.folder.record / "rows.log"
+    earlier = rows.read_bytes()
+    forget(brain, Forget(ref=id, permanent=True))
+    copy = shutil.copytree(brain.folder.path, brain.folder.path.with_name("copy"))
+    (copy / "record" / "rows.log").write_bytes(earlier)
+    with pytest.raises(Damaged, match="before a permanent forget"), open_brain(Settings(data=copy)):
+        pass
 
 
 def test_damaged_backups_and_those_dated_ahead_displace_no_sound_one(tmp_path):

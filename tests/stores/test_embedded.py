@@ -165,3 +165,29 @@ def test_a_folder_that_cannot_be_written_is_not_called_damaged(store, tmp_path, 
     with pytest.raises(Unavailable, match="read-only") as raised:
         KuzuStore(tmp_path / "record")
     assert not isinstance(raised.value, Damaged)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "MATCH (é:Node) OPTIONAL MATCH (é)-[:CALLS]->(b) WITH é, ['code'] AS ü WHERE é.kind IN ü RETURN é.id",
+        "MATCH (a:Node) OPTIONAL MATCH (a)-[:CALLS]->(b) WITH a, ['code'] AS skip WHERE a.kind IN skip RETURN a.id",
+        "MATCH (a:Node) WHERE a.kind IN [{k: CASE WHEN 1 - 1 = 0 THEN 'code' END}.k] RETURN a.id",
+        "MATCH (a:Node) WHERE a.id STARTS\n  WITH 's' AND a.kind IN ['code'] AND 1 - 1 = 0 RETURN a.id",
+    ],
+)
+def test_a_filter_by_a_list_is_rewritten_whatever_its_names(store, query):
+    assert store.query(Query(query, {}, 9)).rows == [["s:a"]]
+
+
+def test_a_copy_whose_graph_is_later_than_its_rows_shows_the_rows(store, tmp_path):
+    ids(store)
+    earlier = {path: path.read_bytes() for path in (tmp_path / "record.revision", tmp_path / "record" / "rows.log")}
+    add(store, "b")
+    ids(store)
+    store.close()
+    for path, data in earlier.items():
+        path.write_bytes(data)
+    with closing(KuzuStore(tmp_path / "record")) as copy:
+        add(copy, "c")
+        assert ids(copy) == ["s:a", "s:c"]

@@ -25,6 +25,8 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().absolute()
         self.record = self.path / "record"
+        self.shared_store = self.path / "shared-store"
+        """An empty file, which says that the record has been kept on a server."""
         self.lock = self.path / "service.lock"
         self.log = self.path / "service.log"
         self.stop_request = self.path / "stop"

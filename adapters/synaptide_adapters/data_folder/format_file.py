@@ -33,11 +33,6 @@ def check(folder: Path) -> list[dict[str, object]]:
     return applied
 
 
-def latest(folder: Path) -> int:
-    """0 for a new folder."""
-    return max((int(str(entry["version"])) for entry in check(folder)), default=0)
-
-
 def mark_current(folder: Path) -> None:
     """From now on, earlier releases refuse the folder."""
     applied = check(folder)

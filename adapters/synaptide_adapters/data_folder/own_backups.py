@@ -10,8 +10,10 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from synaptide_adapters.data_folder import backup_file
+from synaptide_adapters.stores.kuzu.row_file import RowFile
 from synaptide_adapters.system import durable
 from synaptide_schema.errors import Invalid
+from synaptide_schema.record import Record
 from synaptide_schema.times import now, to_datetime
 
 _SUFFIX = ".jsonl.gz"
@@ -60,7 +62,7 @@ class OwnBackups:
         An old backup may hold the same text under an id from before a rename, so none is worth mending.
         """
         with self._lock:
-            if not erasures or set(erasures) <= set(self._purged_so_far()):
+            if not erasures or set(erasures) <= set(self.purged_so_far()):
                 return
             self.folder.mkdir(exist_ok=True)
             older = list(self.folder.iterdir())
@@ -79,10 +81,12 @@ class OwnBackups:
         aside.mkdir()
         for path in record.parent.glob(f"{record.name}*"):
             path.rename(aside / path.name)
-        record.mkdir()
+        # The revisions go on from the backups', or an old backup would later pass for newer than the record.
+        RowFile(record).replace(Record(revision=max((_revision_in(path) or 0 for path in self.files()), default=0)))
         return aside
 
-    def _purged_so_far(self) -> list[float]:
+    def purged_so_far(self) -> list[float]:
+        """The times of the erasures that have reached the backups."""
         try:
             return list(json.loads(self._purged.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):

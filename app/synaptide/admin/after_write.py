@@ -15,6 +15,7 @@ from synaptide_schema.callers import Caller
 from synaptide_schema.entries import Entry, ErasedEdge, LastReset
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Changeset, Record
+from synaptide_schema.rows import Erasure
 from synaptide_schema.times import iso, now
 
 _IDS_AUDITED = 100
@@ -59,8 +60,10 @@ def backup_of(writer: Writer) -> Iterator[bytes]:
 
 def erase_from_backups(writer: Writer, backups: OwnBackups) -> None:
     with writer.reading() as view:
-        erasures = [erasure.at for erasure in view.record.erasures.values()]
-        erasures += [edge.at for edge in view.record.with_parked(ErasedEdge)] + [
-            reset.at for reset in view.all(LastReset)
-        ]
+        erasures = erasure_times(view.record)
     backups.purge(erasures, lambda: backup_of(writer))
+
+
+def erasure_times(record: Record) -> list[float]:
+    rows: list[Erasure | ErasedEdge | LastReset] = [*record.erasures.values(), *record.with_parked(ErasedEdge)]
+    return [row.at for row in (*rows, *record.table(LastReset).values())]

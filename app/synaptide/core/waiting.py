@@ -65,8 +65,8 @@ def set_aside(record: Record) -> dict[str, Record]:
             parts.update(dict.fromkeys(map(loosely, groups[name]), Record()))
         for kind, table in rows.pop(name, {}).items():
             parts[loosely(name)].tables[kind].update(table)
-    for kind in (Node, Fact, *RELATIONS, LiveFile, GitCommit):
-        record.tables[kind].clear()
+    for each in (Node, Fact, *RELATIONS, LiveFile, GitCommit):
+        record.tables[each].clear()
         for tables in rows.values():
-            record.tables[kind].update(tables[kind])
+            record.tables[each].update(tables[each])
     return parts

@@ -94,12 +94,11 @@ class Writer:
         """Apply the plan. When this returns, the change is durable."""
         with self.turn():
             for _ in range(_ATTEMPTS):
-                self.flush()
-                reply, changes = self._draft(self._for_the_record(plan, caller, overlay), caller)
-                if dry_run or not changes:
-                    return reply, changes
-                with contextlib.suppress(WriteConflict):
-                    self._save_and_show(changes)
+                with contextlib.suppress(WriteConflict), self._mending():
+                    self.flush()
+                    reply, changes = self._draft(self._for_the_record(plan, caller, overlay), caller)
+                    if not dry_run and changes:
+                        self._save_and_show(changes)
                     return reply, changes
         raise Busy("Other replicas keep writing first. Try again.")
 
@@ -218,9 +217,23 @@ class Writer:
     def query(self, query: Query) -> Rows:
         """Run a caller's Cypher on all that has been written so far."""
         with _queued(self._query_places, f"{limits.QUEUED_QUERIES} queries"):
-            if self.has_unsaved:
-                self.flush()
-            return self.store.query(query)
+            with self._mending():
+                return self._ask(query)
+            return self._ask(query)
+
+    def _ask(self, query: Query) -> Rows:
+        if self.has_unsaved:
+            self.flush()
+        return self.store.query(query)
+
+    @contextlib.contextmanager
+    def _mending(self) -> Iterator[None]:
+        """Swallows a failure whose cause was damage that is now mended, so that the block can be tried again."""
+        try:
+            yield
+        except Unavailable:
+            if not self.mend_store():
+                raise
 
     def reload(self) -> None:
         """Make the view anew from the store."""

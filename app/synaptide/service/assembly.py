@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 import filelock
 
-from synaptide.admin.after_write import after_write
+from synaptide.admin.after_write import after_write, erasure_times
 from synaptide.admin.upgrading import upgrade_store
 from synaptide.briefs.conversations import Conversations
 from synaptide.briefs.review import KnownRivals
@@ -32,6 +32,8 @@ from synaptide_adapters.stores.base import DamagedLog
 from synaptide_adapters.stores.opening import open_store
 from synaptide_schema.errors import Conflict, Damaged, Unavailable
 
+_BEFORE_AN_ERASURE = "It is from before a permanent forget, so forget that again afterwards. "
+
 
 @contextmanager
 def open_brain(settings: Settings) -> Iterator[Brain]:
@@ -42,8 +44,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         stack.enter_context(_naming_the_way_back(backups))
         indexer = Indexer(settings, folder.path)
         stack.callback(indexer.close)
-        if not (settings.store or folder.record.exists()) and format_file.latest(folder.path) == 1:
-            raise Damaged(f"{folder.record} is missing")  # Later formats leave a note by which the store can tell.
+        _check_has_its_record(folder, settings)
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
@@ -61,6 +62,14 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         yield Brain(settings, folder, writer, {type(part): part for part in parts}, after_write)
 
 
+def _check_has_its_record(folder: DataFolder, settings: Settings) -> None:
+    """A folder that has been opened before has a record, unless that was with a shared store."""
+    if settings.store:
+        folder.shared_store.touch()
+    elif format_file.check(folder.path) and not (folder.record.exists() or folder.shared_store.exists()):
+        raise Damaged(f"{folder.record} is missing")
+
+
 @contextmanager
 def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
     try:
@@ -69,7 +78,8 @@ def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
         newest, revision = backups.newest_sound() or (None, 0)
         if isinstance(damage, DamagedLog) and (sound := damage.sound) and sound.revision > revision:
             newest = backups.take(lambda: backup_file.write(sound, sound.revision), "rescued", keep=1)
-            way = f"What lies before the damage, up to revision {sound.revision}, was saved. To go on from there"
+            way = _BEFORE_AN_ERASURE if set(backups.purged_so_far()) - set(erasure_times(sound)) else ""
+            way += f"What lies before the damage, up to revision {sound.revision}, was saved. To go on from there"
         else:
             way = "To go back to a backup"
         without = "" if newest else " Without one, delete the data folder to start anew."

@@ -1,6 +1,7 @@
 """Lets callers who know Neo4j write two things that are errors in Kùzu, and rewrites a filter that Kùzu gets wrong."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from synaptide_adapters.stores.guard import Statement, Token
 
@@ -14,6 +15,7 @@ _KEYWORDS = frozenset(
 _CLAUSES = frozenset(
     "CALL CREATE DELETE DETACH HINT LIMIT MATCH MERGE OPTIONAL ORDER RETURN SET SKIP UNION UNWIND WITH".split()
 )
+_WANT_AN_OPERAND = frozenset("WHERE IN AND OR XOR NOT CONTAINS = < > + - * / %".split())
 
 
 def translate(statement: Statement) -> str:
@@ -29,41 +31,43 @@ def may_see_synapses(statement: Statement) -> bool:
     words = ["", *(token.text.strip("`").upper() for token in statement.tokens), "", "", ""]
     dashes = (place for place, word in enumerate(words) if word == "-")
     are_typed = (words[n - 1] == "]" or (words[n + 1] == "[" and ":" in words[n + 2 : n + 4]) for n in dashes)
-    return "SYNAPSE" in words or not all(are_typed)
+    return "SYNAPSE" in words or not all(are_typed) or not statement.text.isascii()  # Kùzu knows other dashes.
 
 
 def _list_filters_as_values(statement: Statement) -> Iterator[Edit]:
     """While its log holds deleted edges, Kùzu picks the wrong ones for `e.k IN list`, but not for `(...) = true`."""
     tokens = statement.tokens
-    for place in range(len(tokens)) if any(token.text == "-" for token in tokens) else ():
-        for condition in _conditions(tokens, place + 1) if _is_word(tokens, place, {"WHERE"}) else ():
-            if any(token.text == "IN" or token.text.startswith(("LIST_", "ARRAY_")) for token in condition):
-                yield condition[0].start, condition[0].start, " (("
-                yield condition[-1].end, condition[-1].end, ") = true) "
+    may_have_edges = not statement.text.isascii() or any(token.text == "-" for token in tokens)
+    for place in range(len(tokens) * may_have_edges):
+        for first, last in _conditions(tokens, place) if _is_word(tokens, place, {"WHERE"}) else ():
+            if any(token.text == "IN" or token.text.startswith(("LIST_", "ARRAY_")) for token in tokens[first:last]):
+                # From one neighbour to the other, since a name outside ASCII is no token.
+                start, end = tokens[first].end, tokens[last].start if last < len(tokens) else len(statement.text)
+                yield from ((start, start, " (("), (end, end, ") = true) "))
 
 
-def _conditions(tokens: Sequence[Token], start: int) -> list[list[Token]]:
-    """The parts of a WHERE that must all hold. They are kept apart, so that the others can still use an index."""
-    parts: list[list[Token]] = [[]]
-    whole: list[Token] = []
-    depth, has_choice = 0, False
-    for place in range(start, len(tokens)):
-        token = tokens[place]
-        depth += _DEPTH.get(token.text, 0) + _is_word(tokens, place, {"CASE"}) - _is_word(tokens, place, {"END"})
-        if depth < 0 or (depth == 0 and (token.text in ("|", ",") or _is_word(tokens, place, _CLAUSES))):
+def _conditions(tokens: Sequence[Token], where: int) -> Iterable[tuple[int, int]]:
+    """The places around each part of a WHERE that must hold. They are kept apart, so the others can use an index."""
+    borders, depth, has_choice, place = [where], 0, False, where + 1
+    while place < len(tokens):
+        text = tokens[place].text
+        depth += _DEPTH.get(text, 0) + _is_word(tokens, place, {"CASE"}) - _is_word(tokens, place, {"END"})
+        if depth < 0 or (depth == 0 and (text in ("|", ",") or _is_word(tokens, place, _CLAUSES))):
             break
-        whole.append(token)
         has_choice |= depth == 0 and _is_word(tokens, place, {"OR", "XOR"})
-        if depth == 0 and _is_word(tokens, place, {"AND"}):
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return [whole] if has_choice else parts
+        borders += [place] * (depth == 0 and _is_word(tokens, place, {"AND"}))
+        place += 1
+    return pairwise([where, place] if has_choice else [*borders, place])
 
 
 def _is_word(tokens: Sequence[Token], place: int, words: Collection[str]) -> bool:
-    """Whether it is one of these keywords, and not a property, a parameter or the end of `STARTS WITH`."""
-    return tokens[place].text in words and not (place and tokens[place - 1].text in (".", "$", ":", "STARTS", "ENDS"))
+    """Whether it is one of these keywords, and not a name that is spelled like it or the end of `STARTS WITH`."""
+    if tokens[place].text not in words or not place:
+        return False
+    before = tokens[place - 1]
+    is_adjacent = tokens[place].start - before.end <= 1  # Else a name outside ASCII may lie between.
+    is_an_operand = tokens[place].text in _CLAUSES and before.text in _WANT_AN_OPERAND and is_adjacent
+    return not (is_an_operand or before.text in ("STARTS", "ENDS") or (before.text in ".$" and is_adjacent))
 
 
 def _type_as_label(statement: Statement) -> Iterator[Edit]:

@@ -13,10 +13,10 @@ from pathlib import Path
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu.child import Child
 from synaptide_adapters.stores.kuzu.graph_files import GraphFiles
-from synaptide_adapters.stores.kuzu.row_file import NAME, RowFile
+from synaptide_adapters.stores.kuzu.row_file import RowFile
 from synaptide_adapters.system.durable import PARTIAL_SUFFIX
 from synaptide_adapters.system.idle import IdleTimer
-from synaptide_schema.errors import Invalid, SynaptideError
+from synaptide_schema.errors import Damaged, Invalid, SynaptideError
 from synaptide_schema.record import Changeset, Record
 
 log = logging.getLogger(__name__)
@@ -35,6 +35,8 @@ _CHILD_MEMORY = 300 * _MIB
 _IDLE_SECONDS = 120
 _QUIET_SECONDS = 1
 _PATIENCE_SECONDS = 10
+_LEFT_OVER = ("graph-*", "rehearsal", f"*{PARTIAL_SUFFIX}", "generation-*", "first-*", "current.json")
+"""The last three are of format 1."""
 
 
 class Graph:
@@ -50,6 +52,8 @@ class Graph:
         self._due_since = 0.0
         self._idle = IdleTimer(_IDLE_SECONDS, self._rest)
         self._quiet = IdleTimer(_QUIET_SECONDS, self._follow)
+        if self._behind() < 0:  # A copy of the folder has a later graph than its rows.
+            self._files.drop()
         self._sweep()
         self.notice_change()
 
@@ -180,7 +184,7 @@ class Graph:
             if (end := self._rows.end) != note.level and note.level.revision < revision:
                 self._child.call("catch_up", self._rows.path, note.level, end.offset)
                 self._files.note_changed(end)
-        except RuntimeError as error:
+        except (RuntimeError, Damaged) as error:
             log.warning("The graph for Cypher will be made anew. %s", error)
             self._end_child()
             self._files.drop()
@@ -198,9 +202,9 @@ class Graph:
             self._child = None
 
     def _sweep(self) -> None:
-        """Whatever else lies in the folder may hold text that has been erased."""
-        for path in self._folder.iterdir():
-            if path.name != NAME and path != self._files.folder:
+        """What is left over from earlier may hold text that has been erased."""
+        for path in [path for pattern in _LEFT_OVER for path in self._folder.glob(pattern)]:
+            if path != self._files.folder:
                 _remove(path)
 
     def close(self) -> None:
