@@ -37,7 +37,7 @@ SETTLING_SECONDS = 10
 QUESTIONS_A_TURN = 10
 EDITS = ("quokka", "pangolin", "axolotl")
 """Words that no repository has, for the names of new functions."""
-EDIT_SECONDS = 120
+EDIT_SECONDS = 30
 NEW_FUNCTION = {
     ".py": "def {}():\n    pass",
     ".go": "func {}() {{}}",
@@ -114,8 +114,9 @@ async def edit_seconds(client: Client, entry: Entry, path: str, word: str) -> fl
     with file.open("a") as opened:
         opened.write(f"\n\n{NEW_FUNCTION[file.suffix].format(f'{word}_probe')}\n")
     entry.contestant.after_edit(file)
+    deadline = time.perf_counter() + EDIT_SECONDS
     while f"{word}_probe" not in await answer(client, entry, next(iter(entry.contestant.ways)), word):
-        if time.perf_counter() - began > EDIT_SECONDS:
+        if time.perf_counter() > deadline:
             return math.inf
         await anyio.sleep(0.05)
     return time.perf_counter() - began
@@ -165,7 +166,8 @@ async def compare(entries: list[Entry], questions: Questions, files: set[str]) -
         for word, (path, _) in zip(EDITS, edited.most_common(), strict=False):
             await anyio.sleep(SETTLING_SECONDS)  # semble looks for changes only some seconds after its last build.
             for entry, client in {entry.name: (entry, client) for client, entry, _ in rows}.values():
-                edits[entry.name].append(await edit_seconds(client, entry, path, word))
+                if math.inf not in edits[entry.name]:
+                    edits[entry.name].append(await edit_seconds(client, entry, path, word))
         print("| | File recall@5 | Tokens | First answer | Edit to answer | Restart | Warm query | Memory |")
         print("|" + " --- |" * 8)
         for _, entry, way in rows:
