@@ -72,7 +72,7 @@ def test_a_double_click_forgets_one_fact_and_other_projects_do_not_list_it(brain
         expect(page.locator("article")).to_have_count(1)
     press(page, "Forgotten")
     expect(page.locator("tbody tr")).to_have_count(1)
-    expect(page.locator("#toasts")).to_contain_text("Forgot “The second of two.”")
+    expect(page.locator("#toasts")).to_contain_text("Forgot “The second of two”")
     page.get_by_label("Project").select_option("other")
     expect(page.get_by_text("Nothing is forgotten here")).to_be_visible()
 

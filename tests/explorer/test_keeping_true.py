@@ -78,14 +78,15 @@ def review_by_keys(shop, page):
     expect(cards.first.locator("ins")).to_contain_text("return 5")
     expect(cards.first.locator(".commit")).to_contain_text("the gateway is flaky")
     expect(cards.last).to_contain_text("old_export in src/billing.py has gone")
+    expect(cards.last.locator("s")).to_have_text("old_export")
     page.keyboard.press("j")
     page.keyboard.press("s")
     page.get_by_label("What holds").fill("We retry 5 times.")
-    page.get_by_label("Title").press("Enter")
+    page.keyboard.press("Control+Enter")
     expect(cards).to_have_count(1)
     expect(cards).to_be_focused()
     page.keyboard.press("r")
-    expect(page.locator("#toasts")).to_contain_text("Retired “Exports are CSV.”")
+    expect(page.locator("#toasts")).to_contain_text("Retired “Exports are CSV”")
     expect(page.get_by_text("Nothing needs review")).to_be_visible()
     assert shop.texts() == ["We retry 5 times."]
 

@@ -49,7 +49,7 @@ class Flow:
     def state(self, text=None, **options):
         return self.run(text, **options)["state"]
 
-    def _answer(self, question):
+    def _answer(self, question, _):
         self.said.append(question)
         return self.answers.pop(0) if self.answers else None
 

@@ -1,10 +1,12 @@
 """Steps that ask a model, which here follows a script."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -177,3 +179,18 @@ synaptide.program.run()
     environment = os.environ | {"SYNAPTIDE_DATA": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 1 and "`workflows` extra" in done.stderr and not list(tmp_path.iterdir())
+
+
+def test_time_for_consent_does_not_count_and_an_interrupt_at_a_question_ends_the_command(flow, model):
+    flow.write("steps: [{ask: Store, timeout: 3}, {wait: {person: Anything else}}]")
+    model.steps = [Call("find_tool", {"task": "store a fact"}), Call("remember", {"text": "Slowly."}), "Done."]
+    options = "--url", flow.service.url, "--model", "m", "--endpoint", model.url, "--source", flow.source
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": flow.file.parent}
+    with subprocess.Popen([PROGRAM, "run", flow.file, *options], **pipes) as command:
+        next(line for line in command.stderr if "Allow it?" in line)
+        time.sleep(3.1)
+        print("y", file=command.stdin, flush=True)
+        next(line for line in command.stderr if line.startswith("Anything else"))
+        command.send_signal(signal.SIGINT)
+        assert command.wait(60) != 0 and "The same command goes on" in command.stderr.read()
+    assert [fact["text"] for fact in flow.facts()] == ["Slowly."]

@@ -59,6 +59,8 @@ def test_review_changes_nothing_until_approved_and_all_of_it_can_be_undone(shop,
     [retired] = shop.facts(history=True, words="listens")
     assert shop.client.show(retired["id"])["properties"]["retired"]["by"] == "scribe"
     assert undo_run(shop.client, outcome["run"]) == 3 and holding(shop) == before
+    shop.client.retire(retired["id"])
+    assert undo_run(shop.client, outcome["run"]) == 0 and "It listens on 80." not in holding(shop)
 
 
 def test_a_proposal_that_is_declined_or_overtaken_by_an_edit_is_not_applied(shop, model):
@@ -66,7 +68,7 @@ def test_a_proposal_that_is_declined_or_overtaken_by_an_edit_is_not_applied(shop
     with pytest.raises(SynaptideError, match="waits for your answer"):
         shop.run(name="review")
     edit(shop, shop.code.read_text().replace("60", "None"))
-    shop.answers = ["no", "y", ""]
+    shop.answers = ["no", ""]
     assert shop.state(name="review")["result"] == "Proposals: 2 declined, 1 overtaken." and holding(shop) == before
 
 

@@ -189,3 +189,10 @@ def test_a_sub_agents_failure_is_the_runs_and_it_goes_on_where_it_stood(flow):
     flow.answers = ["yes"]
     flow.run()
     assert sum("call log" in line for line in flow.said) == 1
+
+
+def test_a_run_goes_on_once_its_failing_step_is_taken_out_and_takes_new_state(flow):
+    with pytest.raises(SynaptideError, match="no `absent`"):
+        flow.run('state: {a: 1}\nsteps: [{call: log, with: {what: once}}, {set: {x: "{absent}"}}, {set: {y: 1}}]')
+    state = flow.state("state: {a: 2, b: 3}\nsteps: [{call: log, with: {what: once}}, {set: {y: 1}}]")
+    assert state == {"a": 1, "b": 3, "log": ["once"], "y": 1}

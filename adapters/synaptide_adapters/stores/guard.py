@@ -61,7 +61,7 @@ def check(query: str, procedures: Collection[str]) -> Statement:
         raise Invalid("Send one statement a call: something follows a ';'.")
     if words[0] not in _FIRST_WORDS:
         raise NotAllowed(
-            f"A query cannot start with {words[0][:40]}. Start it with one of {', '.join(_FIRST_WORDS)}. "
+            f"A query cannot start with {words[0][:40]}. Start it like `MATCH (n:Node) RETURN n`. "
             "Files, extensions, settings, transactions and the schema are out of reach."
         )
     if words[0] == "CREATE" and words[1:2] != ["("] and words[2:3] != ["="]:

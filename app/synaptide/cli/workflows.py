@@ -1,7 +1,9 @@
 """`synaptide run`. What it needs is imported only when it is used."""
 
 import json
-import sys
+import queue
+import threading
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +16,7 @@ from synaptide.cli.session import Session
 from synaptide_schema.errors import Invalid
 
 commands = typer.Typer()
+_LOOK_SECONDS = 0.05
 _OLLAMA = "http://127.0.0.1:11434/v1"
 
 
@@ -62,9 +65,30 @@ def run(
     session.show(starting.run_workflow(workflow, setup, dict(map(named_value, values or ())), fresh), _show_outcome)
 
 
-def _answer_to(question: str) -> str | None:
+def _answer_to(question: str, is_over: threading.Event) -> str | None:
     output.note(question)
-    return (sys.stdin and sys.stdin.readline()) or None
+    while not is_over.is_set():
+        with suppress(queue.Empty):
+            if not (line := _typed_lines().get(timeout=_LOOK_SECONDS)):
+                _typed_lines().put(line)  # The input has ended for the next question too.
+            return line.decode(errors="replace") or None
+    return None
+
+
+@cache
+def _typed_lines() -> "queue.SimpleQueue[bytes]":
+    """One reader serves all questions, so that one which was given up takes no later answer."""
+    lines = queue.SimpleQueue[bytes]()
+
+    def read() -> None:
+        # Unbuffered, since Python cannot end while a thread waits in a buffer.
+        with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as typed:
+            for line in typed:
+                lines.put(line)
+        lines.put(b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    return lines
 
 
 def _show_outcome(outcome: dict[str, Any]) -> None:

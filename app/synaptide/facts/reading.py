@@ -16,6 +16,7 @@ from synaptide.facts.change_marks import is_changed
 from synaptide.facts.marks import is_marked, marks_of
 from synaptide.index.filters import EVERYTHING, allowed
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
+from synaptide_schema.entries import Departure
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession
@@ -45,6 +46,8 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
         if isinstance(item, Fact):
             info["at"], info["valid_until"] = iso(item.at), iso_or_none(item.valid_until)
             info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
+            if names := _last_names(view, info["missing"]):
+                info["missing_names"] = names
             info["holds"] = view.is_current(item, now())
             info["changed"] = is_changed(view, item.id)
             if branch := other_branch(view, item.id):
@@ -159,7 +162,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
     def ends(relation: str, direction: str) -> list[str]:
         return [edge["id"] for edge in edges if (edge["relation"], edge["direction"]) == (relation, direction)]
 
-    return FactInfo(
+    info = FactInfo(
         id=fact.id,
         key=fact.key,
         kind=fact.kind,
@@ -179,3 +182,10 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         supersedes=ends("supersedes", "out"),
         superseded_by=ends("supersedes", "in"),
     )
+    if names := _last_names(view, info["missing"]):
+        info["missing_names"] = names
+    return info
+
+
+def _last_names(view: View, gone: list[str]) -> dict[str, str]:
+    return {id: known.qualified or known.path for id in gone if (known := view.get(Departure, id))}

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
-from synaptide.code.written_refs import resolve_written
+from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.view import View, scope_of
 from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.neighbourhood import Member, Neighbourhood, Surround, Tie
 from synaptide_schema.ids import RESERVED_SOURCES
-from synaptide_schema.rows import Edge, Fact, Item, Link, Supersession, Synapse
-from synaptide_schema.symbols import is_test
+from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession, Synapse
+from synaptide_schema.symbols import CODE, is_test
 
 SYNAPSE = "used with"
 _HUBS = 12
@@ -95,4 +95,9 @@ class _Graph:
     def member(self, item: Item) -> Member:
         degree = len(self.neighbours(item.id))
         project = None if (scope := scope_of(item)) in RESERVED_SOURCES else scope
-        return Member(id=item.id, label=item.label, kind=item.kind, file=item.file, project=project, degree=degree)
+        name = item.label
+        if isinstance(item, Node) and item.kind == CODE and name.startswith(".") and not item.is_file:
+            name = qualified_name(self._view, item) + "()" * name.endswith("()")
+        return Member(
+            id=item.id, label=item.label, name=name, kind=item.kind, file=item.file, project=project, degree=degree
+        )

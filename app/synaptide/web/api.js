@@ -26,7 +26,7 @@ export const getItem = (id, query) => get(`nodes/${encodeURIComponent(id)}`, que
 export async function labelsOf(ids) {
   const known = [...new Set(ids)].slice(0, 1000);
   const { nodes } = known.length ? await post("neighbourhood", { known, limit: 0 }) : { nodes: [] };
-  return new Map(nodes.map((node) => [node.id, node.label]));
+  return new Map(nodes.map((node) => [node.id, node.name]));
 }
 
 /** For a `catch`: what names nothing, or several things, gives null. */

@@ -36,9 +36,10 @@ export function showForm(title, verb, fields, save) {
   dialog.addEventListener("input", () => (dialog.dataset.hasDraft = "yes"));
   const open = new AbortController();
   dialog.addEventListener("close", () => open.abort());
-  addEventListener("keydown", keepDraft, { signal: open.signal });
+  addEventListener("keydown", onkeydown, { signal: open.signal });
 
-  function keepDraft(event) {
+  function onkeydown(event) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit.form.requestSubmit();
     if (event.key !== "Escape" || !dialog.dataset.hasDraft) return;
     event.preventDefault();
     fault.textContent = "What you typed is not saved. Choose Cancel to drop it.";

@@ -9,7 +9,7 @@ export const day = (iso) =>
   new Date(iso).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: isBareDate(iso) ? "UTC" : undefined });
 export const moment = (iso) =>
   isBareDate(iso) ? day(iso) : new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-export const nameOf = (item) => `“${shortened(item.label ?? item.title ?? item.text, 60)}”`;
+export const nameOf = (item) => `“${shortened(item.label ?? item.title ?? item.text, 60).replace(/\.$/, "")}”`;
 export const place = ({ file, line }) => (file && line ? `${file}:${line}` : file);
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isFact = (id) => id.startsWith("remember:");

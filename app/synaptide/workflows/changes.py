@@ -13,7 +13,7 @@ from synaptide_schema.ids import FACTS, digest, make_id
 def remember(run: Run, text: str, links: Sequence[str] = (), **more: Any) -> str:
     """The key is the run's own, so a step that is done again after a kill stores nothing twice."""
     key = f"run-{run.progress.id}-{digest(text, *more.get('supersedes', ()))[:8]}"
-    _note(run, Undo(action="forget", ref=make_id(FACTS, key)))
+    _note(run, Undo(action="forget", ref=make_id(FACTS, key), author=run.model))
     fields = {"project": run.source, "source": run.source, **more}
     return run.client.remember(text, links=links, key=key, author=run.model, replace=True, **fields)["id"]
 
@@ -21,7 +21,7 @@ def remember(run: Run, text: str, links: Sequence[str] = (), **more: Any) -> str
 def retire(run: Run, ref: str) -> str:
     if (fact := run.client.show(ref, source=run.source)).get("holds") is False:
         raise Conflict(f"{fact['id']} does not hold, so there is nothing to retire.")
-    _note(run, Undo(action="reinstate", ref=fact["id"]))
+    _note(run, Undo(action="reinstate", ref=fact["id"], author=run.model))
     return run.client.retire(fact["id"], author=run.model)["id"]
 
 
@@ -37,8 +37,13 @@ def take_back(client: Client, changes: Sequence[Undo]) -> int:
     undone = 0
     for change in reversed(changes):
         try:
-            client.show(change.ref)
-            client.forget(change.ref) if change.action == "forget" else client.retire(change.ref, undo=True)
+            retired_by = client.show(change.ref)["properties"].get("retired", {}).get("by")
+            if change.action == "forget":
+                client.forget(change.ref)
+            elif retired_by == change.author:  # Else a person has decided since.
+                client.retire(change.ref, undo=True)
+            else:
+                continue
             undone += 1
         except (NotFound, Conflict):  # It was never made, or somebody has taken it back already.
             continue

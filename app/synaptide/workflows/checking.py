@@ -38,7 +38,9 @@ def read_workflow(text: str, name: str) -> Workflow:
         faults = [(fault["loc"], _worded(fault)) for fault in error.errors()]
     lines = sorted({_line_of(tree, where): what for where, what in reversed(faults)}.items())
     if lines:
-        raise Invalid("\n".join(f"{name}, line {line}: {what}." for line, what in lines[:_FAULTS_SHOWN]))
+        raise Invalid(
+            "\n".join(f"{name}, line {line}: {what}{'.' * (what[-1] != '?')}" for line, what in lines[:_FAULTS_SHOWN])
+        )
     return workflow
 
 
@@ -69,6 +71,11 @@ def _plain(node: yaml.Node, seen: set[int], depth: int) -> Any:
 
 
 _KNOWN_TAGS = ("map", "seq", "str", "null", "bool", "int", "float", "timestamp", "value")
+_EXAMPLES = {
+    **dict.fromkeys(("if", "until", "not", "and", "or"), "`{state: count, above: 3}`"),
+    "wait": "`{seconds: 5}`",
+    "limits": "`{steps: 50}`",
+}
 _FLAGS = ("true", "false")
 
 
@@ -79,12 +86,14 @@ def _worded(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])
     if fault["type"] == "model_type":
-        return f"under `{key}`, write keys with their values"
+        return f"under `{key}`, write keys with their values, as in {_EXAMPLES.get(key, '`- ask: Why?`')}"
+    if "fields" in fault["loc"]:
+        return "a field is text, number, flag, texts, or a list of choices, under a name of letters and digits"
     return f"`{key}`: {fault['msg'][0].lower()}{fault['msg'][1:]}"
 
 
 def _nearest(name: str, known: Collection[str]) -> str:
-    return "".join(f". Did you mean `{each.removesuffix('_')}`" for each in get_close_matches(name.lower(), known, 1))
+    return "".join(f". Did you mean `{each.removesuffix('_')}`?" for each in get_close_matches(name.lower(), known, 1))
 
 
 def _line_of(node: yaml.Node | None, where: Where) -> int:

@@ -8,6 +8,8 @@ from synaptide.workflows.definition import Step
 from synaptide_schema.ids import digest
 
 END_OF = "end of "
+Place = tuple[str | None, bool]
+"""A line's key, or None for the start, and whether that line has been done."""
 
 
 class Line(NamedTuple):
@@ -27,12 +29,14 @@ def lines_of(steps: Sequence[Step], seen: Counter[str] | None = None) -> Iterato
             yield Line(END_OF + key, step)
 
 
-def same_place(key: str, before: Sequence[Line], after: Sequence[Line]) -> str | None:
-    """The key that a line has after an edit. One that was itself reworded is known by its place among as many."""
-    keys = [line.key for line in after]
+def same_place(key: str, is_past: bool, before: Sequence[Line], after: Sequence[Line]) -> Place | None:
+    """Where a run stands after an edit. None if that cannot be told."""
+    old, keys = ([line.key for line in lines] for lines in (before, after))
     if key in keys:
-        return key
-    old = [line.key for line in before]
-    if len(old) == len(keys) and key in old and keys[old.index(key)] not in old:
-        return keys[old.index(key)]
+        return key, is_past
+    number = old.index(key)
+    if len(old) == len(keys) and keys[number] not in old:  # It was itself reworded.
+        return keys[number], is_past
+    if number == 0 or old[number - 1] in keys:  # It was taken out.
+        return old[number - 1] if number else None, True
     return None

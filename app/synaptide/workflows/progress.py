@@ -35,6 +35,7 @@ class AgentProgress(BaseModel):
 class Undo(BaseModel):
     action: Literal["forget", "reinstate"]
     ref: str
+    author: str
 
 
 class Progress(BaseModel):

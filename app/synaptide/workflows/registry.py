@@ -1,15 +1,16 @@
 """The tools, steps and conditions that workflows can name. Only Python code adds to them, and never a YAML file."""
 
+import asyncio
 import importlib
 import inspect
 import runpy
+import threading
 import traceback
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, overload
-
-import anyio.to_thread
 
 from synaptide_schema.errors import Invalid
 
@@ -71,11 +72,23 @@ def described(error: Exception) -> str:
     """What went wrong in a user's code, and where."""
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]
     own = [frame for frame in frames if "site-packages" not in frame.filename and "workflows" not in frame.filename]
-    return f"{type(error).__name__}: {error}" + (f" ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else "")
+    return (
+        f"{type(error).__name__}: {error}" + (f" ({Path(own[-1].filename).name}:{own[-1].lineno})" if own else "") + "."
+    )
 
 
 async def called(function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
     """A plain function runs in a thread, so that sub-agents go on beside it. After a timeout it is left to itself."""
     if inspect.iscoroutinefunction(function):
         return await function(*arguments, **named)
-    return await anyio.to_thread.run_sync(partial(function, *arguments, **named), abandon_on_cancel=True)
+    outcome = Future[Any]()
+    outcome.set_running_or_notify_cancel()
+
+    def call() -> None:
+        try:
+            outcome.set_result(function(*arguments, **named))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()  # A pool's thread would keep the process from ending.
+    return await asyncio.wrap_future(outcome)

@@ -1,5 +1,6 @@
 """What a tool, a step or a condition is given of the run that calls it."""
 
+import asyncio
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -30,8 +31,8 @@ class Setup:
     approves_all: bool
     limits: dict[str, int]
     say: Callable[[str], None]
-    answer_to: Callable[[str], str | None]
-    """Puts a question to the person. None if nobody is there."""
+    answer_to: Callable[[str, threading.Event], str | None]
+    """Puts a question to the person. None if nobody is there, or once the event says that nobody waits for it."""
     asking: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -49,6 +50,10 @@ class Run:
     takes_notes: bool
     save: Callable[[], None]
     inserted: list[dict[str, Any]] = field(default_factory=list)
+    is_over: threading.Event = field(default_factory=threading.Event)
+    """It is set when this try of a step has ended, be it by a timeout."""
+    clock: asyncio.Timeout | None = None
+    tool_in_use: str = ""
 
     @property
     def client(self) -> Client:
@@ -74,7 +79,7 @@ class Run:
     def ask(self, question: str) -> str:
         """The person's answer. With nobody there the run pauses, and this step is done again when it goes on."""
         with self.setup.asking:
-            if (answer := self.setup.answer_to(question)) is None:
+            if (answer := self.setup.answer_to(question, self.is_over)) is None:
                 raise Paused("It waits for your answer, and there was none on standard input.")
         return answer.strip()
 

@@ -3,7 +3,6 @@
 import asyncio
 import copy
 import threading
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from synaptide.workflows.asking import ask_model
 from synaptide.workflows.checking import read_workflow, step_faults
 from synaptide.workflows.definition import Limits, Step, Workflow
 from synaptide.workflows.failures import BadAnswer, OverTheLimit, StepFailed
-from synaptide.workflows.program import END_OF, Line, lines_of, same_place
+from synaptide.workflows.program import END_OF, Line, Place, lines_of, same_place
 from synaptide.workflows.progress import AgentProgress, Progress, Turns
 from synaptide.workflows.registry import STEPS, TOOLS, called, described
 from synaptide.workflows.run import Run, Setup
@@ -48,24 +47,24 @@ class Runner:
                 return
             self._seen = text
             workflow = read_workflow(text, str(self.file))
-            for move in self._moves(self.progress.top, workflow):
-                move()
+            for own, place in self._moves(self.progress.top, workflow):
+                own.place, own.is_past = place
         except (Invalid, OSError, UnicodeError) as error:
             self.setup.say(f"The edit is not taken up. {error}")
             return
         self.workflow, self.progress.text = workflow, text
         self.setup.say(f"Took up the edit of {self.file}.")
 
-    def _moves(self, own: AgentProgress, edited: Workflow) -> list[Callable[[], None]]:
+    def _moves(self, own: AgentProgress, edited: Workflow) -> list[tuple[AgentProgress, Place]]:
         if own.is_done:
             return []
         if own.agent and own.agent not in edited.agents:
             raise Invalid(f"It has no agent `{own.agent}`, which is at work.")
         before, after = (list(lines_of(each.agent(own.agent).steps)) for each in (self.workflow, edited))
-        if not (place := own.place and same_place(own.place, before, after)) and own.place:
-            raise Invalid("The step at which the run stands is not in it. A step with an `id` is always found again.")
-        below = [move for child in own.children.values() for move in self._moves(child, edited)]
-        return [lambda: setattr(own, "place", place), *below]
+        place = same_place(own.place, own.is_past, before, after) if own.place else (None, True)
+        if not place:
+            raise Invalid("Neither the step at which the run stands is in it, nor the one before. --fresh starts anew.")
+        return [(own, place), *(move for child in own.children.values() for move in self._moves(child, edited))]
 
     async def finish(self) -> None:
         await _Agent(self, self.progress.top, "").finish()
@@ -119,6 +118,8 @@ class _Agent:
         """Does the next line. False if there is none."""
         runner, own = self._runner, self._own
         runner.take_up_edits()
+        if not own.agent:  # An edit may have added names. Those that the run has keep their values.
+            own.state = copy.deepcopy(runner.workflow.state) | own.state
         is_inserted, lines = bool(own.inserted), self._lines
         if is_inserted:
             line = Line("", Step.model_validate(own.inserted[0]))
@@ -199,6 +200,8 @@ class _Agent:
 
     def _start(self, step: Step) -> None:
         own, name = self._own, filled_text(step.as_ or step.start, self._own.state)
+        if name in self._tasks and self._tasks[name].done():
+            self._tasks[name].result()  # If it has failed, that is the cause to tell.
         if name in own.children and not own.children[name].is_done:
             raise Invalid(f"An agent is still at work as `{name}`. Wait for it, or give this one another name in `as`.")
         state = copy.deepcopy(filled(step.with_, own.state))
@@ -211,7 +214,7 @@ class _Agent:
         for attempt in range(step.retries + 1):
             run = self._new_run(step)
             try:
-                async with asyncio.timeout(seconds) as clock:
+                async with asyncio.timeout(seconds) as run.clock:
                     result = await self._attempt(step, run)
                 run.state |= {step.into: result} if step.into else {}
                 return run
@@ -220,8 +223,12 @@ class _Agent:
             except SynaptideError:
                 raise
             except Exception as error:
-                waited_for = f"The endpoint {run.setup.endpoint} gave no answer" if step.ask else "It did not end"
-                failure = StepFailed(f"{waited_for} within {seconds:g} s." if clock.expired() else described(error))
+                slow = f"The tool {run.tool_in_use} did not end" if run.tool_in_use else "It did not end"
+                slow = f"The endpoint {run.setup.endpoint} gave no answer" if step.ask and not run.tool_in_use else slow
+                is_late = run.clock and run.clock.expired()
+                failure = StepFailed(f"{slow} within {seconds:g} s." if is_late else described(error))
+            finally:
+                run.is_over.set()
             if attempt < step.retries:
                 run.say(f"  {failure} Trying again.")
                 await asyncio.sleep(_SECONDS_BEFORE_A_RETRY * min(2**attempt, 20))

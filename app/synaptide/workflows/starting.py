@@ -64,6 +64,9 @@ def _finish(runner: Runner, saved: Path) -> dict[str, Any]:
         asyncio.run(runner.finish())
     except SynaptideError as error:
         raise type(error)(f"{error} Nothing is lost: the same command goes on with run {progress.id}.") from None
+    except KeyboardInterrupt:
+        runner.setup.say(f"Stopped. The same command goes on with run {progress.id}.")
+        raise
     finally:
         runner.save()
         _put_away(progress, runner.setup.client)
@@ -87,7 +90,9 @@ def undo_run(client: Client, id: str) -> int:
     for file in files:
         with suppress(Invalid, FileNotFoundError):
             if (progress := Progress.load(file)).id == id:
-                return take_back(client, progress.undo)
+                undone, progress.undo = take_back(client, progress.undo), []
+                progress.save(file)
+                return undone
     raise NotFound(f"No run {id[:40]!r} has changed anything from this machine.")
 
 

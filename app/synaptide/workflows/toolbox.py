@@ -1,6 +1,8 @@
 """The tools of one step. The model sees only `find_tool`, and then the few that it has loaded."""
 
+import asyncio
 import inspect
+import math
 from collections.abc import Collection
 from typing import Any
 
@@ -71,19 +73,32 @@ class Toolbox:
         call.__doc__ = function.__doc__
         return pydantic_ai.Tool(call, name=name, takes_ctx=False, prepare=once_loaded, sequential=True)
 
+    async def _is_allowed(self, asked: str) -> bool:
+        """The step's clock stands still while the person thinks."""
+        run, loop = self._run, asyncio.get_running_loop()
+        assert run.clock
+        left = (run.clock.when() or math.inf) - loop.time()
+        run.clock.reschedule(None)
+        is_allowed = await called(run.approves, f"{run.model} wants to call {asked}. Allow it?")
+        run.clock.reschedule(loop.time() + left)
+        return bool(is_allowed)
+
     async def _use(self, name: str, first: list[Run], arguments: dict[str, Any]) -> str:
         run, tool, asked = self._run, TOOLS[name], f"{name}({as_text(arguments)})"
         self.said.append(asked)
         run.say(f"  {asked[:_CALL_CHARS]}")
-        if tool.needs_consent and not await called(run.approves, f"{run.model} wants to call {asked}. Allow it?"):
+        if tool.needs_consent and not await self._is_allowed(asked):
             return "The user did not allow this. Go on without it."
+        run.tool_in_use = name
         try:
             result = as_text(await called(tool.function, *first, **arguments))
         except (Paused, Unavailable):
             raise
         except Exception as error:  # The model may do better with other arguments.
+            run.tool_in_use = ""
             run.say(f"  {name} failed. {described(error)}")
             return f"It failed:\n{quoted(str(error)[: self._result_chars])}"
+        run.tool_in_use = ""
         # What the brain itself has said is not stored again, since no mark would follow the copy.
         if tool.function.__module__ != brain_tools.__name__:
             await called(run.work, results=[result[: limits.TEXT_CHARS]])

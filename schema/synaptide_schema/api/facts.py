@@ -156,6 +156,8 @@ class FactInfo(Marks):
     links: list[str]
     missing: list[str]
     """What it was about that has gone."""
+    missing_names: NotRequired[dict[str, str]]
+    """The last names of those, by id, where they are known."""
     supersedes: list[str]
     superseded_by: list[str]
 
@@ -190,6 +192,7 @@ class NodeInfo(ItemInfo):
     changed: NotRequired[bool]
     branch: NotRequired[str]
     missing: NotRequired[list[str]]
+    missing_names: NotRequired[dict[str, str]]
 
 
 class Merged(Request):

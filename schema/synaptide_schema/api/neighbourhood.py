@@ -22,6 +22,8 @@ class Surround(RefRequest, Learner):
 class Member(TypedDict):
     id: str
     label: str
+    name: str
+    """The label, which for a method begins with its class."""
     kind: str
     file: str
     project: str | None

@@ -145,10 +145,12 @@ export function cypherPage(options, signal) {
 }
 
 function parsed(text) {
+  const fault = new Error('Write the parameters as a JSON object, like {"label": "parse()"}.');
+  if (text.trim() && !text.trim().startsWith("{")) throw fault;
   try {
     return text.trim() ? JSON.parse(text) : undefined;
   } catch {
-    throw new Error('The parameters are not JSON. Write them like {"label": "parse()"}.');
+    throw fault;
   }
 }
 

@@ -67,7 +67,7 @@ function head(item, refresh, leave) {
   const isOwnProject = project === projectInHand();
   return [
     h("div.row", {}, badge(item.code?.type ?? item.kind), project && !isOwnProject && badge(project), warnings(item)),
-    h("h2", {}, item.label),
+    h("h2", {}, item.code?.type === "method" ? `${item.code.name}()` : item.label),
     h("p.where", {}, place(item) || (item.at && day(item.at))),
     !item.code?.text && item.text !== item.label && item.text && longText("p.text", item.text, TEXT_LETTERS),
     h(

@@ -108,7 +108,7 @@ export function explorePage(options, signal) {
         drawing.choose(id);
       }
       const reasons = new Map(hits.hits.map((hit) => [hit.id, hit]));
-      found = { reasons, labels: new Map(graph.nodes.map(({ id, label }) => [id, label])), draw };
+      found = { reasons, labels: new Map(graph.nodes.map(({ id, name }) => [id, name])), draw };
       if (!via && (node ??= hits.hits[0]?.id)) showNode();
       else clear();
       const replay = () => (via ? step(hits.hits[0].id, null) : drawing.spread(paths));

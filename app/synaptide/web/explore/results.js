@@ -20,7 +20,8 @@ export function renderHits({ hits, confident, notice }, nodes, choose, replay) {
       hit.recalled && badge("by the graph"),
       hit.learned >= NOTABLY_LEARNED && badge("learned", "good"),
     ];
-    return row(hit, hit.score.toFixed(1), marks, choose);
+    const label = nodes.find(({ id }) => id === hit.id)?.name ?? hit.label;
+    return row({ ...hit, label }, hit.score.toFixed(1), marks, choose);
   });
   return [
     h(
@@ -39,7 +40,7 @@ export function renderOutline(files, open) {
   const entry = (look, id, ...parts) =>
     h(`button.result.${look}`, { type: "button", "data-id": id, onclick: () => open(id) }, parts);
   const symbol = ({ id, name, line }) =>
-    entry("symbol", id, h("span.dot.code"), h("span.name", {}, name), h("span.figure", {}, line));
+    entry("symbol", id, h("span.dot.code"), h("span.name", {}, name), h("span.figure", {}, line && `line ${line}`));
   const rows = files.map(({ file, symbols }) =>
     h("li", {}, entry("path", file, h("span.dot.file"), h("span.name", {}, file)), symbols.map(symbol)),
   );

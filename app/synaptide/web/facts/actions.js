@@ -79,8 +79,9 @@ function writeFact(heading, start, fixed, done, rivals = []) {
   });
 }
 
-function goneNote({ missing = [] }) {
-  return missing.length > 0 && h("p.note", {}, `Gone from the code: ${missing.map(gid).join(", ")}`);
+function goneNote({ missing = [], missing_names = {} }) {
+  const names = missing.map((id) => missing_names[id] ?? gid(id));
+  return missing.length > 0 && h("p.note", {}, `Gone from the code: ${names.join(", ")}`);
 }
 
 export function relink(fact, done) {

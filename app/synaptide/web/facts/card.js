@@ -24,7 +24,7 @@ export function factBody(fact, ...marks) {
   const about = [fact.project, fact.author, day(fact.at)].filter(Boolean).join(" · ");
   const whole = fact.truncated && (async () => (await getItem(fact.id)).text);
   const links = [
-    ...fact.missing.map((id) => h("s", { title: "This has gone" }, gid(id))),
+    ...fact.missing.map((id) => h("s", { title: "This has gone" }, fact.missing_names?.[id] ?? gid(id))),
     ...fact.links.slice(0, LINKS_SHOWN).map(({ id, label }) => itemLink(id, label)),
     fact.links.length > LINKS_SHOWN && itemLink(fact.id, `and ${fact.links.length - LINKS_SHOWN} more`),
   ];
@@ -38,6 +38,7 @@ export function factBody(fact, ...marks) {
       isPlanned(fact) && !hasEnded(fact) && badge(`begins ${day(fact.at)}`),
       fact.holds && fact.expires_at && badge(`expires ${day(fact.expires_at)}`),
       warnings(fact),
+      fact.conflicts && h("a", { href: "#review" }, badge("conflict", "warn")),
       marks,
       h("span.muted.last", {}, about),
     ),

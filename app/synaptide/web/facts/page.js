@@ -69,7 +69,12 @@ async function fetchFacts(limit, { tab, q, kind }) {
   const filter = { within: scope().source, history: tab === "history", words: q || undefined, kind: kind || undefined };
   const items = [];
   for (let cursor; ;) {
-    const page = await get("facts", { ...filter, cursor, limit: Math.min(limit - items.length, MOST_AT_ONCE) });
+    const page = await get("facts", {
+      ...filter,
+      conflicts: true,
+      cursor,
+      limit: Math.min(limit - items.length, MOST_AT_ONCE),
+    });
     items.push(...(await withLabels(page.facts)));
     if (!(cursor = page.next) || items.length >= limit) return { items, total: page.total };
   }

@@ -7,7 +7,7 @@ import { graphStyle } from "./look.js";
 import { inColumns, settle, spreadOver } from "./placing.js";
 
 export const MOST_NODES = 300;
-const CAPTION_LETTERS = 24;
+const CAPTION_LETTERS = 28;
 const HOP_MILLISECONDS = 420;
 const PADDING = 44;
 const AREA_OF_A_NODE = 10_000;
@@ -194,7 +194,7 @@ export class Drawing {
   }
 
   #fit() {
-    this.#cy.fit(PADDING);
+    this.#cy.resize().fit(PADDING);
     if (this.#cy.zoom() > CLOSEST_FIT) this.#zoom(CLOSEST_FIT / this.#cy.zoom());
   }
 
@@ -210,11 +210,12 @@ export class Drawing {
 
 function nodeElement(node) {
   const size = Math.min(26, 11 + 2 * Math.log2(1 + (node.degree ?? 1))) + (family(node) === "fact" ? 6 : 0);
-  const title = [node.label, node.file].filter(Boolean).join("\n");
+  const name = node.name ?? node.label;
+  const title = [name, node.file].filter(Boolean).join("\n");
   return {
     group: "nodes",
     classes: family(node),
-    data: { id: node.id, caption: shortened(node.label, CAPTION_LETTERS), title, size },
+    data: { id: node.id, caption: shortened(name, CAPTION_LETTERS), title, size },
   };
 }
 

@@ -74,6 +74,16 @@ export function learningPage({ q }, signal) {
   );
 }
 
+/** The service keeps only the stems of the words that were asked. */
+const inWords = (why) =>
+  why
+    .replace("potentiated", "well established")
+    .replace("only tagged, so it", "it")
+    .replace(/; after words like (.*)/, (_, listed) => {
+      const stems = listed.split(", ").filter((stem) => /\D/.test(stem));
+      return stems.length ? `; after words such as ${stems.join("…, ")}…` : "";
+    });
+
 function renderSynapses(synapses, subject) {
   if (!synapses.length && subject) return empty("It has no pairs", "It has not been used with anything yet.");
   if (!synapses.length)
@@ -82,7 +92,7 @@ function renderSynapses(synapses, subject) {
   // The service's order counts recent use too, so the same sum is shown.
   const strength = ({ weight, tag, trace }) => weight + tag + trace;
   const why = ({ why, namespace }) =>
-    `${capital(why)}.${namespace.startsWith("branch:") ? ` On ${namespace.slice(7)}.` : ""}`;
+    `${capital(inWords(why))}.${namespace.startsWith("branch:") ? ` On ${namespace.slice(7)}.` : ""}`;
   const rows = synapses.map((synapse) => [
     [synapse.ends.map(end).flatMap((link, at) => [at > 0 && " with ", link]), h("p.muted", {}, why(synapse))],
     h("span.strength", {}, bar(strength(synapse) / (strength(synapses[0]) || 1)), strength(synapse).toFixed(2)),

@@ -14,6 +14,7 @@ from synaptide_schema.markdown import code_span, quoted
 _FACT_CHARS = 1500
 _CASE_CHARS = 6000
 _MESSAGE_CHARS = 300
+_OVERTAKEN = "The fact or its code has changed since the model saw it, or it has been settled."
 
 
 @step
@@ -44,11 +45,23 @@ def propose_verdict(run: Run, fact: dict[str, str], answer: dict[str, Any]) -> N
     if answer["verdict"] == "supersede" and (text in ("", fact["text"].strip()) or len(text) > _FACT_CHARS):
         run.say("  It would supersede the fact, but gave no usable new text. The fact is left as it is.")
     elif answer["verdict"] != "unsure":
-        propose(run, id=fact["id"], case=fact["case"], verdict=answer["verdict"], text=text, reason=answer["reason"])
+        propose(
+            run,
+            id=fact["id"],
+            fact=fact["text"],
+            case=fact["case"],
+            verdict=answer["verdict"],
+            text=text,
+            reason=answer["reason"],
+        )
 
 
 @step
 def settle_verdict(run: Run, proposal: Proposal) -> None:
+    if not _as_the_model_saw_it(run, proposal):
+        run.say(f"\nA proposal is dropped. {_OVERTAKEN}\n{quoted(proposal['fact'])}")
+        run.state["overtaken"] = run.state.get("overtaken", 0) + 1
+        return
     verdict = proposal["verdict"]
     deed = (
         f"supersede it, and any older fact above, by:\n{quoted(proposal['text'])}"
@@ -61,11 +74,16 @@ def settle_verdict(run: Run, proposal: Proposal) -> None:
     )
 
 
-def _apply(run: Run, proposal: Proposal) -> None:
+def _as_the_model_saw_it(run: Run, proposal: Proposal) -> UnderReview | None:
     items = run.client.review(run.source, limit=limits.HITS)["items"]
-    item = next((each for each in items if each["fact"]["id"] == proposal["id"]), None)
-    if not item or _case(item) != proposal["case"]:
-        raise Conflict("The fact or its code has changed since the model saw it, or somebody has settled it.")
+    return next(
+        (each for each in items if each["fact"]["id"] == proposal["id"] and _case(each) == proposal["case"]), None
+    )
+
+
+def _apply(run: Run, proposal: Proposal) -> None:
+    if not (item := _as_the_model_saw_it(run, proposal)):  # The person may have taken a while.
+        raise Conflict(_OVERTAKEN)
     fact, rivals = item["fact"], [rival["id"] for rival in item["rivals"]]
     if proposal["verdict"] == "retire":
         changes.retire(run, fact["id"])
