@@ -3,6 +3,7 @@
 import json
 import queue
 import threading
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any
 

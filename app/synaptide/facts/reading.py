@@ -162,7 +162,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
     def ends(relation: str, direction: str) -> list[str]:
         return [edge["id"] for edge in edges if (edge["relation"], edge["direction"]) == (relation, direction)]
 
-    info = FactInfo(
+    info = FactInfo(  # type: ignore[typeddict-item]
         id=fact.id,
         key=fact.key,
         kind=fact.kind,
