@@ -162,7 +162,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
     def ends(relation: str, direction: str) -> list[str]:
         return [edge["id"] for edge in edges if (edge["relation"], edge["direction"]) == (relation, direction)]
 
-    info = FactInfo(  # type: ignore[typeddict-item]
+    info = FactInfo(
         id=fact.id,
         key=fact.key,
         kind=fact.kind,
@@ -176,7 +176,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         valid_until=iso_or_none(fact.valid_until),
         expires_at=iso_or_none(fact.expires_at),
         holds=view.is_current(fact, now()),
-        **marks_of(view, fact),
+        **marks_of(view, fact),  # type: ignore[typeddict-item]
         links=ends("about", "out"),
         missing=_missing(view, fact),
         supersedes=ends("supersedes", "out"),
