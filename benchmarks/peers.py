@@ -45,6 +45,7 @@ NEW_FUNCTION = {
     ".c": "void {}(void) {{}}",
     ".js": "function {}() {{}}",
     ".ts": "function {}() {{}}",
+    ".java": "class {} {{}}",
     ".rb": "def {}\nend",
 }
 Questions = list[tuple[str, set[str]]]
