@@ -107,20 +107,22 @@ async def answer(client: Client, entry: Entry, way: str, question: str) -> str:
     return text
 
 
-async def edit_seconds(client: Client, entry: Entry, path: str, word: str) -> float:
-    """From adding a function to a file, until an answer names it. Infinite if none does."""
+async def edit_seconds(client: Client, entry: Entry, files: set[str], path: str, word: str) -> float:
+    """From adding a function to a file, until an answer names the function or newly leads with the file."""
     if not entry.contestant.after_edit:
         return math.inf
-    began, file = time.perf_counter(), entry.tree / path
+    ask, file = partial(answer, client, entry, next(iter(entry.contestant.ways)), word), entry.tree / path
+    led_before, began = named_files(await ask(), files, entry.tree)[:1] == [path], time.perf_counter()
     with file.open("a") as opened:
         opened.write(f"\n\n{NEW_FUNCTION[file.suffix].format(f'{word}_probe')}\n")
     entry.contestant.after_edit(file)
     deadline = time.perf_counter() + EDIT_SECONDS
-    while f"{word}_probe" not in await answer(client, entry, next(iter(entry.contestant.ways)), word):
-        if time.perf_counter() > deadline:
-            return math.inf
+    while time.perf_counter() < deadline:
+        said = await ask()
+        if f"{word}_probe" in said or (not led_before and named_files(said, files, entry.tree)[:1] == [path]):
+            return time.perf_counter() - began
         await anyio.sleep(0.05)
-    return time.perf_counter() - began
+    return math.inf
 
 
 async def start_seconds(entry: Entry, question: str) -> float:
@@ -168,7 +170,7 @@ async def compare(entries: list[Entry], questions: Questions, files: set[str]) -
             await anyio.sleep(SETTLING_SECONDS)  # semble looks for changes only some seconds after its last build.
             for entry, client in {entry.name: (entry, client) for client, entry, _ in rows}.values():
                 if math.inf not in edits[entry.name]:
-                    edits[entry.name].append(await edit_seconds(client, entry, path, word))
+                    edits[entry.name].append(await edit_seconds(client, entry, files, path, word))
         print("| | File recall@5 | Tokens | First answer | Edit to answer | Restart | Warm query | Memory |")
         print("|" + " --- |" * 8)
         for _, entry, way in rows:
