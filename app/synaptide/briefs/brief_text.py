@@ -146,8 +146,7 @@ def _citation(hit: Hit, handle: str | None) -> str:
 
 
 def _says_its_label(hit: Hit) -> bool:
-    """In a fact's first words, in a symbol's id, or in a file's path."""
+    """In a fact's first words, or in a file's path. An id does not count, since it spells a name in its own way."""
     if hit["source"] == FACTS:
         return hit["text"].lstrip().startswith(hit["label"].removesuffix("…"))
-    name = hit["label"].strip(".()_").lower()
-    return bool(name) and (hit["id"].lower().endswith(name) or hit["file"].endswith(hit["label"]))
+    return bool(hit["label"]) and hit["file"].endswith(hit["label"])
