@@ -41,7 +41,7 @@ export function explorePage(options, signal) {
   function step(to, through) {
     [node, via] = [to, through];
     mark("explore", { q, node, via: node && via && (q || via.length > 0) && JSON.stringify(via) });
-    if (node) showNode().then(() => isNarrow.matches && details.scrollIntoView());
+    if (node) showNode().then(() => (isNarrow.matches ? details.scrollIntoView() : details.scrollTo(0, 0)));
   }
 
   function walkTo(id) {
