@@ -48,6 +48,7 @@ with open_brain(Settings.model_validate_json(sys.argv[2])):
 
 
 def old_folder(tmp_path):
+    pytest.importorskip("kuzu", reason="Only Kùzu reads a data folder of format 1")
     with tarfile.open(FORMAT_1 / "data.tar.xz") as packed:
         packed.extractall(tmp_path, filter="data")
     return Settings(data=tmp_path / "data")
