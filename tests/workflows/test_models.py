@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 
 import pytest
 
@@ -186,7 +187,9 @@ def test_time_for_consent_does_not_count_and_an_interrupt_at_a_question_ends_the
     model.steps = [Call("find_tool", {"task": "store a fact"}), Call("remember", {"text": "Slowly."}), "Done."]
     options = "--url", flow.service.url, "--model", "m", "--endpoint", model.url, "--source", flow.source
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "cwd": flow.file.parent}
-    with subprocess.Popen([PROGRAM, "run", flow.file, *options], **pipes) as command:
+    # A shell's background job ignores interrupts, and its children would inherit that.
+    as_at_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen([PROGRAM, "run", flow.file, *options], preexec_fn=as_at_a_terminal, **pipes) as command:
         next(line for line in command.stderr if "Allow it?" in line)
         time.sleep(3.1)
         print("y", file=command.stdin, flush=True)
