@@ -20,15 +20,15 @@ _NEAR_CHARS = 40
 
 def unknown_name(statement: Statement) -> str | None:
     """Advice on the first label that the graph lacks, or on a property that a labelled variable lacks."""
+    words = [statement.text[token.start : token.end] for token in statement.tokens]
     labels: dict[str, str] = {}
-    for variable, label in _labelled(statement):
+    for variable, label in _labelled(words):
         if not (known := next((name for name in layout.LABELS if name.lower() == label.lower()), None)):
             return (
                 f"There is no label `{label[:_NEAR_CHARS]}`. All code is `Node`, and what people know is `Fact`. For "
                 "functions, write `MATCH (n:Node) WHERE n.label ENDS WITH '()' RETURN n.label, n.file`."
             )
         labels[variable] = known if labels.get(variable, known) == known else ""
-    words = [statement.text[token.start : token.end] for token in statement.tokens]
     rebound = {after for before, after in pairwise(words) if before.upper() == "AS"}
     for before, variable, dot, name in zip(["", *words], words, words[1:], words[2:], strict=False):
         label = labels.get(variable, "") if before != "." and dot == "." and variable not in rebound else ""
@@ -37,8 +37,7 @@ def unknown_name(statement: Statement) -> str | None:
     return None
 
 
-def _labelled(statement: Statement) -> Iterator[tuple[str, str]]:
-    words = [statement.text[token.start : token.end] for token in statement.tokens]
+def _labelled(words: list[str]) -> Iterator[tuple[str, str]]:
     for place in (place for place, word in enumerate(words) if word == "("):
         match words[place + 1 : place + 4]:
             case [":", label, *_] if label.isidentifier():

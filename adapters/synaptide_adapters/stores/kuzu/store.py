@@ -89,11 +89,11 @@ class KuzuStore:
         with self._naming_failures():
             graph, statement = self.graph, guard.check(query.text, _PROCEDURES)
             needed = self.revision() if dialect.may_see_synapses(statement) else self._last_but_synapses
-            return graph.query(_made_safe(query), needed)
+            return graph.query(_made_safe(query, statement), needed)
 
     def rehearse(self, query: Query) -> tuple[Rows, Record]:
         with self._naming_failures():
-            rows, after = self.graph.rehearse(_made_safe(query))
+            rows, after = self.graph.rehearse(_made_safe(query, guard.check(query.text, _PROCEDURES)))
             for kind, table in self._rows.load().tables.items():
                 if kind not in layout.IN_THE_GRAPH:
                     after.tables[kind].update(table | after.tables[kind])
@@ -122,7 +122,6 @@ class KuzuStore:
             raise Unavailable(f"The store failed: {error}. Try again.") from error
 
 
-def _made_safe(query: Query) -> Query:
-    statement = guard.check(query.text, _PROCEDURES)
+def _made_safe(query: Query, statement: guard.Statement) -> Query:
     parameters = statement.used(query.parameters)  # Kùzu rejects one that is not used.
     return query._replace(text=dialect.translate(statement), parameters=parameters)
