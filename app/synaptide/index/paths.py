@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod")
 _TEST_AFFIX = re.compile(r"^tests?_|[_.-]?(?:tests?|spec)$|^spec_")
 
 
+@lru_cache(maxsize=4096)
 def role_of(path: str) -> str:
     is_code = language_of(path) is not None
     if not is_code and _CHANGELOG.search(path):

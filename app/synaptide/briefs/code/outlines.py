@@ -4,7 +4,6 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Collection
-from functools import lru_cache
 
 from synaptide.briefs.code.relations import is_resolved, source_asked
 from synaptide.code.live.index import LiveIndex
@@ -27,7 +26,6 @@ _FOLDERS_SHOWN = 12
 _NOTE_CHARS = 130
 _FEWEST_WEIGHED = 1500
 _BY_NAME, _FROM_A_TEST, _FROM_ITS_OWN_FILE, _LESSER = 0.1, 0.25, 0.3, 0.2
-_role_of = lru_cache(maxsize=4096)(role_of)
 
 
 def outline(brain: Brain, request: Survey) -> Surveyed:
@@ -106,7 +104,7 @@ def _centrality(view: View, node: Node) -> float:
                 weight = _FROM_ITS_OWN_FILE if user.file == node.file else _FROM_A_TEST if is_test(user.file) else 1
                 users[user.file] = max(users.get(user.file, 0), weight * (1 if is_resolved(edge) else _BY_NAME))
     props = symbol_props(node)
-    is_lesser = _role_of(node.file) != PRODUCT or node.kind != CODE or node.label.lstrip(".").startswith("_")
+    is_lesser = role_of(node.file) != PRODUCT or node.kind != CODE or node.label.lstrip(".").startswith("_")
     is_top = not props or props.type == CLASS or (props.type == FUNCTION and "." not in props.qualified)
     size = math.log(10 + props.size) if props and props.type != CONSTANT else 2
     return (math.fsum(users.values()) + 0.1) * size * (_LESSER if is_lesser else 1) * (1 if is_top else 0.5)
