@@ -25,3 +25,8 @@ RATING = '\nTo rate a hit: feedback(context="{id}", ref=its id, useful=true or f
 
 BLOCK_START, BLOCK_END = "<!-- synaptide: begin -->", "<!-- synaptide: end -->"
 """Around this advice, where `init` has put it into a document of the user's."""
+
+
+def without_rating(text: str, brief_id: str) -> str:
+    """A brief's text, for a reader who is not to rate it."""
+    return text.removesuffix(RATING.format(id=brief_id))

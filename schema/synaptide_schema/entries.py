@@ -456,6 +456,10 @@ class Departure(NamedTuple):
     def identity(self) -> str:
         return self.id
 
+    @property
+    def name(self) -> str:
+        return self.qualified or self.path
+
 
 class Layer(NamedTuple):
     """Hashes of the last snapshot that was sent to a live source, against which the next one is counted."""

@@ -87,7 +87,7 @@ def _change(view: View, fact: Fact, difference: Difference) -> Change:
     # What has gone has no history left, but its file may have.
     files = (each for each in view.in_file(difference["file"]) if each.is_file and each.source == source_of(id))
     commits = [commit for file in files for commit in _since(view, file, fact)]
-    name = (departure.qualified or departure.path) if (departure := view.get(Departure, id)) else gid_of(id)
+    name = departure.name if (departure := view.get(Departure, id)) else gid_of(id)
     return Change(**difference, name=name, is_gone=True, commits=commits[:_COMMITS])
 
 

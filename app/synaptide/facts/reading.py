@@ -188,4 +188,4 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
 
 
 def _last_names(view: View, gone: list[str]) -> dict[str, str]:
-    return {id: known.qualified or known.path for id in gone if (known := view.get(Departure, id))}
+    return {id: known.name for id in gone if (known := view.get(Departure, id))}
