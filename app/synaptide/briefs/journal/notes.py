@@ -16,11 +16,6 @@ _LINE_CHARS = 240
 _MOST_OF_A_KIND = 4
 _COMMANDS_TO_A_FIX = 4
 """A command that works is taken for the mending of one that failed only this soon after it."""
-_PASSWORD_IN_A_COMMAND = re.compile(
-    r"(\b(?:mysql\w*|mariadb\S*)\b[^|;&\n]*?\s-p|\b(?:sshpass|login|mongo\w*)\b[^|;&\n]*?\s-p\s*"
-    r"|\bredis-cli\b[^|;&\n]*?\s-a\s+|\bcurl\b[^|;&\n]*?\s(?:-u|--user)[\s=]*[^\s:]+:"
-    r"|\s--[\w-]*(?:password|passwd|token|secret|api-key)[\s=]+)(?!-)(?:'[^']*'|\"[^\"]*\"|\S+)"
-)
 _LOOKING_AROUND = re.compile(
     r"\s*(?:cd [^&;]*[&;]+\s*)?(?:ls|cat|head|tail|sed|e?grep|rg|find|which|echo|test|wc|diff)\b"
 )
@@ -77,7 +72,7 @@ def has_a_subject(prompt: str) -> bool:
 
 
 def _kept(text: str, chars: int) -> str:
-    return shortened(_PASSWORD_IN_A_COMMAND.sub(r"\1[masked:credential]", masked(text)).strip(), chars)
+    return shortened(masked(text).strip(), chars)
 
 
 def _are_alike(failed: str, later: str) -> bool:
