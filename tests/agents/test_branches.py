@@ -1,3 +1,6 @@
+import contextlib
+import subprocess
+
 import pytest
 
 from synaptide_adapters.git.merges import landed_branches
@@ -36,3 +39,20 @@ def test_a_branchs_fact_is_marked_on_main_until_it_lands(project):
     project.git("merge", "-q", "gifts")
     project.run("refresh")
     assert "branch" not in project.json("show", fact)
+
+
+@pytest.mark.parametrize("command", ["rebase --merge main", "rebase --apply main", "bisect start HEAD HEAD~3", "am 0"])
+def test_a_fact_written_while_git_has_stopped_halfway_belongs_to_the_branch(project, command):
+    work_on_a_branch(project)
+    for branch in ("main", "gifts"):
+        project.git("switch", "-q", branch)
+        project.write("README.md", f"As {branch} has it.")
+        project.commit(f"Rewrite it on {branch}")
+    project.write("0", project.git("format-patch", "--stdout", "-1", "main"))
+    with contextlib.suppress(subprocess.CalledProcessError):
+        project.git(*command.split())
+    assert any(word in project.git("status") for word in ("rebase in progress", "bisecting", "am session"))
+    fact = project.json("remember", "Gifts are wrapped for free.")["id"]
+    project.run("refresh")
+    project.git("clone", "-q", "--branch", "main", ".", "../other")
+    assert project.json("show", fact, cwd=project.top.with_name("other"))["branch"] == "gifts"

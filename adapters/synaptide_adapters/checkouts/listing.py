@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from synaptide_adapters.checkouts.rules import spec_of
+from synaptide_adapters.git.invocation import git_command, git_environment
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema import limits
 from synaptide_schema.errors import TooLarge, Unavailable
@@ -44,10 +45,11 @@ def _check_count(folder: str, files: list[str]) -> None:
 
 
 def run_git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
-    # A repository's own configuration could name a program to run as its file monitor.
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    command = git_command(*arguments)
     try:
-        done = subprocess.run(command, cwd=folder, input=given, capture_output=True, timeout=_GIT_SECONDS)
+        done = subprocess.run(
+            command, cwd=folder, env=git_environment(), input=given, capture_output=True, timeout=_GIT_SECONDS
+        )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise Unavailable(f"git cannot be run in {folder}: {error}.") from None
     if done.returncode:

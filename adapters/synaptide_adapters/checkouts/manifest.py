@@ -6,14 +6,14 @@ import posixpath
 import stat
 import time
 
-from synaptide_adapters.checkouts.listing import list_files, run_git
+from synaptide_adapters.checkouts.listing import list_files
 from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
 from synaptide_schema import limits
 
 Manifest = dict[str, str]
 """A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason."""
 NAME_ONLY, FORCED = "!", "+"
-_TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
+TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
 _SECOND = 10**9
 
 Stamp = tuple[int, ...] | None
@@ -82,7 +82,7 @@ class Scanner:
             if verdict not in (READ, WANTED):
                 manifest[path] = NAME_ONLY + verdict
             elif status.st_size > limits.SOURCE_FILE_BYTES:
-                manifest[path] = _TOO_LARGE
+                manifest[path] = TOO_LARGE
             else:
                 if stamp != (status.st_mtime_ns, status.st_ctime_ns, status.st_size):
                     data = read_inside(self.folder, path)
@@ -120,36 +120,3 @@ def _stamp_of(status: os.stat_result, began: int) -> Stamp:
     tick = _SECOND // 50 if status.st_mtime_ns % _SECOND else 2 * _SECOND
     is_recent = began - tick < max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() + tick
     return None if is_recent else (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-
-
-def manifest_of_commit(folder: str, commit: str) -> Manifest:
-    """Of the part of the commit that lies under the folder."""
-    entries = {}
-    for line in filter(None, run_git(folder, "ls-tree", "-r", "-l", "-z", commit).decode(errors="replace").split("\0")):
-        about, _, path = line.partition("\t")
-        mode, _, blob, size = about.split()
-        if mode.startswith("100"):
-            entries[path] = blob if int(size) <= limits.SOURCE_FILE_BYTES else _TOO_LARGE
-    ruling = [path for path, blob in entries.items() if posixpath.basename(path) in RULE_FILES and blob != _TOO_LARGE]
-    texts = read_blobs(folder, [entries[path] for path in ruling])
-    rules = Rules({path: text.decode("utf-8-sig", "replace") for path, text in zip(ruling, texts, strict=True)})
-    verdicts = ((path, blob, rules.verdict(path)) for path, blob in entries.items())
-    return {
-        path: blob
-        if verdict == READ or blob == _TOO_LARGE
-        else FORCED + blob
-        if verdict == WANTED
-        else NAME_ONLY + verdict
-        for path, blob, verdict in verdicts
-        if verdict != NO_NODE
-    }
-
-
-def read_blobs(folder: str, versions: list[str]) -> list[bytes]:
-    asked = "".join(f"{version.removeprefix(FORCED)}\n" for version in versions)
-    told, place, blobs = run_git(folder, "cat-file", "--batch", given=asked.encode()), 0, []
-    for _ in versions:
-        start = told.index(b"\n", place) + 1
-        place = start + int(told[place:start].split()[2]) + 1
-        blobs.append(told[start : place - 1])
-    return blobs

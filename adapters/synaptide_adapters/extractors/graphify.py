@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from synaptide_adapters.checkouts.links import check_all_inside
 from synaptide_adapters.git.repository import GRAPH_FILE, GRAPHIFY_FOLDER
 from synaptide_schema.errors import Invalid, Unavailable
 
@@ -20,6 +21,7 @@ _CHECK_SECONDS = 120
 _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # A project's own `ast.py` must not be imported. Not -P, since graphify starts Python again.
     "GRAPHIFY_NO_AUTO_REFRESH": "1",  # Or it rewrites its skill files in the user's home.
+    "PYTHONUTF8": "1",  # A pipe on Windows would be in the system's code page.
 }
 _MISSING = "graphify is not installed. Install Synaptide with its `graphify` extra."
 
@@ -41,6 +43,7 @@ def extract(project: Path) -> None:
         raise Invalid(f"{project} is no folder, so it has no code to extract.")
     if not is_installed():
         raise Unavailable(_MISSING)
+    check_all_inside(project, project / GRAPHIFY_FOLDER)
     # --force resolves every file again, or imports of a file that comes back with a checkout would stay lost.
     # Without the last flag, graphify refuses to drop a deleted function from a file that has two like docstrings.
     _run(["graphify", "extract", ".", "--code-only", "--force", "--allow-dedup-shrink"], project, None)

@@ -5,6 +5,7 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from synaptide_adapters.git.invocation import git_command, git_environment
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotFound
 
@@ -20,10 +21,15 @@ def ask(top: Path, *arguments: str, given: bytes = b"") -> str | None:
 def demand(top: Path, *arguments: str, given: bytes = b"") -> str:
     """What git prints. If it fails, the error says why."""
     # With no protocol allowed, a partial clone cannot fetch what it lacks.
-    environment = os.environ | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
+    environment = git_environment() | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
     try:
         done = subprocess.run(
-            ["git", *arguments], cwd=top, env=environment, capture_output=True, input=given, timeout=limits.GIT_SECONDS
+            git_command(*arguments),
+            cwd=top,
+            env=environment,
+            capture_output=True,
+            input=given,
+            timeout=limits.GIT_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise Invalid(f"git took over {limits.GIT_SECONDS} seconds in {top}, and was stopped.") from None
@@ -36,7 +42,7 @@ def demand(top: Path, *arguments: str, given: bytes = b"") -> str:
 
 def head(top: Path) -> tuple[str | None, str | None]:
     """The commit that is checked out, and its time."""
-    commit, _, at = (ask(top, "log", "-1", "--no-show-signature", "--format=%H %cI") or "").strip().partition(" ")
+    commit, _, at = (ask(top, "log", "-1", "--format=%H %cI") or "").strip().partition(" ")
     return commit or None, at or None
 
 
@@ -60,6 +66,12 @@ def changed_since(top: Path, base: str) -> dict[str, str | None]:
     return changed
 
 
+def worktrees(top: Path) -> list[Path]:
+    """Returns the top folder of each working tree of the repository. Outside a repository there are none."""
+    lines = (ask(top, "worktree", "list", "--porcelain") or "").split("\n")
+    return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+
 def is_partial(top: Path) -> bool:
     """Whether the clone was made with a filter, and so lacks old versions of its files."""
     return bool(ask(top, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
@@ -68,7 +80,7 @@ def is_partial(top: Path) -> bool:
 def shallow_boundary(top: Path) -> set[str]:
     """The commits whose parents a shallow clone lacks. Each seems to add every file."""
     file = top / demand(top, "rev-parse", "--git-path", "shallow").strip()
-    return set(file.read_text().split()) if file.is_file() else set()
+    return set(file.read_text("ascii").split()) if file.is_file() else set()
 
 
 def ignored(top: Path, paths: Iterable[Path]) -> set[Path]:

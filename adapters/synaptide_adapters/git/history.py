@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.merges import branches_in_use
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.ids import digest
 
@@ -82,7 +83,7 @@ def _log(folder: Path, head: str, known: Sequence[str], limit: int) -> Iterator[
 
 def names_log(folder: Path, *options: str, given: bytes = b"") -> Iterator[tuple[str, list[Change]]]:
     """Each commit's header, and the files that it changed as far as the clone can tell without fetching."""
-    log = "log", "-z", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--relative", "--root", *options
+    log = "log", "-z", "--relative", "--root", *options
     if not git.is_partial(folder):
         return _entries(git.demand(folder, *log, "--name-status", "--find-renames", "--", given=given))
     with_names = git.ask(folder, *log, "--name-status", "--find-renames=100%", "--", given=given)
@@ -135,7 +136,5 @@ def merged_branches(workspace: Workspace, names: Sequence[str]) -> list[str]:
     unmerged = git.demand(
         top, "for-each-ref", "--format=%(refname:lstrip=2)", f"--no-merged=refs/heads/{main}", "refs/heads"
     )
-    # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
-    worktrees = git.demand(top, "worktree", "list", "--porcelain").splitlines()
-    going_on = unmerged.splitlines()
-    return [name for name in names if name not in going_on and f"branch refs/heads/{name}" not in worktrees]
+    going_on = {*unmerged.splitlines(), *branches_in_use(top)}
+    return [name for name in names if name not in going_on]

@@ -16,14 +16,19 @@ def landed_branches(workspace: Workspace, names: Sequence[str], tips: Mapping[st
         return []
     top = Path(workspace.top)
     mains = [ref for ref in (f"refs/heads/{main}", f"refs/remotes/origin/{main}") if git.has_commit(top, ref)]
-    # A branch with no commit yet counts as merged for git, so one that is checked out anywhere is left alone.
-    in_use = git.demand(top, "worktree", "list", "--porcelain").splitlines()
+    in_use = branches_in_use(top)
 
     def has_landed(name: str) -> bool:
         tip = next((commit for commit in _tips_of(top, name, tips) if git.has_commit(top, commit)), None)
         return bool(tip) and any(_is_in(top, tip or "", ref) for ref in mains)
 
-    return [name for name in names if f"branch refs/heads/{name}" not in in_use and has_landed(name)]
+    return [name for name in names if name not in in_use and has_landed(name)]
+
+
+def branches_in_use(top: Path) -> set[str | None]:
+    """Returns the branch of each worktree. Their work goes on, though git calls one with no commit yet merged."""
+    workspaces = [Workspace.git_around(str(folder)) for folder in git.worktrees(top)]
+    return {workspace.branch() for workspace in workspaces if workspace}
 
 
 def _tips_of(top: Path, name: str, seen: Mapping[str, str]) -> Iterator[str]:

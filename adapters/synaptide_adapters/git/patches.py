@@ -8,12 +8,13 @@ from typing import NamedTuple
 from synaptide_adapters.extractors.languages import LANGUAGES
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.history import COMMIT_MARK, names_log, note_renames
+from synaptide_adapters.git.quoting import unquote
 from synaptide_schema import limits
 
 _AT_ONCE = 250
 _ATTRIBUTES = Path(__file__).with_name("function_names.gitattributes")
 _CODE = [f"*.{extension}" for language in LANGUAGES.values() for extension in language.extensions.split()]
-_FILE = re.compile(r'^\+\+\+ "?b/(.*?)"?\t?$', re.MULTILINE)
+_FILE = re.compile(r'^\+\+\+ ("?b/.*?)\t?$', re.MULTILINE)
 _HUNK = re.compile(r"\n@@ [^@]*@@ ?")
 
 
@@ -61,10 +62,10 @@ def read_patches(folder: Path, shas: Sequence[str]) -> Iterator[Patch]:
 def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]:
     log = git.demand(
         folder,
-        *("-c", f"core.attributesFile={_ATTRIBUTES}", "-c", "core.bigFileThreshold=2m", "-c", "core.quotePath=false"),
+        *("-c", f"core.attributesFile={_ATTRIBUTES}", "-c", "core.bigFileThreshold=2m"),
         *("log", "--no-walk=unsorted", "--stdin", "--root", "--relative", "--find-renames", "--format=%x00%H"),
-        *("--patch", "--unified=0", "--inter-hunk-context=0", "--dst-prefix=b/", "--no-ext-diff", "--no-textconv"),
-        *("--no-show-signature", "--no-color", "--", *_CODE),
+        *("--patch", "--unified=0", "--no-ext-diff", "--no-textconv"),
+        *("--", *_CODE),
         given="\n".join(shas).encode(),
     )
     found: dict[str, dict[str, list[Hunk]]] = {}
@@ -72,7 +73,7 @@ def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]
         sha, *files = commit.split("\ndiff --git ")
         for head, *hunks in map(_HUNK.split, files):
             if path := _FILE.search(head):
-                found.setdefault(sha.strip(), {})[path[1]] = list(map(_hunk, hunks))
+                found.setdefault(sha.strip(), {})[unquote(path[1]).removeprefix("b/")] = list(map(_hunk, hunks))
     return found
 
 

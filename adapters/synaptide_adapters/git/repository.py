@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from synaptide_adapters.git.invocation import is_home_or_root
 from synaptide_adapters.git.workspace import Workspace
 
 GRAPHIFY_FOLDER = "graphify-out"
@@ -24,7 +25,12 @@ def find_repository(folder: Path) -> Repository | None:
         top = Path(workspace.top)
         return Repository(top, _home(workspace), Path(workspace.git_dir)) if workspace.has_git else Repository(top, top)
     folder = folder.resolve()
-    return next((Repository(top, top) for top in (folder, *folder.parents) if (top / GRAPHIFY_FOLDER).is_dir()), None)
+    for top in (folder, *folder.parents):
+        if is_home_or_root(str(top)):
+            break
+        if (top / GRAPHIFY_FOLDER).is_dir():
+            return Repository(top, top)
+    return None
 
 
 def _home(workspace: Workspace) -> Path:

@@ -1,16 +1,15 @@
 """Reads a project's files: never outside its folder, and never what git ignores."""
 
 import os
-import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from synaptide_adapters.checkouts.listing import run_git
+from synaptide_schema.errors import Unavailable
 from synaptide_schema.limits import SOURCE_FILE_BYTES
-
-GIT_SECONDS = 60
 
 
 class SourceFile(NamedTuple):
@@ -42,15 +41,13 @@ def _inside(folder: Path, path: str) -> Path | None:
 
 def _listed_by_git(folder: Path) -> set[Path] | None:
     """The files that git does not ignore; None without git or a repository."""
-    # A repository's own configuration could name a program to run as its file monitor.
-    git = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--exclude-standard"]
     listed: set[Path] = set()
     for options in (["--cached", "--recurse-submodules"], ["--others"]):
         try:
-            done = subprocess.run(git + options, cwd=folder, capture_output=True, timeout=GIT_SECONDS, check=True)
-        except (OSError, subprocess.SubprocessError):
+            names = run_git(str(folder), "ls-files", "-z", "--exclude-standard", *options)
+        except Unavailable:
             return None
-        listed.update(Path(os.fsdecode(name)) for name in done.stdout.split(b"\0"))
+        listed.update(Path(os.fsdecode(name)) for name in names.split(b"\0"))
     return listed
 
 

@@ -5,6 +5,8 @@ import re
 import subprocess
 
 from synaptide_adapters.agents.instructions import read_inside
+from synaptide_adapters.git.invocation import git_command, git_environment
+from synaptide_adapters.git.workspace import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +31,14 @@ _TEST_COMMANDS = (
 )
 
 
-def survey(top: str, part: str = "") -> "dict[str, Any]":
-    status = ["git", "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z", "."]
-    with subprocess.Popen(status, cwd=top, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
-        found: dict[str, object] = {"headings": _headings(top), "test_commands": _test_commands(top)}  # While git runs.
+def survey(workspace: Workspace) -> "dict[str, Any]":
+    top = workspace.top
+    if not workspace.has_git:
+        return _read_files(top) | {"head": None, "dirty": []}
+    status = git_command("--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z", ".")
+    environment = git_environment()
+    with subprocess.Popen(status, cwd=top, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
+        found = _read_files(top)  # While git runs.
         try:
             lines = git.communicate(timeout=_GIT_SECONDS)[0].decode(errors="replace").split("\0")
         except subprocess.TimeoutExpired:
@@ -40,12 +46,16 @@ def survey(top: str, part: str = "") -> "dict[str, Any]":
             lines = []
     fields_before_the_path = {"1": 8, "u": 10, "?": 1}
     dirty = [
-        line.split(" ", count)[-1].removeprefix(part and f"{part}/")
+        line.split(" ", count)[-1].removeprefix(workspace.part and f"{workspace.part}/")
         for line in lines
         if (count := fields_before_the_path.get(line[:1]))
     ]
     head = next((line.split()[-1][:12] for line in lines if line.startswith("# branch.oid ")), None)
     return found | {"head": head, "dirty": dirty[:_MOST]}
+
+
+def _read_files(top: str) -> "dict[str, Any]":
+    return {"headings": _headings(top), "test_commands": _test_commands(top)}
 
 
 def _headings(top: str) -> list[str]:

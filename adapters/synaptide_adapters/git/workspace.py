@@ -7,6 +7,8 @@ import json
 import os
 import time
 
+from synaptide_adapters.git.invocation import is_home_or_root
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -91,18 +93,28 @@ class Workspace:
 
     @classmethod
     def git_around(cls, folder: str) -> "Workspace | None":
+        """Returns the nearest git repository. One in the user's home or at the root does not count."""
         top = os.path.realpath(folder)
-        while True:
+        while not is_home_or_root(top):
             git_dir = os.path.join(top, ".git")
             if os.path.isfile(git_dir):
                 git_dir = os.path.realpath(os.path.join(top, _text(git_dir).removeprefix("gitdir:").strip()))
             if os.path.isfile(os.path.join(git_dir, "HEAD")):
                 return cls(top, git_dir)
-            if top == (top := os.path.dirname(top)):
-                return None
+            top = os.path.dirname(top)
+        return None
 
     def branch(self) -> str | None:
-        return self._named_by(self.git_dir, "HEAD", "refs/heads/")
+        """Returns the branch that is checked out, or the one that a rebase or a bisection will return to."""
+        return self._named_by(self.git_dir, "HEAD", "refs/heads/") or self._interrupted_branch()
+
+    def _interrupted_branch(self) -> str | None:
+        for state_folder in ("rebase-merge", "rebase-apply"):
+            ref = _text(os.path.join(self.git_dir, state_folder, "head-name"))
+            if ref.startswith("refs/heads/"):
+                return ref.removeprefix("refs/heads/")
+        start = _text(os.path.join(self.git_dir, "BISECT_START"))  # It holds a commit if no branch was checked out.
+        return start if start and self._has_branch(start) else None
 
     def main_branch(self) -> str | None:
         """The remote's default branch, else the first of the usual names, if it is here."""

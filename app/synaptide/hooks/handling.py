@@ -156,7 +156,7 @@ class _Hook:
         if not event.subagent:
             saved = workspace.read(CHECKPOINT)
             checkpoint = {name: saved[name] for name in ("folder", "tool", "changed") if name in saved} or None
-            fields |= {"branch": workspace.branch(), "checkpoint": checkpoint, **survey(workspace.top, workspace.part)}
+            fields |= {"branch": workspace.branch(), "checkpoint": checkpoint, **survey(workspace)}
         told = self._post("prime", advises=self._advises(), **fields)
         self._owe(None)
         return str(told["text"])

@@ -14,8 +14,11 @@ def release_merged_facts(checkout: Checkout) -> list[str]:
     assert workspace
     waiting = checkout.post(route, {})["branches"]
     tips = {name: tip for name, tip in workspace.read(BRANCH_TIPS).get("tips", {}).items() if name in waiting}
-    if (branch := workspace.side_branch()) and (head := git.head(Path(workspace.top))[0]):
-        tips[branch] = head
+    branch = workspace.side_branch()
+    # During a rebase HEAD is a commit of the branch that is rebased onto, so the branch's own ref is asked for.
+    tip = branch and git.ask(Path(workspace.top), "rev-parse", "--quiet", "--verify", f"refs/heads/{branch}")
+    if tip:
+        tips[branch] = tip.strip()
     workspace.write(BRANCH_TIPS, tips=tips)
     if landed := landed_branches(workspace, waiting, tips) if waiting else []:
         checkout.post(route, {"branches": landed})

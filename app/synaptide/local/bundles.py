@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synaptide.local.checkout import Checkout
+from synaptide_adapters.checkouts.links import check_inside
 from synaptide_adapters.system import durable
 from synaptide_schema import limits
-from synaptide_schema.errors import Invalid, NotAllowed, NotFound
+from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import check_source, looks_like_a_path
 
 if TYPE_CHECKING:
@@ -104,8 +105,8 @@ def _is_known(checkout: Checkout, project: str) -> bool:
 
 def _usual_bundle(checkout: Checkout) -> Path:
     top = checkout.repository.top if checkout.repository else checkout.cwd
-    if not (top / BUNDLE).resolve().is_relative_to(top):
-        raise NotAllowed(f"{top / BUNDLE} is a link that leads out of the repository. Name the file to use it.")
+    check_inside(top, top / BUNDLE.parent)
+    check_inside(top, top / BUNDLE)
     return top / BUNDLE
 
 

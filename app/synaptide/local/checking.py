@@ -44,4 +44,4 @@ def _is_gone(top: Path, new_paths: dict[str, str | None], subject: "Subject") ->
     if not path or not (top / path).is_file():
         return True
     names = re.findall(r"\w+", subject["symbol"] or "")
-    return bool(names) and names[-1] not in re.findall(r"\w+", (top / path).read_text(errors="replace"))
+    return bool(names) and names[-1] not in re.findall(r"\w+", (top / path).read_text("utf-8", errors="replace"))

@@ -76,7 +76,7 @@ class Checkout:
     def make_a_project(self, top: Path) -> None:
         """From now on this subfolder of a repository, or this folder without git, is a project by itself."""
         whole = Workspace.git_around(str(top))
-        if not whole and top in (Path.home().resolve(), Path(top.anchor)):
+        if not whole and (top == top.parent or Path.home().resolve().is_relative_to(top)):
             raise Invalid(f"{top} holds much more than a project. Run this in the project's own folder.")
         if not whole or whole.top != str(top):
             Workspace.at(str(top), whole).create()

@@ -21,8 +21,7 @@ def move_in(checkout: Checkout, dry_run: bool = False) -> dict[str, Any]:
     """Gives the `tasks` and `facts` that are new, and `warnings`. Twice is the same as once."""
     if not (checkout.repository and checkout.workspace):
         raise NotFound("This is no repository. Run `synaptide init` in the project's folder first.")
-    listed = (git.ask(checkout.repository.top, "worktree", "list", "--porcelain") or "").splitlines()
-    others = (Path(line.partition(" ")[2], checkout.workspace.part) for line in listed if line.startswith("worktree "))
+    others = [top / checkout.workspace.part for top in git.worktrees(checkout.repository.top)]
     tops = sorted({checkout.repository.top, *others})
     report: dict[str, list[Any]] = {"tasks": [], "facts": [], "warnings": []}
     _take_transcripts(checkout, tops, report, dry_run)

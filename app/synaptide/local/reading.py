@@ -1,6 +1,5 @@
 """Has the service read a checkout's code: from its own disk, or from the files that it is sent."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -11,8 +10,6 @@ from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.code import Followed
-
-_BLOBS_AT_ONCE = 500
 
 
 def read_code(checkout: Checkout, dry_run: bool = False) -> "Followed":
@@ -36,22 +33,17 @@ def read_code(checkout: Checkout, dry_run: bool = False) -> "Followed":
 def _send_shared_commit(checkout: Checkout, source: str, top: Path) -> "Followed":
     """Unfinished work stays out of a team's source. A folder without git has no commits, so it is sent as it is."""
     from synaptide.local.sending import OwnFiles, send_files
-    from synaptide_adapters.checkouts.manifest import manifest_of_commit, read_blobs
+    from synaptide_adapters.checkouts.commit_files import CommitFiles
 
     workspace = checkout.workspace
     assert workspace
     if not workspace.has_git:
         return cast("Followed", OwnFiles(workspace, source).send(checkout.post, "commit"))
     commit = workspace.shared_commit()
-    manifest = manifest_of_commit(str(top), commit) if commit else {}
-    at = commit and git.demand(top, "log", "-1", "--no-show-signature", "--format=%cI", commit, "--").strip()
-
-    def read(paths: list[str]) -> Iterator[bytes]:
-        for start in range(0, len(paths), _BLOBS_AT_ONCE):
-            yield from read_blobs(str(top), [manifest[path] for path in paths[start : start + _BLOBS_AT_ONCE]])
-
+    files = CommitFiles(str(top), commit)
+    at = commit and git.demand(top, "log", "-1", "--format=%cI", commit, "--").strip()
     said = {"commit": commit, "at": at} if commit else {"at": "1970-01-02"}
-    return cast("Followed", send_files(checkout.post, f"sources/{source}/commit", manifest, read, **said))
+    return cast("Followed", send_files(checkout.post, f"sources/{source}/commit", files.manifest(), files.read, **said))
 
 
 def summary(reply: "Followed") -> str:

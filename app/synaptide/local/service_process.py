@@ -133,5 +133,5 @@ def _numbers(version: str) -> list[int]:
 
 
 def _last_words(folder: DataFolder) -> str:
-    lines = folder.log.read_text(errors="replace").strip().splitlines()
+    lines = folder.log.read_text("utf-8", errors="replace").strip().splitlines()
     return lines[-1].removeprefix("Error: ") if lines else f"See {folder.log}."

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from synaptide.local.install.files import Settings, edit_settings, edit_text, set_in
 from synaptide.local.install.program import NAME, command_line, program_for
+from synaptide_schema.errors import Invalid
 
 CLAUDE_SETTINGS = ".claude/settings.local.json"
 OUR_HOOK = re.compile(r"synaptide(\.exe)?['\"]? hook\b", re.IGNORECASE)
@@ -143,4 +144,13 @@ def _claudes_consent(path: Path, wanted: bool) -> bool:
 
 def _opencodes_plugin(path: Path, wanted: bool) -> bool:
     script = (files(__package__) / "opencode.js").read_text("utf-8")
-    return edit_text(path, lambda _: script.replace(json.dumps([NAME]), json.dumps(program_for(path))) * wanted)
+    first_words = script.partition(".")[0]
+
+    def change(text: str) -> str:
+        if text.strip() and not text.startswith(first_words):
+            if wanted:
+                raise Invalid(f"{path} is not Synaptide's plugin, so it was left as it is.")
+            return text
+        return script.replace(json.dumps([NAME]), json.dumps(program_for(path))) if wanted else ""
+
+    return edit_text(path, change)

@@ -36,7 +36,8 @@ def git_parts(workspace: Workspace) -> Iterator[Part]:
         hooks = (top / folder.strip()).resolve()
         is_free = hooks == Path(workspace.common_dir, "hooks") and not _has_a_manager(top)
         if any(hooks.is_relative_to(own) for own in (top, workspace.common_dir)):
-            yield from (Part(hooks / name, partial(_git_hook, is_free)) for name in GIT_HOOKS)
+            names = [name for name in GIT_HOOKS if not (hooks / name).is_symlink()]
+            yield from (Part(hooks / name, partial(_git_hook, is_free)) for name in names)
 
 
 def _has_a_manager(top: Path) -> bool:
@@ -64,9 +65,9 @@ def _without_cursor_rule(path: Path, _: bool) -> bool:
 
 def _git_hook(is_free: bool, path: Path, wanted: bool) -> bool:
     line = f"{shlex.join(own_program())} hook --git </dev/null >/dev/null 2>&1 || true\n"
-    known = path.read_text(errors="replace") if path.is_file() else _SHEBANG
+    known = path.read_text("utf-8", errors="replace") if path.is_file() else _SHEBANG
     is_open = re.match(r"#!.*\b(ba|da|z|k)?sh\b", known or _SHEBANG) and not _MANAGED.search(known)
-    wanted = bool(wanted and is_free and is_open and not path.is_symlink())
+    wanted = bool(wanted and is_free and is_open)
     if not wanted and _SHELL_MARKS[0] not in known:
         return False
 

@@ -11,8 +11,9 @@ from pathlib import Path
 from synaptide.local.install import parts
 from synaptide.local.install.agents import AGENTS, OUR_HOOK, Part, agent_parts
 from synaptide.local.install.program import NAME, is_tracked, own_program
+from synaptide_adapters.checkouts.links import check_inside
 from synaptide_adapters.git.workspace import Workspace
-from synaptide_schema.errors import Invalid, SynaptideError
+from synaptide_schema.errors import NotAllowed, SynaptideError
 
 
 class Wiring:
@@ -67,16 +68,40 @@ class Wiring:
     def _apply(self, chosen: Iterable[Part], wanted: bool) -> None:
         for path, edit in chosen:
             try:
-                # A cloned link may lead anywhere.
-                if not any(path.resolve().is_relative_to(own) for own in (self._top, self._workspace.common_dir)):
-                    if wanted:
-                        raise Invalid(f"{path} lies outside this repository, so it was left as it is.")
-                elif edit(path, wanted):
-                    self.edited += {self._named(path)}.difference(self.edited)
-                    if not path.is_relative_to(self._workspace.common_dir):
-                        self._drop_empty_folders(path.parent)
+                self._check_links(path)
+            except NotAllowed as error:
+                if wanted:  # Nothing of ours was ever written there, so there is nothing to take out.
+                    self._note_problem(error)
+                continue
+            try:
+                if edit(path, wanted):
+                    self._note_edit(path)
             except (SynaptideError, OSError) as error:
-                self.problems += {str(error)}.difference(self.problems)
+                self._note_problem(error)
+
+    def _check_links(self, path: Path) -> None:
+        """Raises `NotAllowed` if a link would carry the edit to a file that is not meant for it."""
+        real = Path(os.path.realpath(path))
+        if self._is_gits_own(path) and self._is_gits_own(real):
+            return
+        check_inside(self._top, path)
+        if _kind_of(real) != _kind_of(path):
+            raise NotAllowed(f"{path} is a link to {real.name}, another kind of file, so it was left as it is.")
+
+    def _is_gits_own(self, path: Path) -> bool:
+        """Tells git's hooks and its list of exclusions from the files that a clone can bring."""
+        git_folder = Path(self._workspace.common_dir)
+        return path.parent in (git_folder / "hooks", git_folder / "info")
+
+    def _note_edit(self, path: Path) -> None:
+        if self._named(path) not in self.edited:
+            self.edited.append(self._named(path))
+        if not self._is_gits_own(path):
+            self._drop_empty_folders(path.parent)
+
+    def _note_problem(self, error: Exception) -> None:
+        if str(error) not in self.problems:
+            self.problems.append(str(error))
 
     def _drop_empty_folders(self, folder: Path) -> None:
         """Such as `.cursor/`, once the file that it was made for has gone."""
@@ -86,8 +111,15 @@ class Wiring:
                 folder = folder.parent
 
 
+def _kind_of(path: Path) -> str:
+    """Returns the file's format as a suffix. AGENTS.md is often a link to another agent's file of rules."""
+    if path.suffix == ".mdc" or path.name.endswith("rules"):
+        return ".md"
+    return ".json" if path.suffix == ".jsonc" else path.suffix.lower()
+
+
 def _text(path: Path) -> str:
-    return path.read_text(errors="replace") if path.is_file() else ""
+    return path.read_text("utf-8", errors="replace") if path.is_file() else ""
 
 
 def _program_in(text: str) -> str | None:

@@ -1,0 +1,70 @@
+"""The files of one commit, as a manifest that can be compared with a checkout's."""
+
+import posixpath
+from collections.abc import Iterator
+
+from synaptide_adapters.checkouts.listing import run_git
+from synaptide_adapters.checkouts.manifest import FORCED, NAME_ONLY, TOO_LARGE, Manifest, version_of
+from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_schema import limits
+
+_BLOBS_AT_ONCE = 500
+_SHA_1_CHARS = 40
+
+
+class CommitFiles:
+    """It holds the part of the commit that lies under the folder. Without a commit it is empty."""
+
+    def __init__(self, folder: str, commit: str) -> None:
+        self._folder = folder
+        self._blobs: dict[str, str] = {}
+        self._too_large: list[str] = []
+        listing = run_git(folder, "ls-tree", "-r", "-l", "-z", commit) if commit else b""
+        for line in filter(None, listing.decode(errors="replace").split("\0")):
+            about, _, path = line.partition("\t")
+            mode, _, blob, size = about.split()
+            if not mode.startswith("100"):  # It is a link or a submodule.
+                continue
+            if int(size) > limits.SOURCE_FILE_BYTES:
+                self._too_large.append(path)
+            else:
+                self._blobs[path] = blob
+
+    def manifest(self) -> Manifest:
+        rules = self._rules()
+        manifest = {path: TOO_LARGE for path in self._too_large if rules.verdict(path) != NO_NODE}
+        verdicts = {path: rules.verdict(path) for path in self._blobs}
+        versions = self._versions([path for path, verdict in verdicts.items() if verdict in (READ, WANTED)])
+        for path, verdict in verdicts.items():
+            if verdict == READ:
+                manifest[path] = versions[path]
+            elif verdict == WANTED:
+                manifest[path] = FORCED + versions[path]
+            elif verdict != NO_NODE:
+                manifest[path] = NAME_ONLY + verdict
+        return manifest
+
+    def read(self, paths: list[str]) -> Iterator[bytes]:
+        """Yields the content of each of these files."""
+        for first in range(0, len(paths), _BLOBS_AT_ONCE):
+            batch = paths[first : first + _BLOBS_AT_ONCE]
+            asked = "".join(f"{self._blobs[path]}\n" for path in batch)
+            output = run_git(self._folder, "cat-file", "--batch", given=asked.encode())
+            place = 0
+            for _ in batch:
+                start = output.index(b"\n", place) + 1
+                size = int(output[place:start].split()[2])
+                yield output[start : start + size]
+                place = start + size + 1
+
+    def _rules(self) -> Rules:
+        paths = [path for path in self._blobs if posixpath.basename(path) in RULE_FILES]
+        texts = [content.decode("utf-8-sig", "replace") for content in self.read(paths)]
+        return Rules(dict(zip(paths, texts, strict=True)))
+
+    def _versions(self, paths: list[str]) -> dict[str, str]:
+        """A version is a blob's SHA-1, so it has to be computed in a repository that names its blobs by SHA-256."""
+        versions = {path: self._blobs[path] for path in paths}
+        to_hash = [path for path, blob in versions.items() if len(blob) != _SHA_1_CHARS]
+        versions.update(zip(to_hash, map(version_of, self.read(to_hash)), strict=True))
+        return versions
