@@ -9,6 +9,8 @@ TOKENIZER, WEIGHTS = FILES = "tokenizer.json", "onnx/model_quantized.onnx"
 
 
 def fetch(filename: str) -> str:
-    """The file's path."""
+    """Returns the path of one of the model's files, which it downloads if the cache lacks it."""
     cached = try_to_load_from_cache(REPOSITORY, filename, revision=REVISION)
-    return cached if isinstance(cached, str) else hf_hub_download(REPOSITORY, filename, revision=REVISION)
+    if isinstance(cached, str):
+        return cached
+    return hf_hub_download(REPOSITORY, filename, revision=REVISION, token=False)

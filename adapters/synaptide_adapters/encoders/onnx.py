@@ -19,7 +19,7 @@ class OnnxEncoder:
         self._tokenizer = Tokenizer.from_file(fetch(TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.window)
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows has a channel of its own for them.
         options = onnxruntime.SessionOptions()
         # A second thread makes a query a fifth faster on an idle machine, but twice as slow on a busy one.
         options.intra_op_num_threads = 1

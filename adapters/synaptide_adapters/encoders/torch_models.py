@@ -1,12 +1,15 @@
 """Any sentence-transformers model or cross-encoder, by its name on the hub or its folder. Needs the `models` extra."""
 
+import contextlib
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from huggingface_hub import try_to_load_from_cache
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from synaptide_adapters.encoders.base import Floats, Reading, unit
@@ -25,11 +28,27 @@ def _identity(model: str) -> str:
     return f"{model}@{hashlib.sha256(repr(stamps).encode()).hexdigest()[:12]}"
 
 
+def _load(make: Callable[..., Any], model: str, **options: Any) -> Any:
+    """Loads a model, and asks the hub only if it is not on this machine. The library would ask at every start."""
+    if Path(model).is_dir():
+        return make(model, local_files_only=True, **options)
+    if _was_downloaded(model):
+        with contextlib.suppress(OSError, ValueError):  # The download was interrupted, so it goes on below.
+            return make(model, local_files_only=True, **options)
+    return make(model, token=False, **options)
+
+
+def _was_downloaded(model: str) -> bool:
+    """The cache knows whether a model has `modules.json` only once this library, and no other, has asked for it."""
+    names = [model] if "/" in model else [model, f"sentence-transformers/{model}", f"cross-encoder/{model}"]
+    return any(try_to_load_from_cache(name, "modules.json") is not None for name in names)
+
+
 class TorchEncoder:
     is_symmetric = False
 
     def __init__(self, model: str) -> None:
-        self._model = SentenceTransformer(model)
+        self._model = _load(SentenceTransformer, model)
         # The library changes its tokenizer's settings on each call, which two threads must not do at once.
         self._lock = threading.Lock()
         self.name = _identity(model)
@@ -63,7 +82,7 @@ class TorchEncoder:
 
 class TorchReranker:
     def __init__(self, model: str) -> None:
-        self._model = CrossEncoder(model, activation_fn=torch.nn.Identity())
+        self._model = _load(CrossEncoder, model, activation_fn=torch.nn.Identity())
         self._lock = threading.Lock()
 
     def judge(self, query: str, texts: Sequence[str]) -> Floats:

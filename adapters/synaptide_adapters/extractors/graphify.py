@@ -21,6 +21,10 @@ _CHECK_SECONDS = 120
 _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # A project's own `ast.py` must not be imported. Not -P, since graphify starts Python again.
     "GRAPHIFY_NO_AUTO_REFRESH": "1",  # Or it rewrites its skill files in the user's home.
+    # Reading code needs no network, yet graphify has tiktoken download a vocabulary. A proxy with no host makes each
+    # request fail before it connects, and graphify goes on without. tests/test_nothing_leaves.py shows the download.
+    **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), "offline://"),
+    **dict.fromkeys(("no_proxy", "NO_PROXY"), ""),
     "PYTHONUTF8": "1",  # A pipe on Windows would be in the system's code page.
 }
 _MISSING = "graphify is not installed. Install Synaptide with its `graphify` extra."

@@ -13,6 +13,7 @@ from synaptide.http.middleware import AccessMiddleware
 from synaptide.http.problems import handle_errors
 from synaptide.http.routes import (
     agents,
+    api_page,
     code,
     cypher,
     explorer,
@@ -62,7 +63,10 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
         title="Synaptide",
         summary="What the code is, what people know about it and what is used together, in one graph.",
         version=__version__,
+        docs_url=None,
         redoc_url=None,
+        # Variables that are meant for the user's own applications would else export our requests and errors.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         lifespan=lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
@@ -72,6 +76,7 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
         app.include_router(router)
     app.router.add_route("/mcp", McpMount(app), ["GET", "POST", "DELETE"], include_in_schema=False)  # type: ignore[arg-type]
     app.include_router(explorer.pages)
+    app.include_router(api_page.pages)
     handle_errors(app)
     app.add_middleware(AccessMiddleware, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app
