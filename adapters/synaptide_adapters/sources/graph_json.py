@@ -11,6 +11,7 @@ from typing import Any
 import orjson
 
 from synaptide_adapters.sources.files import read_bytes
+from synaptide_adapters.sources.vocabulary import kind_of, relation_of
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, TooLarge
 from synaptide_schema.ids import digest
@@ -147,7 +148,7 @@ def _node(snapshot: Snapshot, gid: str, fields: Fields, kind: str | None = None)
         snapshot.id_of(gid),
         snapshot.source,
         gid,
-        kind or sys.intern(_take_text(fields, ("file_type", "type", "kind")) or "node"),
+        kind or kind_of(_take_text(fields, ("file_type", "type", "kind")) or "node"),
         _take_text(fields, ("label", "name"), limits.TEXT_CHARS) or gid,
         sys.intern(_take_text(fields, ("source_file",)).replace("\\", "/")),
         _take_line(fields),
@@ -187,7 +188,7 @@ def _usual_edge(source: str, ids: dict[str, str], fields: Fields) -> Edge | None
     if not (0 <= weight < math.inf and 0 <= trust <= 1):
         return None
     del fields["source"], fields["relation"], fields["target"], fields["weight"]
-    return tuple.__new__(Edge, (start, sys.intern(relation), end, source, weight, trust, _props(fields)))
+    return tuple.__new__(Edge, (start, relation_of(relation), end, source, weight, trust, _props(fields)))
 
 
 def _edge(source: str, ends: _Ends, fields: Fields) -> Edge:
@@ -200,7 +201,7 @@ def _edge(source: str, ends: _Ends, fields: Fields) -> Edge:
         fields["source_file"] = file.replace("\\", "/")
     return Edge(
         ends.id_of(start, "source"),
-        sys.intern(_take_text(fields, ("relation", "type", "label")) or "related"),
+        relation_of(_take_text(fields, ("relation", "type", "label")) or "related"),
         ends.id_of(end, "target"),
         source,
         _take_weight(fields),

@@ -1,6 +1,7 @@
 """The file of a team's bundle: JSON Lines, so that git can show and merge changes. NeuralMind's is read too."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -15,6 +16,8 @@ FORMAT = "synaptide.bundle"
 NEURALMIND_FORMAT = "neuralmind.synapse-bundle"
 MOST_LINES = 200_000
 _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+_WHOLE_NUMBER = re.compile(r"\s*([1-9][0-9]{0,8})(?:\.0+)?\s*")
+"""Other tools write 1 as 1.0 or as "1"."""
 _TIMES = ("at", "expires_at", "relinked_at")
 
 
@@ -99,11 +102,14 @@ def _from_neuralmind(document: dict[str, Any]) -> Bundle:
 def _version(fields: dict[str, Any], format: str, newest: int) -> int:
     if fields["format"] != format:
         raise Invalid(f"The bundle's format is {str(fields['format'])[:80]!r}, not {FORMAT} or {NEURALMIND_FORMAT}.")
-    if (version := str(fields.get("version"))) not in map(str, range(1, newest + 1)):
-        raise Invalid(
-            f"The bundle has version {version[:20]}, and this release reads up to {newest}. Upgrade Synaptide."
-        )
-    return int(version)
+    written = _WHOLE_NUMBER.fullmatch(str(fields.get("version")))
+    if not written:
+        shown = json.dumps(fields.get("version"))[:20]
+        raise Invalid(f"The bundle's `version` must be a whole number, such as {newest}, and not {shown}.")
+    version = int(written[1])
+    if version > newest:
+        raise Invalid(f"The bundle has version {version}, and this release reads up to {newest}. Upgrade Synaptide.")
+    return version
 
 
 def _check_size(lines: int) -> None:
