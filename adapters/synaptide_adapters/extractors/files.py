@@ -62,7 +62,7 @@ def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: b
 
 
 def _if_clean(text: str, masked: str) -> str:
-    return text if all(word in masked for word in re.findall(r"[\w+/=-]{6,}", text)) else ""
+    return text if all(word in masked for word in re.findall(r"[\w+/=-]{6,}|\w+", text)) else ""
 
 
 def _share_out(symbols: list[Symbol], lines: list[str]) -> None:
