@@ -3,7 +3,7 @@
     python benchmarks/corruptions.py GRAPH.json.gz [--times 200]
 
 Each must be harmless, with the rows, Cypher and search as before, or be named with a way back that works. That way may
-lose what was written after the damaged place, but must never show a row that the brain did not once hold.
+lose what the damaged lines held, and must then say so. It must never show a fact that the brain did not once hold.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from pathlib import Path
 
 from synaptide.admin import backups
 from synaptide.admin.cypher.recall import recall
+from synaptide.admin.doctor import examine
 from synaptide.code.sources import sync_upload
 from synaptide.core.brain import Brain
 from synaptide.facts.remembering import remember
@@ -30,10 +31,11 @@ from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.cypher import Recall
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.finding import Search
-from synaptide_schema.api.operations import RestoreOptions
+from synaptide_schema.api.operations import Examine, RestoreOptions
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.errors import Damaged, Unavailable
 from synaptide_schema.record import Record
+from synaptide_schema.rows import Fact, Row
 
 PAGE = 4096
 NODES = 300
@@ -72,6 +74,11 @@ def answers(brain: Brain) -> tuple:
     return rows_of(brain), by_cypher, [hit["id"] for hit in hits]
 
 
+def as_written(row: Row) -> Row:
+    """Returns the row without what a rescue works out again."""
+    return row._replace(valid_until=None, ended=False) if isinstance(row, Fact) else row
+
+
 def corrupt(path: Path, chance: random.Random) -> str:
     data, kind = bytearray(path.read_bytes()), chance.choice(["bit", "bit", "page", "cut", "missing"])
     if kind == "missing" or not data:
@@ -102,8 +109,15 @@ def outcome(data: Path, wanted: tuple, held: set) -> str:
         with open_brain(Settings(data=data)) as brain:
             backups.restore_backup(brain, gzip.decompress(Path(backup).read_bytes()), RestoreOptions(force=True))
             rows = rows_of(brain)
-        assert rows.facts and set(rows) <= held, "the way back is wrong"
-        return "named, and nothing lost" if rows == wanted[0] else "named, and back to an earlier revision"
+            findings = examine(brain, Examine())["findings"]
+        assert all(finding["state"] != "fault" for finding in findings), findings
+        assert rows.facts and set(map(as_written, rows)) <= set(map(as_written, held)), "the way back is wrong"
+        if rows == wanted[0]:
+            return "named, and nothing lost"
+        if "-rescued" not in backup:
+            return "named, and back to the last backup"
+        assert "No write is known to be lost" not in str(damage), "a loss was not named"
+        return f"named, and rescued without {len(wanted[0].facts) - len(rows.facts)} of {len(wanted[0].facts)} facts"
     except Unavailable as refusal:
         [file] = re.findall(r"(\S+) is damaged .* Delete it", str(refusal))
         Path(file).unlink()

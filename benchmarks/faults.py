@@ -9,6 +9,7 @@ OLD and NEW are graph-json files of two commits of one repository. `--replicas` 
 
 import argparse
 import contextlib
+import errno
 import gzip
 import itertools
 import random
@@ -174,13 +175,22 @@ def kills(pair: Pair, folder: Path, times: int) -> None:
     )
 
 
+def fill(ballast: Path, spare: int) -> None:
+    """Leaves that many bytes free, or fewer: the store's child may be writing meanwhile."""
+    try:
+        ballast.write_bytes(b"x" * max(shutil.disk_usage(ballast.parent).free - spare, 0))
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+
+
 def full_disk(pair: Pair, folder: Path, small: Path) -> None:
     service = Service(folder, model="none")
     service.data, ballast, ledger, outcomes = small / "data", small / "ballast", Ledger(), Counter[str]()
     service.start().client.sync("code", pair.bodies[0])
     try:
         for turn, spare in enumerate((0, 4096, 2**16, 2**20, 2**23, 0)):
-            ballast.write_bytes(b"x" * max(shutil.disk_usage(small).free - spare, 0))
+            fill(ballast, spare)
             for key, write in {
                 f"small{turn}": lambda key: service.client.remember("Small.", key=key),
                 f"large{turn}": lambda key: service.client.remember("Large " * 100_000, key=key),

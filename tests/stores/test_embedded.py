@@ -106,7 +106,7 @@ def test_a_shortened_log_is_noticed_without_its_note_too(store, tmp_path):
     (tmp_path / "record.revision").write_bytes(b"")
     with pytest.raises(DamagedLog, match="may be lost") as raised:
         store.load()
-    assert list(raised.value.sound.nodes) == ["s:a"]
+    assert [list(changes.new.nodes) for changes in raised.value.remains.changes] == [["s:a"]]
 
 
 def test_an_export_gives_the_rows_as_they_were_stored(store):

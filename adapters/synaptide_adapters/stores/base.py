@@ -1,5 +1,6 @@
 """The interface of a store. tests/stores/test_contract.py is its contract."""
 
+from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, NamedTuple, Protocol
 
@@ -41,12 +42,28 @@ class WriteConflict(Exception):
     """Another replica wrote first. Nothing was applied: catch up and plan again."""
 
 
-class DamagedLog(Damaged):
-    """The latest changes cannot be read, or may not all be there. `sound` is the record before them."""
+@dataclass
+class Remains:
+    """What can still be read of a damaged log."""
 
-    def __init__(self, message: str, sound: Record | None = None) -> None:
+    acknowledged: int | None
+    """The last revision that is known to have been written."""
+    base: Record = field(default_factory=Record)
+    """The sound rows of the record with which the log began."""
+    lost_kinds: list[type] = field(default_factory=list)
+    """The kinds of row of which `base` may lack some."""
+    changes: list[Changeset] = field(default_factory=list)
+    """The sound changesets in order. Their revisions have a gap where one is lost."""
+    damaged: list[bytes] = field(default_factory=list)
+    """The lines that are not as they were written."""
+
+
+class DamagedLog(Damaged):
+    """Some of the log cannot be read, or may not be there. Without `remains`, nothing can be rescued from it."""
+
+    def __init__(self, message: str, remains: Remains | None = None) -> None:
         super().__init__(message)
-        self.sound = sound
+        self.remains = remains
 
 
 class Store(Protocol):

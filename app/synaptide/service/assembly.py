@@ -1,13 +1,13 @@
 """Opens a brain: its folder, store, indexes and the state that features keep in memory."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import filelock
 
-from synaptide.admin.after_write import after_write, erasure_times
+from synaptide.admin.after_write import after_write
 from synaptide.admin.upgrading import upgrade_store
+from synaptide.admin.way_back import with_way_back
 from synaptide.briefs.conversations import Conversations
 from synaptide.briefs.review import KnownRivals
 from synaptide.code.live.folders import Folders
@@ -24,15 +24,12 @@ from synaptide.usage.beliefs.recent_briefs import RecentBriefs
 from synaptide.usage.cues.vectors import CueTexts
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.query_log import UnsavedQueries
-from synaptide_adapters.data_folder import backup_file, format_file
+from synaptide_adapters.data_folder import format_file
 from synaptide_adapters.data_folder.audit_file import AuditFile
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.own_backups import OwnBackups
-from synaptide_adapters.stores.base import DamagedLog
 from synaptide_adapters.stores.opening import open_store
 from synaptide_schema.errors import Conflict, Damaged, Unavailable
-
-_BEFORE_AN_ERASURE = "It is from before a permanent forget, so forget that again afterwards. "
 
 
 @contextmanager
@@ -41,7 +38,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
     with ExitStack() as stack:
         stack.enter_context(holding(folder))
         backups = OwnBackups(folder.path)
-        stack.enter_context(_naming_the_way_back(backups))
+        stack.enter_context(_naming_the_way_back(folder))
         indexer = Indexer(settings, folder.path)
         stack.callback(indexer.close)
         _check_has_its_record(folder, settings)
@@ -71,22 +68,11 @@ def _check_has_its_record(folder: DataFolder, settings: Settings) -> None:
 
 
 @contextmanager
-def _naming_the_way_back(backups: OwnBackups) -> Iterator[None]:
+def _naming_the_way_back(folder: DataFolder) -> Iterator[None]:
     try:
         yield
     except Damaged as damage:
-        newest, revision = backups.newest_sound() or (None, 0)
-        if isinstance(damage, DamagedLog) and (sound := damage.sound) and sound.revision > revision:
-            newest = backups.take(lambda: backup_file.write(sound, sound.revision), "rescued", keep=1)
-            way = _BEFORE_AN_ERASURE if set(backups.purged_so_far()) - set(erasure_times(sound)) else ""
-            way += f"What lies before the damage, up to revision {sound.revision}, was saved. To go on from there"
-        else:
-            way = "To go back to a backup"
-        without = "" if newest else " Without one, delete the data folder to start anew."
-        raise Damaged(
-            f"The brain is damaged, and was left as it is: {str(damage).rstrip('.')}. "
-            f"{way}, run `synaptide backup restore --force {shlex.quote(str(newest or 'YOUR_BACKUP'))}`.{without}"
-        ) from None
+        raise with_way_back(damage, folder.path) from None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import orjson
 
 from synaptide_adapters.stores.base import DamagedLog, Export
 from synaptide_adapters.stores.kuzu.row_lines import Header, Reader, line_of, sealed, unsealed, write_record
+from synaptide_adapters.stores.kuzu.salvage import salvage
 from synaptide_adapters.system import durable
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Record
@@ -50,7 +51,10 @@ class RowFile:
             if not self.path.exists():
                 raise Damaged(f"{self.path} is missing")
             with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
-                yield Reader(file)
+                try:
+                    yield Reader(file)
+                except Damaged as damage:
+                    raise DamagedLog(str(damage), salvage(self.path, self._acknowledged())) from None
 
     def header(self) -> Header:
         with self._reading() as reader:
@@ -70,7 +74,7 @@ class RowFile:
             for changes in reader.changes():
                 record.apply(changes)
             if fault := self._fault_after(reader):
-                raise DamagedLog(fault, record)
+                raise Damaged(fault)
             if self.path.stat().st_size > reader.position:  # A write that was cut short, and never acknowledged.
                 os.truncate(self.path, reader.position)
             self.generation, self.base = reader.header.generation, base

@@ -82,7 +82,7 @@ class Reader:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._shared: dict[str, str] = {}
+        self._decoder = RowDecoder()
         self.position = 0
         """Where the last sound line ends."""
         if not (said := self._next()):
@@ -118,7 +118,7 @@ class Reader:
         """The record as it was when the file was written."""
         record = Record(revision=self.revision)
         for tables in self._parts():
-            self._put(tables, record)
+            self._decoder.put(tables, record)
         return record
 
     def skip_to(self, position: int, revision: int) -> None:
@@ -127,10 +127,7 @@ class Reader:
     def changes(self, end: int | None = None) -> Iterator[Changeset]:
         """Up to `end`, all must be sound. Without one, they go on for as long as they are."""
         for said in self._changesets(end):
-            changes = Changeset(Record(revision=said["from"]), Record(revision=said["to"]))
-            self._put(said["old"], changes.old)
-            self._put(said["new"], changes.new)
-            yield changes
+            yield self._decoder.changeset(said)
 
     def plain_rows(self) -> list[dict[str, Any]]:
         """The rows after the last sound line, with the fields that they were stored with, whatever the format."""
@@ -147,7 +144,20 @@ class Reader:
             rows.update(texts(said["new"]))
         return [orjson.loads(text) for text in +rows]
 
-    def _put(self, tables: Tables, into: Record) -> None:
+
+class RowDecoder:
+    """Turns the JSON of one file's lines into rows."""
+
+    def __init__(self) -> None:
+        self._shared: dict[str, str] = {}
+
+    def changeset(self, said: dict[str, Any]) -> Changeset:
+        changes = Changeset(Record(revision=said["from"]), Record(revision=said["to"]))
+        self.put(said["old"], changes.old)
+        self.put(said["new"], changes.new)
+        return changes
+
+    def put(self, tables: Tables, into: Record) -> None:
         for name, stored in tables.items():
             kind: Any = codec.KINDS[name]
             columns = (self._column(kind, field, stored[field]) for field in kind._fields)
