@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from synaptide_adapters.extractors.files import read_file
 from synaptide_adapters.text.secrets import mask_secrets
 
 MASK = "[masked:credential]"
@@ -38,6 +39,9 @@ htpasswd -bc users bob §
 rabbitmqctl add_user bob §
 sqlplus scott/§@db
 unzip -P § a.zip
+ssh-keygen -t ed25519 -N § -f id
+net use Z: \\host\share /user:bob §
+ConvertTo-SecureString "§" -AsPlainText -Force
 CREATE USER bob IDENTIFIED BY '§';
 ALTER USER bob IDENTIFIED WITH mysql_native_password BY '§';
 CREATE ROLE bob WITH LOGIN PASSWORD '§';
@@ -95,11 +99,21 @@ jdbc:oracle:thin:scott/§@db:1521:shop
 db.corp:5432:shop:bob:§
 The password for staging is §.
 **Password:** §
+Log in with the password § as bob.
+The password of the staging database: §
+SET PASSWORD FOR 'bob'@'%' = '§';
+<Parameter value="§" name="password"/>
+SetEnv DB_PASSWORD §
+password: &shared §
+local password = [[§]]
+psk="§"
 """.strip().split("\n")
 CODE += [
     "env:\n  - name: DB_PASSWORD\n    value: §\n",
     'variable "db_password" {\n  type    = string\n  default = "§"\n}',
     'String password =\n    "§";',
+    'PASSWORD = (\n    "§"\n)',
+    "- value: §\n  name: DB_PASSWORD",
     "password: >-\n  §\n",
 ]
 
@@ -108,6 +122,8 @@ API_TOKEN: str = "§"
 SECRET_KEY_BASE=§
 stripeApiKey: '§',
 tokenForAdmin = "§"
+STRIPE_KEY=§
+curl -H "Authorization: §" https://db.corp
 gh-tool --token §
 curl -H "X-Api-Key: §" https://db.corp
 //registry.corp/:_authToken=§
@@ -119,6 +135,8 @@ Pass --password before the host, or --token when the service asks for one.
 The --password option is required, as is --api-key.
 usage: login [--password PASSWORD] [--token TOKEN] --password-file secrets/db2.txt
 mysql -u root -p shop
+Note that docker login -p is unsafe, and that sshpass -p exposes the password.
+We use htpasswd -b to add the users.
 mysql -p$MYSQL_PWD; mysql -p"${PASS}"; mysql -p<password>
 docker run --name mysql -p3306:3306 mysql:8 && mkdir -p build2
 docker run --name mongo -p 27017:27017 mongo
@@ -134,6 +152,7 @@ fields = ("password1", "password2")
 PASSWORD_FIELD = "password2"; token_url = "https://a.corp/v2/token"; TOKEN_ID = "a8Fk2Lq7Zp0x"
 tokenizer = "cl100kBase2"; bypass = "Qa9Ws28Ed3r"
 secretName: tls-2024
+cache_key = "Qa9Ws28Ed3r"; PUBLIC_KEY = "Qa9Ws28Ed3r"
 The password is hashed with argon2id, and the token is 32-byte.
 Reset the password in v2.3.1, see password #1234.
 A node is identified by `id`, and a commit is identified by sha256.
@@ -154,6 +173,24 @@ def test_a_password_is_masked_and_the_rest_stays(form):
 @pytest.mark.parametrize("form", COMMANDS)
 def test_a_password_of_plain_letters_is_masked_where_nothing_else_can_stand(form):
     assert mask_secrets(form.replace("§", "swordfish")).text == form.replace("§", MASK)
+
+
+@pytest.mark.parametrize(
+    "password", ["Qa9;Ws2,8Ed3r", "(Qa9Ws28Ed3r", "$Qa9Ws28Ed3r", "Qa9.Ws2#8E/d3r", "Qa9Ws28Ed3r=="]
+)
+def test_punctuation_in_a_setting_s_password_leaves_no_part_of_it(password):
+    assert mask_secrets(f"db.password={password}\ndb.user=bob").text == f"db.password={MASK}\ndb.user=bob"
+
+
+def test_a_phrase_in_a_command_s_environment_is_masked_whole():
+    assert (
+        mask_secrets('BORG_PASSPHRASE="correct horse battery" borg list').text == f'BORG_PASSPHRASE="{MASK}" borg list'
+    )
+
+
+def test_a_symbol_s_signature_keeps_no_password():
+    outline = read_file("db.py", b'def connect(password="Ab3$xY!1z"):\n    return password\n')
+    assert "Ab3" not in repr(outline)
 
 
 @pytest.mark.parametrize("form", KEYS)

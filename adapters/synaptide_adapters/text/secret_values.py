@@ -8,7 +8,8 @@ QUOTED = r"""\\?(?P<quote>["'`])(?P=quote){0,2}(?P<quoted>(?:(?!\\?(?P=quote))[^
 """A pattern for a string on one line. Its quotes may be tripled, or escaped as they are within JSON."""
 
 _PLACEHOLDER = re.compile(
-    r"""[\[<{*(].* | %\(.* | %[a-z_]*%? | [^{]*+\{.*\}.* | .*(?:\$[({]|\{\{|\*\*\*|\.\.\.).* | [x_-]+ | \W*
+    r"""\*.* | <.*> | \[.*\] | %\(.* | %[a-z_]*%? | [^{]*+\{.*\}.* | \$\(.*
+      | .*(?:\$\{|\$\(\w+[ )]|\{\{|\*\*\*|\.\.\.).* | [x_-]+ | \W*
       | (?:my|your|the|a|some|new|old|db|user)? [_-]? (?:pass|password|passwd|pwd?|secret|token) s?
       | your[_-].* | .*[_-]here | .*(?:example|change[_-]?me|placeholder|redacted).*
       | true | false | null | none | nil | undefined | yes | no
@@ -56,9 +57,11 @@ class Span(NamedTuple):
 
 def is_placeholder(value: str) -> bool:
     """Returns whether the value only stands for a secret, as `$PASSWORD`, `<token>` and `changeme` do."""
-    if _VARIABLE.fullmatch(value):
+    if _PLACEHOLDER.fullmatch(value):
+        return True
+    if _VARIABLE.fullmatch(value) or value.startswith(("[", "<", "{", "(")):
         return len(value) < _SHORTEST_KEY or not is_random(value)
-    return bool(_PLACEHOLDER.fullmatch(value))
+    return False
 
 
 def is_path_or_address(value: str) -> bool:

@@ -22,6 +22,7 @@ from synaptide_adapters.text.secret_values import (
 
 _KINDS_OF_KEY = "api access secret private account auth app client master license signing encryption shared".split()
 _AFTER_A_KIND_OF_KEY = "|".join(f"(?<={kind}key)|(?<={kind}[_ .-]key)" for kind in _KINDS_OF_KEY)
+_KNOWN_KIND_OF_KEY = re.compile(f"key(?:{_AFTER_A_KIND_OF_KEY})")
 _SECRET_WORDS = tuple(
     re.compile(word + r"(?P<rest>(?:\w|-(?=\w)){0,40}+)")
     for word in (
@@ -29,9 +30,10 @@ _SECRET_WORDS = tuple(
         r"pwd?",
         r"secret(?:[_.-]?key)?",
         r"token",
-        rf"key(?:{_AFTER_A_KIND_OF_KEY})",
+        rf"key(?:{_AFTER_A_KIND_OF_KEY}|(?<=_key)(?<!public_key)(?<!pub_key)(?=[ =:]{{1,3}}[\"']?\w{{8}}))",
         r"credentials?",
-        r"auth(?![a-z])",
+        r"auth(?:orization)?(?![a-z])",
+        r"psk",
     )
 )
 """Each has a pattern of its own, since a pattern that starts with fixed letters is found much faster."""
@@ -53,20 +55,24 @@ _TYPE = (
 _STRING = r"(?:[bru@ln]|u8|r#)?" + QUOTED
 _BARE = r"""(?P<bare>(?:(?!\\[n"]|&\w{1,30}=|</)[^\s"'`;,]){4,4000}+)"""
 _TEXT_OF_AN_ELEMENT = r"\s{0,60}+(?:<!\[cdata\[)?(?P<quoted>[^<\s\]]{1,4000}+)\s{0,60}+(?:</|\]\])"
+_REST_OF_A_LINE = r"""(?=[^\s;,]{0,100}[;,])(?P<bare>(?:(?![;,&]\w{1,30}=)[^\s"'`]){8,200}+)(?<![;,)])(?!\S)"""
+"""A value in a file of settings, where a comma or a semicolon does not end it."""
 _VALUE = f"(?:{_STRING}|{_BARE})"
 _ASSIGNMENTS = tuple(
     re.compile(_END_OF_NAME + form)
     for form in (
+        rf"(?P<sign>=){_REST_OF_A_LINE}",
         rf"{_GAP}(?P<sign>:=|=>|<-|\?=|\|\|=|:-|[:=])(?:\*\*)?{_GAP}{_VALUE}",
-        rf"{_TYPE}?{_GAP}(?P<sign>:?=)\s{{0,40}}+{_STRING}",
-        rf"(?: for [\w.@-]{{1,40}}(?: \w{{1,20}})?)? (?:is|was)(?: now)?:? {_VALUE}",
+        rf"{_TYPE}?{_GAP}(?P<sign>:?=)\s{{0,40}}+(?:\(\s{{0,40}}+)?{_STRING}",
+        rf" for [^\s=]{{1,100}} = {_STRING}",  # SQL's SET PASSWORD.
+        rf"(?: (?:for|of)(?: [\w.@-]{{1,40}}){{1,3}}?)?(?: is| was|:)(?: now)?:? {_VALUE}",
         # A Kubernetes variable, or a pair of attributes or elements in XML.
         rf"""(?:,|</\w{{1,20}}>|>)?\s{{1,60}}+\\?["']?(?:parameter)?value\\?["']?{_GAP}[:=]{_GAP}{_VALUE}""",
         rf""",\\?"value\\?":{_STRING}""",
         r"(?:</\w{1,20}>|>)\s{0,60}+<(?:value|string)>" + _TEXT_OF_AN_ELEMENT,
         r"""(?: [\w:]{1,20}="[^"\n]{0,60}"){0,3}>""" + _TEXT_OF_AN_ELEMENT,
-        # YAML's block of text, and the default of a Terraform variable.
-        rf": [|>]-?\r?\n{_GAP}{_BARE}",
+        # YAML's block of text or anchor, and the default of a Terraform variable.
+        rf":(?: [|>]-?\r?\n| [&!][\w!]{{1,40}} ){_GAP}{_VALUE}",
         rf" \{{[^{{}}]{{0,200}}?\bdefault{_GAP}={_GAP}{_STRING}",
     )
 )
@@ -78,14 +84,17 @@ _HINTS = tuple(
         rf"\s{{0,40}}+(?:\(|,|===?|!==?|\.equals\(| to )\s{{0,40}}+(?:default ?[=:] ?)?(?:{_CALL})?{_STRING}",
         rf"\)?{_GAP}(?:\|\||\?\?|\?:|or|\.unwrap_or\(|\.unwrap_or_else\(\|_\||\.orelse\(|\) ?\{{){_GAP}{_STRING}",
         rf"{_TYPE}?{_GAP}(?::?=|:){_GAP}(?:{_CALL}){{1,2}}{_STRING}",
+        rf":\r?\n{_GAP}{_VALUE}",
+        r" ?= ?\[\[(?P<quoted>[^\s\]]{1,200}+)\]\]",  # Lua.
         rf"(?:[ \t]{{1,40}}+(?:to |\| )?|\{{)(?:-string |-asplaintext )?{_VALUE}",
     )
 )
 """Setters, `define(name, value)`, defaults, comparisons and a mere space, where the value is often something else."""
-_DIRECTIVE = re.compile(r"\s*(?:#\s*define |ENV |ARG |setenv |setx |set -\w+ |machine .*)?[\w.-]*")
+_DIRECTIVE = re.compile(r"\s*(?:#\s*define |ENV |ARG |[sS]et[eE]nv |setx |set\(|set \$|set -\w+ |machine .*)?[\w.-]*")
 """What precedes the name in a line such as `ENV DB_PASSWORD value`, where a space does assign."""
 _USUAL_LINE_CHARS = 200
 
+_PASSWORD_IN_PROSE = re.compile(r"\b(?:the|with|and) password$")
 _LONG_VALUE = re.compile(r"""[^\s"'`;,&<]{200,4000}+""")
 _EXPRESSION = re.compile(r"[&*!@$:+-]*[A-Za-z_]\w*[?!]?(?:[(\[{<]|\.[A-Za-z_(]|->|::)|[(\[{/\\#=]")
 _IDENTIFIER = re.compile(r"[&*!_]*(?:[A-Z]{0,5}[a-z]{2,}\d{0,2}_?|[A-Z]{2,}\d{0,2}_?){1,8}+")
@@ -118,7 +127,12 @@ def _ends_a_word(text: str, name: re.Match[str]) -> bool:
 
 
 def _values_of(text: str, lowered: str, name: re.Match[str]) -> Iterator[Span]:
-    is_exact = bool(_SAME_SECRET.fullmatch(name["rest"])) and not name[0].startswith(("auth", "credential"))
+    if name[0].startswith("key") and not _KNOWN_KIND_OF_KEY.match(lowered, name.start()):
+        if not text[name.start() : name.end()].isupper():  # `STRIPE_KEY` is a setting, and `cache_key` a variable.
+            return
+        is_exact = False
+    else:
+        is_exact = bool(_SAME_SECRET.fullmatch(name["rest"])) and not name[0].startswith(("auth", "credential"))
     for form in (*_ASSIGNMENTS, *_HINTS):
         found = form.match(lowered, name.end())
         if not found:
@@ -171,6 +185,8 @@ def _is_secret_by_hint(text: str, name: re.Match[str], found: re.Match[str], val
         return False
     if found.groupdict().get("quoted"):
         return True
+    if _PASSWORD_IN_PROSE.search(text, max(name.start() - len(" with "), 0), name.end()):
+        return value[0].isalpha()
     ends_the_line = text[found.end() : found.end() + 1] in ("", "\n", "\r", ";")
     before = text[max(name.start() - _USUAL_LINE_CHARS, 0) : name.start()]
     return ends_the_line and bool(_DIRECTIVE.fullmatch(before.rpartition("\n")[2]))
@@ -184,4 +200,7 @@ def _is_password_of_plain_words(text: str, name: re.Match[str], found: re.Match[
         return False
     if names_a_secret(value) or _SETTING_OF_A_FIELD.fullmatch(value) or describes_a_secret(value):
         return False
-    return bool(_PLAIN_WORDS.fullmatch(value)) and not is_placeholder(value) and not is_path_or_address(value)
+    if is_placeholder(value) or is_path_or_address(value):
+        return False
+    is_a_phrase = " " in value and "$" not in value and _is_environment_variable(text, name, found)
+    return is_a_phrase or bool(_PLAIN_WORDS.fullmatch(value))

@@ -18,6 +18,10 @@ _LONGEST_COMMAND = 300
 """How far before an option the name of its program is looked for."""
 _ARGUMENT = rf"""(?:{QUOTED}|(?P<bare>(?![-=])(?:(?!\\[n"])[^\s"'`;|<>]){{1,4000}}+))"""
 _SPACE = r"(?:[ \t]|\\\r?\n){1,40}+"
+_SMALL_WORDS = (
+    "is|are|was|and|or|but|to|for|in|on|of|with|as|at|by|if|so|when|the|an|it|can|will|does|not|must|should"
+    "|only|also|now|here|instead|because|which|that|works|fails"
+)
 
 
 class _Option(NamedTuple):
@@ -45,11 +49,12 @@ _OPTIONS = (
     _option(r"(?:redis|valkey|keydb)-(?:cli|benchmark)", f"-a{_SPACE}"),
     _option(r"sqlcmd|bcp|[io]sql|mosquitto_[ps]ub|ipmitool|(?:un)?zip", f"-P{_ANY_SEPARATOR}"),
     _option(r"ldap[a-z]{3,8}|security add-[a-z]{7,8}-password", f"-w{_SPACE}"),
+    _option("ssh-keygen", f"-[NP]{_SPACE}"),
     _option(r"openssl (?:enc|aes[\w-]{0,12})", f"-k{_SPACE}"),
     _option(r"curl|https?|xh|lftp", rf"(?:-[a-zA-Z]{{0,5}}[uUa]|--(?:proxy-)?user|--auth){_ANY_SEPARATOR}{_USER}:"),
     _option(r"smbclient|rpcclient", f"(?:-U|--user){_ANY_SEPARATOR}{_USER}%"),
 )
-_ANY_OF_THESE_OPTIONS = re.compile(r"-(?<=\s-)(?:[pPawkUu]|[a-zA-Z]{1,5}u\b|-(?:proxy-)?user|-auth)")
+_ANY_OF_THESE_OPTIONS = re.compile(r"-(?<=\s-)(?:[pPawkUuN]|[a-zA-Z]{1,5}u\b|-(?:proxy-)?user|-auth)")
 _END_OF_A_COMMAND = re.compile(r"\s[|&]|; |(?<![\\\r])\r?\n")
 _NAMED_OPTION = re.compile(
     r"-(?<![\w-]-)-?+(?!no-|ask-|prompt-|use-|with-|skip-|reset-|show-)(?:[a-z]{1,20}[-.]){0,3}"
@@ -62,9 +67,11 @@ _NAME_OF_AN_OPTION = re.compile(r"-(?<![\w-]-)(?=[\w.-]{0,60}?(?:pass|pwd|token|
 _BY_POSITION = (
     re.compile(rf"sshpass(?: -v)? -p{_ANY_SEPARATOR}{_ARGUMENT}"),
     re.compile(rf"pass:(?<=\spass:){_ARGUMENT}"),  # OpenSSL's -passin and -passout.
-    re.compile(rf"htpasswd -[a-zA-Z]{{0,4}}b[a-zA-Z]{{0,4}}(?: [^\s|>]{{1,200}}){{1,4}} {_ARGUMENT}"),
+    re.compile(rf"htpasswd -(?=\w{{0,4}}b)\w{{1,9}}(?: (?!(?:{_SMALL_WORDS}) )[^\s|>]{{1,200}}){{1,3}} {_ARGUMENT}"),
     re.compile(rf"rabbitmqctl (?:add_user|change_password) \S{{1,100}} {_ARGUMENT}"),
     re.compile(rf"mysqladmin [^\n|;]{{0,200}}? password {_ARGUMENT}"),
+    re.compile(rf"net use [^\n]{{0,200}}? /user:\S{{1,100}} (?!/){_ARGUMENT}"),
+    re.compile(rf"ConvertTo-SecureString (?:-String |-AsPlainText )?(?=[\"']){_ARGUMENT}"),
     re.compile(rf"sqlplus (?:-\w )?\w{{1,100}}/(?:{QUOTED}|(?P<bare>[^\s@\"'`]{{1,200}}))"),
     re.compile(
         r"""(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) ["']?(?:\w{1,32}:)?(?P<bare>[^\s"'|]{1,200}+)["']? ?\|"""
@@ -73,6 +80,8 @@ _BY_POSITION = (
 )
 _PORTS = re.compile(r"[\d.]+(?::\d+){1,2}(?:/\w+)?")
 _NAME_IN_A_USAGE_LINE = re.compile(r"[A-Z_]+|\w|(?:string|str|text|value|arg|argument|option|flag|parameter|switch)s?")
+_PROSE = re.compile(rf" (?:(?:{_SMALL_WORDS})(?![^\s.,])|[a-z]+ (?:the|an?|its?|your|that|about) )")
+"""The start of a sentence's next words, as in "sshpass -p is unsafe" and "sshpass -p shows the password"."""
 _NEXT_OPTION_OR_END = re.compile(r"[ \t]{0,8}(?:$|[\n`|;&\\]|-)")
 _EARLIER_OPTION = re.compile(r"\s--?[a-zA-Z][\w-]*[= ][^\s-]\S*\s+$")
 
@@ -139,6 +148,8 @@ def _argument_of(found: re.Match[str]) -> Span:
 def _unless_a_stand_in(text: str, span: Span) -> Iterator[Span]:
     value = text[span.start : span.end]
     if is_placeholder(value) or is_path_or_address(value) or describes_a_secret(value):
+        return
+    if _PROSE.match(text, span.start - 1):
         return
     if not _PORTS.fullmatch(value) and not _NAME_IN_A_USAGE_LINE.fullmatch(value):
         yield span

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from synaptide_adapters.text.secret_values import (
     QUOTED,
     Span,
+    could_be_key,
     could_be_password,
     is_random,
     looks_generated,
@@ -14,6 +15,11 @@ from synaptide_adapters.text.secret_values import (
 
 _AUTHORIZATION = tuple(
     re.compile(scheme + r" {1,8}([A-Za-z0-9_+/.~-]{16,4000}={0,2})") for scheme in ("Bearer", "Basic", "bearer")
+)
+_SHORT_AUTHORIZATION = re.compile(r"""Authorization["']?[:,] ?["']?(?:Bearer|Basic|[Tt]oken) ([^\s"'`]{8,4000}+)""")
+_VALUE_BEFORE_ITS_NAME = re.compile(
+    r"""value(?:: |=)["']?(?P<value>[^\s"']{1,200}+)["']?\s{1,60}+(?:name|key)(?:: |=)["']?[\w.-]{0,60}"""
+    r"""(?:pass|password|secret|token|api_?key)(?![\w.-])"""
 )
 _URL = re.compile(r"""://[^\s/:@"'`]{0,200}+:(?P<value>[^\s/"'`]{1,200})@[\w\[$({<%]""")
 _GO_DATA_SOURCE = re.compile(r"@(?:tcp|unix)\(")
@@ -38,6 +44,7 @@ _CALLS_THAT_LOG_IN = tuple(
         r"credentials?(?:\.\w{1,10})?\(",
         r"mysqli\(",
         r"pdo\(",
+        r"sequelize\(",
     )
 )
 _STRING_ARGUMENT = re.compile(r"(?:^|,)\s{0,8}" + QUOTED)
@@ -47,6 +54,7 @@ def spans_in_logins(text: str, lowered: str) -> Iterator[Span]:
     """Yields the secrets that no name announces. `lowered` is the same text in small letters."""
     yield from _in_headers(text)
     yield from _in_addresses(text)
+    yield from _before_their_names(text, lowered)
     yield from _in_calls(text, lowered)
     yield from _in_database_logins(text, lowered)
 
@@ -68,10 +76,21 @@ def _in_database_logins(text: str, lowered: str) -> Iterator[Span]:
 
 
 def _in_headers(text: str) -> Iterator[Span]:
+    for found in _SHORT_AUTHORIZATION.finditer(text):
+        if could_be_key(found[1]):
+            yield Span(*found.span(1), "authorization")
     for pattern in _AUTHORIZATION:
         for found in pattern.finditer(text):
             if is_random(found[1]):
                 yield Span(*found.span(1), "authorization")
+
+
+def _before_their_names(text: str, lowered: str) -> Iterator[Span]:
+    """A pair of attributes in XML, or of keys in YAML, may come in either order."""
+    for found in _VALUE_BEFORE_ITS_NAME.finditer(lowered):
+        start, end = found.span("value")
+        if could_be_password(text[start:end]):
+            yield Span(start, end)
 
 
 def _in_addresses(text: str) -> Iterator[Span]:
