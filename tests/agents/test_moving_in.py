@@ -69,6 +69,50 @@ def test_transcripts_and_memory_move_in_once_and_a_dry_run_stores_nothing(projec
     assert again["tasks"] == again["facts"] == []
 
 
+def test_subagents_code_mode_and_half_an_emoji_lose_nothing(project, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "claude"))
+    monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
+    claude = tmp_path / "claude/projects" / claude_slug(project.top)
+    prompt, *work, reply = claudes_transcript(project.top)
+
+    def said(line, text, seconds_ago):
+        return line | {"message": {"content": text}, "timestamp": iso(now() - seconds_ago)}
+
+    write_lines(
+        claude / "c1.jsonl",
+        [
+            said(prompt, "Round refunds to whole cents \ud83d", 90),
+            said(reply, "A subagent did it.", 30),
+            said(prompt, "Explain the layout of the cart module", 20),
+            said(reply, "It has one function.", 10),
+        ],
+    )
+    delegated = [said(prompt, "Go and edit the billing module", 70), *work, reply]
+    write_lines(claude / "c1/subagents/agent-a1.jsonl", [line | {"isSidechain": True} for line in delegated])
+
+    def completed(**item):
+        return {"type": "event_msg", "payload": {"type": "item_completed", "item": {"id": "exec-1", **item}}}
+
+    write_lines(
+        tmp_path / "codex/sessions/2026/rollout-1.jsonl",
+        [
+            *list(codex_transcript(project.top))[:3],
+            completed(type="FileChange", status="completed", changes={str(project.top / "src/cart.py"): {}}),
+            completed(type="FileChange", status="failed", changes={str(project.top / "README.md"): {}}),
+            completed(type="CommandExecution", command=["/bin/bash", "-lc", "pytest tests"], exit_code=1),
+            completed(type="CommandExecution", command=["/bin/bash", "-lc", "python -m pytest tests"], exit_code=0),
+        ],
+    )
+    project.run("init", "--agent", "claude")
+    assert project.json("move-in")["warnings"] == []
+    tasks = project.json("journal")["tasks"]
+    assert {task["asked"]: (task["changed"], task["summary"], len(task["fixes"])) for task in tasks} == {
+        "Round refunds to whole cents �": (["src/billing.py"], "A subagent did it.", 1),
+        "Explain the layout of the cart module": ([], "It has one function.", 0),
+        "Empty the cart of shop after checkout": (["src/cart.py"], "", 1),
+    }
+
+
 @pytest.mark.parametrize(
     ("text", "status"),
     [
