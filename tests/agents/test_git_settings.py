@@ -1,6 +1,7 @@
 """Git is understood however its user has set it up."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -32,7 +33,9 @@ interHunkContext = 9
 [i18n]
 logOutputEncoding = UTF-16
 """
-NAMES = ["src/größe.py", "src/价格 表.py", 'src/say "hi".py', "src/back\\slash.py", "plan b/two b/x.py"]
+NAMES = ["src/größe.py", "src/价格 表.py", "plan b/two b/x.py"]
+if sys.platform != "win32":
+    NAMES += ['src/say "hi".py', "src/back\\slash.py"]
 
 
 def sign_the_last_commit(project):

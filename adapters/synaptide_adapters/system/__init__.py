@@ -1,1 +1,1 @@
-"""The operating system: durable writes, and giving memory back."""
+"""The operating system: durable writes, pipes, and giving memory back."""

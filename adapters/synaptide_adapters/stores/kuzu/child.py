@@ -6,6 +6,8 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import psutil
@@ -17,6 +19,12 @@ from synaptide_schema.errors import QueryFailed
 _WORKER = "synaptide_adapters.stores.kuzu.worker"
 _WATCH_SECONDS = 0.05
 _GRACE_SECONDS = 1
+_CHECK_SECONDS = 1.0
+_STALLED_CHECKS = 60
+"""A call fails once its worker has used no processor time during this many checks in a row."""
+_MOST_CHECKS = 3600
+"""A call that keeps its worker busy fails after this many. Rebuilding a large brain takes minutes."""
+_LEAST_WORK_SECONDS = 0.1
 _STOPPED = "The query was stopped."
 
 
@@ -39,12 +47,28 @@ class Child:
 
     def memory(self) -> int:
         try:
-            return psutil.Process(self._process.pid).memory_info().rss
+            return sum(process.memory_info().rss for process in self._processes())
         except psutil.Error:
             return 0
 
+    def _processor_seconds(self) -> float:
+        try:
+            times = [process.cpu_times() for process in self._processes()]
+        except psutil.Error:
+            return 0
+        return sum(each.user + each.system for each in times)
+
+    def _processes(self) -> list[psutil.Process]:
+        """In a virtual environment on Windows, the process that we started only launches the worker."""
+        started = psutil.Process(self._process.pid)
+        return [started, *started.children()] if sys.platform == "win32" else [started]
+
     def call(self, name: str, *arguments: Any) -> Any:
-        """Raises RuntimeError when the engine fails, after which this child must be ended."""
+        """Raises RuntimeError when the engine fails or hangs, after which this child must be ended."""
+        with _watched(self._watch_call):
+            return self._exchange(name, *arguments)
+
+    def _exchange(self, name: str, *arguments: Any) -> Any:
         assert self._process.stdin and self._process.stdout
         try:
             # In one piece: after each write this thread must win the interpreter back from the one that is indexing.
@@ -53,29 +77,41 @@ class Child:
             result, error = pickle.load(self._process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
-            raise ChildDied(f"the engine's process ended with status {self._process.returncode}") from None
+            ending = self._overrun or f"the engine's process ended with status {self._process.returncode}"
+            raise ChildDied(ending) from None
         if error:
             raise error
         return result
 
     def query(self, query: Query, write: bool = False) -> Rows:
         """Run a caller's query, killing the child if it overruns: the engine's own timeout misses some."""
-        done, abandoned = threading.Event(), query.abandoned or threading.Event()
+        abandoned = query.abandoned or threading.Event()
         if abandoned.is_set():
             raise QueryFailed(_STOPPED)
-        watchdog = threading.Thread(target=self._watch, args=(done, abandoned), daemon=True)
-        watchdog.start()
         try:
-            rows: Rows = self.call("query", query._replace(abandoned=None), write)
+            with _watched(partial(self._watch_query, abandoned)):
+                rows: Rows = self._exchange("query", query._replace(abandoned=None), write)
         except RuntimeError:
             self.close()
             raise QueryFailed(self._overrun or "The query crashed the engine. Write it another way.") from None
-        finally:
-            done.set()
-            watchdog.join()
         return rows
 
-    def _watch(self, done: threading.Event, abandoned: threading.Event) -> None:
+    def _watch_call(self, done: threading.Event) -> None:
+        """It counts checks and not seconds, so that a computer which has slept is not taken for a worker that hangs."""
+        used, idle_checks = 0.0, 0
+        for _ in range(_MOST_CHECKS):
+            if done.wait(_CHECK_SECONDS):
+                return
+            used_now = self._processor_seconds()
+            idle_checks += 1
+            if used_now > used + _LEAST_WORK_SECONDS:
+                used, idle_checks = used_now, 0
+            if idle_checks >= _STALLED_CHECKS:
+                break
+        self._overrun = "the engine's process did not answer, and was ended"
+        self._process.kill()
+
+    def _watch_query(self, abandoned: threading.Event, done: threading.Event) -> None:
         deadline = time.monotonic() + limits.CYPHER_SECONDS + _GRACE_SECONDS
         ceiling = self.memory() + limits.CYPHER_MEMORY_BYTES
         while not done.wait(_WATCH_SECONDS):
@@ -97,3 +133,16 @@ class Child:
             assert pipe
             with contextlib.suppress(OSError):
                 pipe.close()
+
+
+@contextlib.contextmanager
+def _watched(watch: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Runs `watch` in a thread beside the block, with an event that is set when the block ends."""
+    done = threading.Event()
+    watchdog = threading.Thread(target=watch, args=(done,), daemon=True)
+    watchdog.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watchdog.join()

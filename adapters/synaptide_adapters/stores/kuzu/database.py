@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, cast
 from synaptide_adapters.stores import layout
 from synaptide_adapters.stores.cipher import Cipher, new_key
 from synaptide_adapters.stores.kuzu.engine import engine_name
+from synaptide_adapters.stores.kuzu.native_path import native_path
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Row
@@ -35,8 +36,9 @@ _THREADS = 2
 
 class Database:
     def __init__(self, path: Path) -> None:
+        spelled = cast(str, native_path(path))  # The engine takes bytes too.
         self._database = kuzu.Database(
-            path, auto_checkpoint=False, max_db_size=_ADDRESS_SPACE, max_num_threads=_THREADS
+            spelled, auto_checkpoint=False, max_db_size=_ADDRESS_SPACE, max_num_threads=_THREADS
         )
         self.connection = kuzu.Connection(self._database)
         self._cipher = Cipher(new_key())  # No entry comes here, so none is ever encrypted with it.

@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu.answers import answer
@@ -20,6 +20,7 @@ from synaptide_adapters.stores.kuzu.database import Database
 from synaptide_adapters.stores.kuzu.graph_files import GraphFiles
 from synaptide_adapters.stores.kuzu.row_file import Position
 from synaptide_adapters.stores.kuzu.row_lines import Reader, write_record
+from synaptide_adapters.system.pipes import take_standard_input
 from synaptide_schema import limits
 from synaptide_schema.errors import SynaptideError
 from synaptide_schema.record import Changeset, Record
@@ -90,11 +91,11 @@ class Worker:
             faulthandler.cancel_dump_traceback_later()
 
 
-def _receive(calls: "queue.SimpleQueue[tuple[str, tuple[Any, ...]]]") -> None:
+def _receive(pipe: BinaryIO, calls: "queue.SimpleQueue[tuple[str, tuple[Any, ...]]]") -> None:
     """The pipe closes when the parent ends, however it ends. Leave at once: the log makes that safe."""
     try:
         while True:
-            calls.put(pickle.load(sys.stdin.buffer))
+            calls.put(pickle.load(pipe))
     finally:
         os._exit(0)
 
@@ -105,9 +106,10 @@ def main() -> None:
         signal.signal(name, signal.SIG_IGN)
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    importlib.import_module("numpy")  # On Windows, loading it can deadlock once another thread reads from a pipe.
     worker = Worker()
     calls: queue.SimpleQueue[tuple[str, tuple[Any, ...]]] = queue.SimpleQueue()
-    threading.Thread(target=_receive, args=(calls,), daemon=True).start()
+    threading.Thread(target=_receive, args=(take_standard_input(), calls), daemon=True).start()
     while True:
         try:
             call = calls.get(timeout=_IDLE_SECONDS)

@@ -1,5 +1,6 @@
 """How an agent's settings name this installation."""
 
+import re
 import shlex
 import shutil
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 from synaptide_adapters.git import commands as git
 
 NAME = "synaptide"
+_NEEDS_NO_QUOTES = re.compile(r"[\w.:~+-]*")
 
 
 def own_program() -> list[str]:
@@ -36,7 +38,15 @@ def program_for(path: Path) -> list[str]:
 
 
 def command_line(words: list[str]) -> str:
-    """Without any operator, so that every shell reads it alike."""
-    if sys.platform == "win32":
-        return " ".join(f'"{word}"' if " " in word else word for word in words)
-    return shlex.join(words)
+    """Returns the command without any operator, so that every shell reads it alike."""
+    return " ".join(map(windows_word, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def windows_word(word: str) -> str:
+    """Returns a path or an argument in a form that cmd, PowerShell and Git Bash all read as one word.
+
+    PowerShell takes a line that begins with a quotation mark for a text, and does not run it. So only the folder names
+    that need it are quoted, as in `C:/"Program Files"/Python/python.exe`.
+    """
+    names = word.split("/")
+    return "/".join(name if _NEEDS_NO_QUOTES.fullmatch(name) else f'"{name}"' for name in names)
