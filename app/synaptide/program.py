@@ -1,6 +1,5 @@
 """The whole `synaptide` command: the command line, and the three commands that start another way in."""
 
-import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,8 @@ from synaptide.cli import output
 from synaptide.cli.main import app
 from synaptide.cli.options import DataOption, TokenOption, UrlOption
 from synaptide.local import service_process
+from synaptide_adapters.data_folder.folder import DataFolder
+from synaptide_adapters.system.pipes import write_utf_8_to_pipes
 from synaptide_schema.errors import Conflict, Damaged, SynaptideError
 
 launchers = typer.Typer()
@@ -41,6 +42,8 @@ def serve(
     # Started by a client, it takes any port, has only the roots that clients add, and goes when it is not needed.
     defaults = {"port": 0, "idle_seconds": _IDLE_SECONDS} if background else {"roots": [Path.cwd()]}
     unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
+    if not background:  # The client that starts one in the background has done this, and a later `stop` must hold.
+        service_process.allow_start(DataFolder(settings.data))
     try:
         starting.serve(settings.model_copy(update=unset))
     except (Conflict, Damaged) as error:
@@ -76,8 +79,7 @@ def hook(
 
 def run() -> None:
     """Turns errors into a line and an exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A Windows pipe may not be able to spell every name.
+    write_utf_8_to_pipes()
     try:
         app(prog_name="synaptide")
     except (SynaptideError, OSError, UnicodeError) as error:

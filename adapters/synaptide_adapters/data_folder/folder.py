@@ -30,6 +30,7 @@ class DataFolder:
         self.lock = self.path / "service.lock"
         self.log = self.path / "service.log"
         self.stop_request = self.path / "stop"
+        """An empty file, which asks the service to stop. It stays until the service is started on purpose again."""
         self._announcement = self.path / "service.json"
         self._port = self.path / "service.port"
         self._roots = self.path / "roots"

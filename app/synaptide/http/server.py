@@ -55,7 +55,6 @@ def run(brain: Brain, settings: Settings) -> None:
         for name in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it is done.
             signal.signal(name, stop)
         url = _url(listener)
-        brain.folder.stop_request.unlink(missing_ok=True)
         announce(brain)
         log.info("Serving %s at %s", brain.folder.path, url)
         own = [jobs.Job(job.__name__, 0.2, job, needs_every_source=False) for job in (stop_if_asked, announce)]

@@ -108,6 +108,10 @@ class Checkout:
         with self.working("Starting the service"):
             _ = self._client.url
 
+    def heed_stop(self) -> None:
+        """From now on, this checkout does not start a service that the user has stopped."""
+        self._client._connection.heeds_stop = True
+
     def close(self) -> None:
         self._client.close()
 

@@ -49,6 +49,8 @@ class Connection:
             raise Invalid("The token holds characters that no token has. Copy it again.")
         self._timeout = timeout
         self.asker: Asker | None = None
+        self.heeds_stop = False
+        """Whether a service that the user has stopped is left stopped, and not started again."""
 
     @functools.cached_property
     def _http(self) -> httpx.Client:
@@ -67,7 +69,7 @@ class Connection:
     def url(self) -> str:
         if not self._url:
             assert self.folder
-            self._url = service_process.ensure(self.folder)
+            self._url = service_process.ensure(self.folder, self.heeds_stop)
         return self._url.rstrip("/")
 
     def get(self, route: str, **parameters: Any) -> Any:

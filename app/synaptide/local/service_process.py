@@ -1,5 +1,6 @@
 """Finds, starts and stops the service of a data folder. It imports little, so that clients start at once."""
 
+import contextlib
 import os
 import socket
 import subprocess
@@ -38,20 +39,26 @@ def running(folder: DataFolder) -> Announcement | None:
     return announced if announced.instance.encode() in reply else None
 
 
-def ensure(folder: DataFolder) -> str:
-    """The URL of the folder's service, started or upgraded if need be."""
+def ensure(folder: DataFolder, heeds_stop: bool = False) -> str:
+    """Returns the URL of the folder's service, which is started or upgraded if need be.
+
+    Work that nobody waits for `heeds_stop`: it raises `Unavailable` rather than undo the user's `synaptide stop`.
+    """
     if service := running(folder):
         if _numbers(service.version) >= _numbers(__version__):
             return service.url
         stop(folder)
+        allow_start(folder)
     deadline = time.monotonic() + _START_SECONDS
     process = None
     while not (service := running(folder)):
         if time.monotonic() > deadline:
             raise Unavailable(f"The service did not start within {_START_SECONDS} seconds. See {folder.log}.")
+        if heeds_stop and folder.stop_request.exists():
+            raise Unavailable("The service was stopped. The next command starts it again.")
         if not process or process.poll() == FOLDER_IN_USE:
             # One that holds the folder is starting, and will answer, or stopping, and will make room.
-            process = None if _is_held(folder) else start(folder)
+            process = None if _is_held(folder) else start(folder, heeds_stop)
         elif process.poll() == DAMAGED:
             raise Damaged(_last_words(folder))
         elif process.poll() is not None:
@@ -74,13 +81,21 @@ def _is_held(folder: DataFolder) -> bool:
         return False
 
 
-def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
+def allow_start(folder: DataFolder) -> None:
+    """Withdraws the request that `stop` left, which would end the next service as soon as it is up."""
+    with contextlib.suppress(OSError):  # There is none, or the folder is unusable, which starting the service reports.
+        folder.stop_request.unlink()
+
+
+def start(folder: DataFolder, heeds_stop: bool = False) -> "subprocess.Popen[bytes]":
     """Start the service apart from this process, without waiting for it."""
     from synaptide_adapters.data_folder import format_file
 
     try:
         format_file.check(folder.path)  # A newer version's folder gets not even a log.
         folder.create()
+        if not heeds_stop:
+            allow_start(folder)
         is_long = folder.log.exists() and folder.log.stat().st_size > _LONGEST_LOG
         with folder.log.open("wb" if is_long else "ab") as log:
             return spawn(["serve", "--data", str(folder.path), "--background"], str(folder.path), log)
@@ -90,7 +105,7 @@ def start(folder: DataFolder) -> "subprocess.Popen[bytes]":
 
 def start_refresh(top: str) -> None:
     """In the background, into the brain that `init` chose there."""
-    spawn(["refresh"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
+    spawn(["refresh", "--background"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
 
 
 def spawn(
@@ -111,6 +126,8 @@ def spawn(
 
 def stop(folder: DataFolder) -> bool:
     """Ask the service to stop, and wait until it has let go of the folder. False if none was running."""
+    if folder.lock.exists():  # Also if none runs, since a refresh in the background may be about to start one.
+        folder.stop_request.touch()
     if not (_is_held(folder) or running(folder)):
         return False
     deadline, asked = time.monotonic() + _STOP_SECONDS, None
@@ -119,11 +136,10 @@ def stop(folder: DataFolder) -> bool:
             raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.")
         if asked and service not in (None, asked):  # Another client has started the next one already.
             return True
-        if not asked:  # One that is still starting clears the request, so it is made until one that answers has it.
+        if not asked:  # A client that starts one withdraws the request, so it is made until one that answers has it.
             folder.stop_request.touch()
             asked = service
         time.sleep(_POLL_SECONDS)
-    folder.stop_request.unlink(missing_ok=True)
     folder.withdraw()
     return True
 
