@@ -5,6 +5,7 @@ import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import MCPError
 
 from service import PROGRAM, chain
 from synaptide_adapters.data_folder.folder import DataFolder
@@ -65,6 +66,16 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
             ]:
                 result = await one.call_tool(name, arguments)
                 assert result.is_error and cause in result.content[0].text
+
+    anyio.run(session)
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(connect):
+    async def session():
+        async with connect() as client:
+            with pytest.raises(MCPError, match="no tool 'guess'") as refusal:
+                await client.call_tool("guess", {})
+            assert refusal.value.error.code == -32602
 
     anyio.run(session)
 

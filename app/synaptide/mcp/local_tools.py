@@ -9,7 +9,7 @@ from synaptide.mcp.arguments import Fields
 from synaptide.mcp.tools import Place, listing, tool_named
 from synaptide_adapters.agents.whereabouts import folder_of_call
 from synaptide_adapters.git.workspace import Workspace
-from synaptide_schema.errors import Invalid, NotAllowed, SynaptideError
+from synaptide_schema.errors import NotAllowed, SynaptideError
 
 if TYPE_CHECKING:
     from synaptide.local.checkout import Checkout
@@ -29,13 +29,16 @@ class LocalTools:
         with contextlib.suppress(SynaptideError, OSError):  # The first call meets it again, and can tell the agent.
             self._checkout(folder)
 
-    def call(self, folder: str, name: str, arguments: object) -> Fields:
+    def call(self, folder: str, name: str, arguments: Fields, cancelled: threading.Event) -> Fields:
+        """Runs a tool, unless the call is cancelled while the service starts."""
+        tool = tool_named(name)
         try:
-            if not isinstance(arguments, dict):
-                raise Invalid("`arguments` must be a JSON object.")
-            tool, started_in = tool_named(name), Workspace.around(folder)
+            started_in = Workspace.around(folder)
             checkout = self._checkout((started_in and folder_of_call(started_in, name, arguments)) or folder)
-            texts, failed = tool.render(_run(checkout, name, tool.request(arguments, _place(checkout)))), False
+            fields = tool.request(arguments, _place(checkout))
+            if cancelled.is_set():
+                return {}
+            texts, failed = tool.render(_run(checkout, name, fields)), False
         except (SynaptideError, OSError) as error:
             texts, failed = [str(error)], True
         return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}

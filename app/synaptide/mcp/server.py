@@ -5,8 +5,10 @@ from typing import Any
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
+from mcp.shared.exceptions import MCPError
 
 from synaptide.mcp.arguments import Fields
+from synaptide.mcp.protocol import ProtocolError
 from synaptide.mcp.tools import listing, tool_named
 from synaptide_schema import __version__
 from synaptide_schema.advice import ADVICE
@@ -24,6 +26,8 @@ def make_server(call: Call) -> Server[Any]:
         try:
             tool = tool_named(asked.name)
             texts, failed = tool.render(await call(context, asked.name, asked.arguments or {})), False
+        except ProtocolError as error:
+            raise MCPError(error.code, str(error)) from None
         except (SynaptideError, OSError) as error:
             texts, failed = [str(error)], True
         return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from synaptide.mcp import replies
 from synaptide.mcp.arguments import Fields, field_schemas, read_arguments
+from synaptide.mcp.protocol import INVALID_PARAMS, ProtocolError
 from synaptide_schema.api.agents import StudyFilter, Work
 from synaptide_schema.api.code import Check, Explain, Survey
 from synaptide_schema.api.cypher import Recall
@@ -269,5 +270,5 @@ def listing() -> list[Fields]:
 
 def tool_named(name: str) -> Tool:
     if name not in TOOLS:
-        raise Invalid(f"There is no tool {name!r}. Choose from {', '.join(TOOLS)}.")
+        raise ProtocolError(INVALID_PARAMS, f"There is no tool {name!r}. Choose from {', '.join(TOOLS)}.")
     return TOOLS[name]
