@@ -18,7 +18,7 @@ test: $(READY)  ## The tests start thousands of processes, which should not each
 	$(BIN)/python -m compileall -q app adapters schema migrations
 	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile
 
-test-agents: $(READY)  ## Drive the real Claude Code, Codex, Gemini CLI and OpenCode. It needs npm.
+test-agents: $(READY)  ## Drive the real Claude Code, Codex, Copilot CLI, Gemini CLI and OpenCode. It needs npm.
 	.ci/install-agents .real-agents
 	AGENTS_HOME=.real-agents $(BIN)/python -m pytest -q -rs -n 2 tests/agents/test_real_agents.py
 

@@ -7,6 +7,7 @@ import pytest
 from synaptide.local.install import parts
 from synaptide.local.install.agents import AGENTS, agent_parts
 from synaptide.local.install.wiring import Wiring
+from synaptide_adapters.checkouts.rules import NO_NODE, Rules
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_adapters.text import jsonc
 from synaptide_schema.errors import Invalid
@@ -36,6 +37,7 @@ def test_wiring_twice_is_once_and_unwiring_gives_back_what_was_there(project):
         project.write(path, text)
     (project.top / ".git/hooks/post-commit").chmod(0o755)
     found = every_part(project.top)
+    found.remove(next(part for part in found if part.path.name == "synaptide.json"))  # Two agents share it.
     before = {part.path: part.path.read_bytes().rstrip() for part in found if part.path.exists()}
     assert all(edit(path, True) for path, edit in found)
     assert not any(edit(path, True) for path, edit in found)
@@ -145,6 +147,18 @@ def test_gits_hooks_are_left_to_whatever_looks_after_them(project, path, text):
     project.write(path, text)
     assert wired(project, "claude").hooked_in_git() == {}
     assert not list(project.top.rglob("post-commit"))
+
+
+def test_no_file_that_init_writes_for_an_agent_is_read_as_the_projects_own(project):
+    assert {Rules({}).verdict(path) for path in wired(project, *AGENTS).edited if ".git/" not in path} == {NO_NODE}
+
+
+def test_the_hooks_that_copilot_and_vs_code_share_stay_until_both_are_taken_out(project):
+    wiring = wired(project, "copilot", "vscode")
+    wiring.remove(["vscode"])
+    assert "copilot" in wiring.hooked_agents()
+    wiring.remove(["copilot"])
+    assert not (project.top / ".github").exists()
 
 
 def test_a_git_hook_in_another_language_is_left_alone(project):

@@ -93,6 +93,25 @@ class Codex(Agent):
         return Call(tool, arguments, "mcp__synaptide")
 
 
+class Copilot(Agent):
+    name = "copilot"
+
+    def start(self):
+        provider = {"BASE_URL": self.model.url, "TYPE": "anthropic", "API_KEY": "none"}
+        settings = {f"COPILOT_PROVIDER_{name}": value for name, value in provider.items()}
+        settings |= {"COPILOT_OFFLINE": "true", "COPILOT_ALLOW_ALL": "true", "COPILOT_MODEL": "claude-sonnet-4.5"}
+        return ["-p"], settings
+
+    def read(self):
+        return Call("view", {"path": self.file})
+
+    def shell(self, command):
+        return Call("bash", {"command": command, "description": "Run it"})
+
+    def ours(self, tool, **arguments):
+        return Call(f"synaptide-{tool}", arguments)
+
+
 class Gemini(Agent):
     name = "gemini"
 
@@ -156,7 +175,7 @@ def prepare(project, agent):
     return project.json("remember", ON_THE_FILE, "--link", "charge_card")["id"]
 
 
-@pytest.mark.parametrize("kind", [Claude, Codex, Gemini, OpenCode], ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, Gemini, OpenCode], ids=lambda kind: kind.name)
 def test_an_agent_is_primed_warned_heard_asked_and_reminded(kind, project, model):
     agent = kind(project, model)
     fact = prepare(project, agent.name)
@@ -198,6 +217,20 @@ def test_claude_codes_plugin_works_without_any_settings_and_reaches_subagents(pr
     assert opening.count(IN_THE_PRIME) == 1 and "return -amount" in answered
     assert IN_THE_PRIME in subagents_opening and "Go on" not in subagents_opening
     assert ON_THE_FILE in subagent_has_read.partition("# Known about")[2]
+
+
+def test_copilot_is_told_once_beside_claude_codes_hooks_and_so_are_its_subagents(project, model):
+    agent = Copilot(project, model)
+    prepare(project, "claude")
+    project.run("init", "--agent", "copilot", "--agent", "vscode")
+    task = {"agent_type": "explore", "name": "look", "description": "Look", "prompt": "Look at the billing module"}
+    opening, subagents_opening, subagent_has_read, *_ = agent.converse(
+        "Explain the takings of this shop", Call("task", task), agent.read(), "I have looked.", SUMMARY
+    )
+    assert opening.count(IN_THE_PRIME) == subagents_opening.count(IN_THE_PRIME) == 1
+    assert ON_THE_FILE in subagent_has_read.partition("# Known about")[2]
+    tasks = project.json("journal")["tasks"]
+    assert [(task["asked"], task["summary"]) for task in tasks] == [("Explain the takings of this shop", SUMMARY)]
 
 
 def test_the_plugin_has_the_hooks_that_init_writes():

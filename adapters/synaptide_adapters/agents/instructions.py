@@ -12,10 +12,15 @@ _READS = {
     "opencode": ("AGENTS.md", "CLAUDE.md"),
 }
 """Each reads the first of these that there is. Any other agent reads AGENTS.md."""
-_ALSO_READS = {"claude": "CLAUDE.local.md", "cursor": ".cursorrules", "vscode": ".github/copilot-instructions.md"}
+_ALSO_READS = {
+    "claude": ("CLAUDE.local.md",),
+    "copilot": (".github/copilot-instructions.md", "CLAUDE.md", "GEMINI.md"),
+    "cursor": (".cursorrules",),
+    "vscode": (".github/copilot-instructions.md",),
+}
 _RULE_FOLDERS = {"claude": ".claude/rules", "cursor": ".cursor/rules"}
 _FOLLOW_IMPORTS = ("claude", "gemini")
-_HIDE_MCP_INSTRUCTIONS = ("codex",)
+_HIDE_MCP_INSTRUCTIONS = ("codex", "copilot")
 _IMPORT = r"(?<!\S)@((?:[\w.~-]+/)*[\w.-]*\w\.\w+)"
 _MOST_FILES = 100
 _READ_CHARS = 200_000
@@ -24,7 +29,7 @@ _READ_CHARS = 200_000
 def files_in_prompt(agent: str, top: str) -> dict[str, str]:
     """The text of each, by its path from the top."""
     first = [name for name in _READS.get(agent, ("AGENTS.md",)) if os.path.isfile(os.path.join(top, name))][:1]
-    pending = [*first, *filter(None, [_ALSO_READS.get(agent)]), *_standing_rules(agent, top)]
+    pending = [*first, *_ALSO_READS.get(agent, ()), *_standing_rules(agent, top)]
     found: dict[str, str] = {}
     while pending and len(found) < _MOST_FILES:
         if (path := pending.pop()) not in found and (text := read_inside(top, path)):

@@ -1,6 +1,5 @@
 """What a use of a tool did, whichever agent's tool it is."""
 
-import os
 import re
 
 TYPE_CHECKING = False
@@ -10,6 +9,7 @@ if TYPE_CHECKING:
 _READERS = ("read", "readfile", "view")
 _WRITERS = (
     *("edit", "multiedit", "write", "notebookedit", "writefile", "replace", "strreplace", "delete", "createfile"),
+    "create",
     *("applypatch", "patch", "replacestringinfile", "multireplacestringinfile", "inserteditintofile", "editfiles"),
 )
 _SHELLS = ("bash", "shell", "powershell", "shellcommand", "runshellcommand", "execcommand", "runinterminal")
@@ -18,9 +18,10 @@ _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
 _SHOWS_A_FILE = r"(?:^|[;&|(\n])\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Content)\s([^;&|\n<>]*)"
 _BRINGS_FILES = r"\b(?:git\b[^;&|\n]*\s(?:checkout|switch|pull|merge|rebase|stash|reset|bisect)|gh pr checkout)\b"
-_EXIT_CODE = r"(?im)^\W*(?:Process |Command )?exit(?:ed with)?[ _]?code\W+(\d+)"
+_EXIT_CODE = (
+    r"(?im)^\W*(?:Process |Command |shellId: \S+ completed with |exited with )?exit(?:ed with)?[ _]?code\W+(\d+)"
+)
 _MOST_PATHS = 50
-_TRANSCRIPT_END_BYTES = 2**21
 
 
 class ToolUse:
@@ -39,7 +40,7 @@ class ToolUse:
             self.written = _paths(given) or re.findall(_PATCHED, str(patch))[:_MOST_PATHS]
         elif kind in _SHELLS:
             line = given.get("command") or given.get("cmd") or ""
-            self.command = line if isinstance(line, str) else line[-1] if "-lc" in line else " ".join(line)
+            self.command = line if isinstance(line, str) else _shell_line(line)
             shown = (word.strip("'\"") for words in re.findall(_SHOWS_A_FILE, self.command) for word in words.split())
             self.read = [word for word in shown if not word.startswith("-")][:_MOST_PATHS]
             self.written = re.findall(_PATCHED, self.command)[:_MOST_PATHS] if "*** " in self.command else []
@@ -47,14 +48,10 @@ class ToolUse:
             self.failed = has_failed or _exit_code(outcome) != 0
 
 
-def failed_in_codex(transcript: str, call: str) -> bool:
-    """Codex gives a hook a command's output alone. How it ended is among the last lines of the transcript."""
-    if not (call and os.path.isfile(transcript)):
-        return False
-    with open(transcript, "rb") as file:
-        file.seek(max(os.path.getsize(transcript) - _TRANSCRIPT_END_BYTES, 0))
-        own = (line for line in file if f'"id":"{call}"'.encode() in line)
-        return any(re.search(rb'"exit_code":-?[1-9]', line) for line in own)
+def _shell_line(words: list[str]) -> str:
+    """Returns what the user would have typed, without the shell that was started to run it."""
+    starts_a_shell = len(words) > 2 and words[-2] in ("-lc", "-Command")
+    return words[-1] if starts_a_shell else " ".join(words)
 
 
 def _paths(given: "dict[str, Any]") -> list[str]:

@@ -15,7 +15,8 @@ READ, WANTED, NO_NODE = "", "wanted", "no node"
 
 _OURS = re.compile(
     r"(?:^|/)(?:\.mcp\.json|\.claude/settings[^/]*\.json|\.cursor/(?:(?:mcp|hooks)\.json|rules/synaptide\.mdc)"
-    r"|\.gemini/settings\.json|\.vscode/mcp\.json|opencode\.jsonc?|\.(?:github/hooks|opencode/plugins)/synaptide\.\w+"
+    r"|\.gemini/settings\.json|\.(?:vscode|github)/mcp\.json|opencode\.jsonc?"
+    r"|\.(?:github/hooks|opencode/plugins)/synaptide\.\w+"
     r"|\.codex/(?:config\.toml|hooks\.json)|\.synaptideignore|(?:\.synaptide|graphify-out)/.*)$"
 )
 _MEDIA = re.compile(

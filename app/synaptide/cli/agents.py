@@ -21,6 +21,7 @@ _PANEL = "Agents"
 _JOURNAL_QUESTION = "Keep a private journal of each task: what was asked, what changed, and the agent's summary?"
 _NEXT_STEPS = {
     "codex": "Codex asks you once to trust this project, and each hook under /hooks.",
+    "copilot": "Copilot CLI asks you once to trust this folder.",
     "gemini": "Gemini CLI asks you once to trust this folder.",
 }
 
@@ -29,6 +30,7 @@ class Agent(StrEnum):
     claude = "claude"
     cursor = "cursor"
     codex = "codex"
+    copilot = "copilot"
     gemini = "gemini"
     vscode = "vscode"
     opencode = "opencode"

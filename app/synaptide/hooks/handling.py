@@ -1,6 +1,5 @@
 """Handles one event. Whatever goes wrong is noted for `synaptide status`, and the user's action goes on."""
 
-import json
 import os
 import sys
 
@@ -8,8 +7,9 @@ from synaptide.hooks import dialects
 from synaptide.hooks.asking import ask
 from synaptide.hooks.dialects import Event
 from synaptide.hooks.plain_http import ServiceDown
+from synaptide_adapters.agents import loose_json, transcript_ends
 from synaptide_adapters.agents.instructions import advice_comes_by, files_in_prompt, read_inside
-from synaptide_adapters.agents.tool_use import ToolUse, failed_in_codex
+from synaptide_adapters.agents.tool_use import ToolUse
 from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_HEAD, Workspace
 from synaptide_schema.advice import ADVICE
 
@@ -34,7 +34,7 @@ def main(agent: str | None = None, is_git: bool = False, is_plugin: bool = False
                 if project.read(INSTALLED):
                     _start_refresh(project)
             return
-        event = Event(json.loads(sys.stdin.buffer.read()), agent)
+        event = Event(loose_json.loads(sys.stdin.buffer.read()), agent)
         if workspace := Workspace.installed_around(event.folder):
             has_its_own = (is_plugin or event.is_borrowed) and _is_wired(workspace, event.agent)
             if not has_its_own and (text := _Hook(workspace, event).handle()):
@@ -49,7 +49,7 @@ def _is_wired(workspace: Workspace, agent: str) -> bool:
     own = {
         "claude": ".claude/settings.local.json",
         "cursor": ".cursor/hooks.json",
-        "vscode": ".github/hooks/synaptide.json",
+        **dict.fromkeys(dialects.COPILOTS, ".github/hooks/synaptide.json"),
     }
     return agent in own and "synaptide" in read_inside(workspace.top, own[agent]).partition('"hooks"')[2]
 
@@ -109,9 +109,17 @@ class _Hook:
         elif event.moment == dialects.TOOL:
             return self._after_a_tool()
         elif event.moment in (dialects.REPLY, dialects.STOP):
-            summary = event.text[:_TEXT_CHARS] if self._installed.get("journal") else ""
+            summary = self._closing_words()[:_TEXT_CHARS] if self._installed.get("journal") else ""
             return str(self._post("stop", summary=summary, asks=event.may_ask)["text"])
         return ""
+
+    def _closing_words(self) -> str:
+        event = self._event
+        if event.text or event.agent not in dialects.COPILOTS:
+            return event.text
+        if event.agent == "copilot":
+            transcript_ends.wait_for_copilots_stop(event.transcript)
+        return transcript_ends.last_reply_in_copilot(event.transcript)
 
     def _start_service(self) -> None:
         from pathlib import Path
@@ -163,7 +171,7 @@ class _Hook:
 
     def _brief(self) -> str:
         told = self._post("prompt", text=self._event.text[:_TEXT_CHARS], known_files=list(self._in_prompt()))
-        if not (told["text"] and self._event.can_tell):
+        if not told["text"]:
             return ""
         self._workspace.write(LAST_BRIEF, cited=len(told["cited"]))
         return str(told["text"])
@@ -186,7 +194,7 @@ class _Hook:
             return ""
         is_journalled = use.command and self._installed.get("journal")
         if is_journalled and event.agent == "codex":
-            use.failed = failed_in_codex(event.transcript, event.call)
+            use.failed = transcript_ends.failed_in_codex(event.transcript, event.call)
         command = {"line": use.command[:_TEXT_CHARS], "failed": use.failed} if is_journalled else None
         fields = {"read": read * event.can_tell, "written": written, "moved": use.moves, "command": command}
         prime = self._owed_prime()

@@ -11,15 +11,19 @@ from typing import Any, NamedTuple
 
 from synaptide.local.install.files import Settings, edit_settings, edit_text, set_in
 from synaptide.local.install.program import NAME, command_line, program_for
+from synaptide_adapters.agents.instructions import read_inside
 from synaptide_schema.errors import Invalid
 
 CLAUDE_SETTINGS = ".claude/settings.local.json"
+COPILOT_HOOKS = ".github/hooks/synaptide.json"
+"""Copilot CLI and VS Code both run the hooks of this file."""
 OUR_HOOK = re.compile(r"synaptide(\.exe)?['\"]? hook\b", re.IGNORECASE)
 USUAL_AGENTS = ("claude", "cursor", "codex")
 
 _SIGNS = {
     "claude": ("claude", ".claude"),
     "codex": ("codex", ".codex"),
+    "copilot": ("copilot", ".copilot"),
     "cursor": ("cursor", ".cursor"),
     "gemini": ("gemini", ".gemini"),
     "vscode": ("code", ".vscode"),
@@ -34,6 +38,7 @@ _EVENTS = {
     "gemini": "SessionStart BeforeAgent AfterTool PreCompress AfterAgent",
     "vscode": "SessionStart SubagentStart UserPromptSubmit PostToolUse PreCompact Stop",
 }
+_COPILOTS_SERVERS = {"copilot": ".github/mcp.json", "vscode": ".vscode/mcp.json"}
 _OUR_TOOLS = "mcp__.*synaptide__.*"
 _HOOK_SECONDS = 10
 _PASSED_ON = (
@@ -57,14 +62,15 @@ def installed_agents() -> list[str]:
 
 
 def agent_parts(top: Path, agent: str) -> Iterator[Part]:
-    server, hooks = partial(_server, agent), partial(_hooks, agent)
+    server = partial(_server, agent)
+    hooks = partial(_copilots_hooks, top) if agent in _COPILOTS_SERVERS else partial(_hooks, agent)
     opencode = "opencode.jsonc" if (top / "opencode.jsonc").exists() else "opencode.json"
     parts: dict[str, list[tuple[str, Callable[[Path, bool], bool]]]] = {
         "claude": [(".mcp.json", server), (CLAUDE_SETTINGS, hooks), (CLAUDE_SETTINGS, _claudes_consent)],
         "codex": [(".codex/config.toml", server), (".codex/hooks.json", hooks)],
         "cursor": [(".cursor/mcp.json", server), (".cursor/hooks.json", hooks)],
         "gemini": [(".gemini/settings.json", server), (".gemini/settings.json", hooks)],
-        "vscode": [(".vscode/mcp.json", server), (".github/hooks/synaptide.json", hooks)],
+        **{name: [(file, server), (COPILOT_HOOKS, hooks)] for name, file in _COPILOTS_SERVERS.items()},
         "opencode": [(opencode, server), (".opencode/plugins/synaptide.js", _opencodes_plugin)],
     }
     return (Part(top / path, edit) for path, edit in parts.get(agent, ()))
@@ -90,7 +96,7 @@ def _server(agent: str, path: Path, wanted: bool) -> bool:
             entry["env"] = {"SYNAPTIDE_TOKEN": "$SYNAPTIDE_TOKEN"} | entry.get("env", {})
         set_in(settings, table, NAME, entry if wanted else None)
 
-    return edit_settings(path, change, has_comments=agent != "claude")
+    return edit_settings(path, change, has_comments=agent not in ("claude", "copilot"))
 
 
 def hook_entries(agent: str, command: str) -> dict[str, dict[str, Any]]:
@@ -122,6 +128,14 @@ def _hooks(agent: str, path: Path, wanted: bool) -> bool:
             settings.clear()
 
     return edit_settings(path, change, has_comments=agent not in ("claude", "codex"))
+
+
+def _copilots_hooks(top: Path, path: Path, wanted: bool) -> bool:
+    """The hooks stay while either of the two programs that share them still has our server."""
+    servers = (read_inside(str(top), file) for file in _COPILOTS_SERVERS.values())
+    if not wanted and any(f'"{NAME}"' in text for text in servers):
+        return False
+    return _hooks("vscode", path, wanted)
 
 
 def _claudes_consent(path: Path, wanted: bool) -> bool:

@@ -1,6 +1,7 @@
 """Puts Synaptide into a repository's agents, takes it out, and tells what is there."""
 
 import contextlib
+import json
 import os
 import re
 import shlex
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from synaptide.local.install import parts
 from synaptide.local.install.agents import AGENTS, OUR_HOOK, Part, agent_parts
-from synaptide.local.install.program import NAME, is_tracked, own_program
+from synaptide.local.install.program import NAME, command_line, is_tracked, own_program
 from synaptide_adapters.checkouts.links import check_inside
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.errors import NotAllowed, SynaptideError
@@ -28,7 +29,10 @@ class Wiring:
     def add(self, agents: Sequence[str]) -> None:
         self._apply([*self._parts_of(agents), *parts.git_parts(self._workspace)], True)
         texts = {part.path: _text(part.path) for part in self._parts_of(AGENTS)}
-        private = [self._named(path) for path, text in texts.items() if own_program()[0] in text]
+        program = own_program()[0]
+        in_a_hook = json.dumps(command_line([program]), ensure_ascii=False)[1:-1]
+        spellings = program, in_a_hook, json.dumps(program)[1:-1]
+        private = [self._named(path) for path, text in texts.items() if any(each in text for each in spellings)]
         self._apply(parts.exclusions(self._workspace, private), True)
         tracked = [self._named(path) for path, text in texts.items() if NAME in text and is_tracked(path)]
         if tracked and not shutil.which(NAME):
@@ -125,6 +129,10 @@ def _text(path: Path) -> str:
 def _program_in(text: str) -> str | None:
     if in_a_plugin := re.search(r'^const PROGRAM = \["(.*?)"', text, re.MULTILINE):
         return in_a_plugin[1]
-    lines = (line.replace('\\"', "'") for line in text.splitlines() if OUR_HOOK.search(line))
-    call = re.search(r"""(?:^|": ")([^"]*synaptide\S*) hook\b""", next(lines, ""))
-    return shlex.split(call[1])[0] if call else None
+    for line in text.splitlines():
+        in_json = re.search(r'"command": *("(?:[^"\\]|\\.)*")', line)
+        with contextlib.suppress(ValueError):  # It is some other text, which only mentions our hook.
+            command = json.loads(in_json[1]) if in_json else line
+            if OUR_HOOK.search(command):
+                return shlex.split(command)[0]
+    return None
