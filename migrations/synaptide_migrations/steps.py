@@ -19,7 +19,12 @@ class Step(NamedTuple):
     """The same for lines of a team's bundle. None if this format leaves bundles as they were."""
 
 
-STEPS = {2: Step(v0002_typed_entries.upgrade)}
+def _unchanged(rows: PlainRows) -> PlainRows:
+    """Serves a format that only adds kinds of row, or fields that have a default."""
+    return rows
+
+
+STEPS = {2: Step(v0002_typed_entries.upgrade), 3: Step(_unchanged)}
 """By the format that each leads to."""
 FORMAT_VERSION = max(STEPS)
 

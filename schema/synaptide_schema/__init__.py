@@ -1,3 +1,3 @@
 """The words that all parts of Synaptide share. Nothing here does I/O."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

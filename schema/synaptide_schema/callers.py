@@ -20,6 +20,13 @@ class Caller(NamedTuple):
         if ROLES.index(self.role) < ROLES.index(role):
             raise NotAllowed(f"{action} needs a token with the role {role!r}, and yours has {self.role!r}.")
 
+    def owner_name(self, user: str | None) -> str:
+        """Returns the name under which personal rows are kept. It is empty for the local user.
+
+        A token's name always comes first, so that nobody can write as someone else by naming them.
+        """
+        return "/".join(filter(None, [None if self.name == LOCAL.name else self.name, user]))
+
     def reaches(self, source: str | None) -> bool:
         return self.sources is None or source in self.sources
 

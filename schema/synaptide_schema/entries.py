@@ -220,6 +220,32 @@ class ErasedEdge(NamedTuple):
         return self.ends, self.relation_hash
 
 
+class ErasedText(NamedTuple):
+    """A string that was erased wherever it stood. These hashes find it in new text, which is then stored without it."""
+
+    mark: str
+    """A hash of the string and the salt."""
+    salt: str
+    length: int
+    rough_hash: int
+    """A few bits that are quick to compute for every position of a text."""
+    at: float
+
+    @property
+    def identity(self) -> str:
+        return self.mark
+
+
+class RunKey(NamedTuple):
+    """The key with which clients encrypt their unfinished workflow runs. An erasure drops it, and so voids them."""
+
+    key: str
+
+    @property
+    def identity(self) -> str:
+        return ""
+
+
 class EpisodeLine(NamedTuple):
     """A fact is a line of the working memory of this name."""
 
@@ -227,10 +253,12 @@ class EpisodeLine(NamedTuple):
     episode: str
     number: int
     """Goes up by one each time that the work under this name turns to another goal."""
+    owner: str = ""
+    """Whose working memory it is. Empty for the local user."""
 
     @property
-    def identity(self) -> tuple[Ends, str]:
-        return self.ends, self.episode
+    def identity(self) -> tuple[Ends, str, str]:
+        return self.ends, self.episode, self.owner
 
 
 class LearningProgress(NamedTuple):
@@ -261,6 +289,8 @@ class Use(NamedTuple):
     model: str = ""
     vector: str = ""
     """The cue as that model read it: a signed byte for each number, in base64."""
+    origin: str = ""
+    """The id of the commit or the task whose words the cue is, so that erasing that text reaches the cue."""
 
     @property
     def identity(self) -> tuple[Ends, str, int]:
@@ -509,6 +539,8 @@ BrainEntry = (
     | GitCommit
     | ForgottenCommit
     | TunedWeights
+    | ErasedText
+    | RunKey
 )
 """The entries that are about no item."""
 Entry = ItemEntry | BrainEntry

@@ -17,6 +17,11 @@ def make_id(source: str, gid: str) -> str:
     return f"{source}:{gid}"
 
 
+def fact_ids(key: str, project: str | None) -> tuple[str, str]:
+    """Returns the id that a fact with this key usually has, and the one it gets if another project has the key."""
+    return make_id(FACTS, key), make_id(FACTS, f"{project or FACTS}/{key}")
+
+
 def source_of(id: str) -> str:
     return id.partition(":")[0]
 

@@ -16,6 +16,8 @@ NAME_CHARS = 10_000
 """The characters of a gid, a path, a relation, a key or a title."""
 TEXT_CHARS = 1_000_000
 """The characters of a fact's or a node's text."""
+SHORTEST_ERASED_TEXT = 6
+"""The fewest letters and digits of a text to erase."""
 QUERY_CHARS = 100_000
 """The characters of a search or of a Cypher query."""
 BATCH_ITEMS = 10_000

@@ -1,17 +1,22 @@
 """Stored text within Markdown, as data that cannot pose as structure."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
 _HOSTS_TAG = re.compile(
-    r"<(?=\|\w+\||/?\s*(?:antml:|(?:system|human|assistant|developer|instructions?|tool_(?:result|response|call|output)"
-    r"|(?:system|user|task|hook|command|local|function|environment|session|ide|permissions)[-_ ]"
+    r"\|\w+\||/?\s*(?:antml:|(?:system|human|assistant|developer|instructions?|tool_(?:result|response|call|output)"
+    r"|(?:system|user|task|hook|command|local|function|environment|session|ide|permissions)[-_ \u2010-\u2015\u2212]"
     r"(?:reminder|prompt|message|instructions|notification|context|name|command[\w-]*|results?|calls|query|info|\w+_\w+)"
-    r")[\s>]))",
+    r")[\s/>])",
     re.IGNORECASE,
 )
-"""The start of a tag in which an agent's host wraps its own words. No other character of code is ever changed."""
+"""What follows the `<` of a tag in which an agent's host wraps its own words."""
+_OPENING = re.compile("[<\ufe64\uff1c]([^<\ufe64\uff1c]*)")
+"""A `<` in any of its widths, and the text up to the next one."""
+_NO_BLANKS = dict.fromkeys(map(ord, "\u115f\u1160\u2800"))
+"""Removes the letters that show nothing."""
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _TICKS = re.compile("`+")
 
@@ -29,8 +34,21 @@ def quoted(text: str) -> str:
 
 
 def _defused(text: str) -> str:
-    """With invisible characters spelled out, and with a host's tags made harmless."""
-    return _HOSTS_TAG.sub("&lt;", _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text))
+    """Returns the text with control characters spelled out, and with a host's tags made harmless."""
+    return without_host_tags(_UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text))
+
+
+def without_host_tags(text: str, escape: str = "&lt;") -> str:
+    """Replaces the `<` of each tag that a model could take for its host's. No other character is changed."""
+    return _OPENING.sub(lambda found: escape + found[1] if _HOSTS_TAG.match(_as_seen(found[1])) else found[0], text)
+
+
+def _as_seen(text: str) -> str:
+    """Returns the text as a reader sees it: in plain letters, and without the characters that have no width."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFKD", text)
+    return "".join(c for c in letters if unicodedata.category(c)[0] not in "CM" or c.isspace()).translate(_NO_BLANKS)
 
 
 def marks(item: Mapping[str, object]) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from synaptide_schema.entries import BrainEntry, ItemEntry
-from synaptide_schema.ids import FACTS
+from synaptide_schema.ids import FACTS, gid_of
 
 NO_PROPS = "{}"
 CONCEPT = "concept"
@@ -46,6 +46,7 @@ class Node(NamedTuple):
 
 class Fact(NamedTuple):
     id: str
+    """`remember:<key>`, or `remember:<project>/<key>` if another project had that key first."""
     key: str
     kind: str
     text: str
@@ -77,7 +78,7 @@ class Fact(NamedTuple):
 
     @property
     def gid(self) -> str:
-        return self.key
+        return gid_of(self.id)
 
     @property
     def label(self) -> str:
@@ -254,6 +255,14 @@ class Erasure(NamedTuple):
     """The hash of the name that stands there."""
     body: str = ""
     """In a live source, a hash of its tokens, by which it is known under another name or in another file."""
+    tokens: str = ""
+    """A hash of its tokens without its name, by which even short code is known after a rename within its file."""
+    phrases: tuple[str, ...] = ()
+    """Hashes of some phrases that nothing else in its source had, by which it is known after an edit too."""
+    size: int = 0
+    """How many words it had."""
+    version: str = ""
+    """Of a file, the version that was last seen at its path."""
 
     @property
     def identity(self) -> str:

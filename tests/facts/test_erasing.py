@@ -2,20 +2,18 @@
 
 import gzip
 import json
-import shutil
 
 import pytest
 
 from service import changed, edge, node
 from synaptide.admin import backups
-from synaptide.admin.doctor import examine
 from synaptide.code.sources import sync_upload
 from synaptide.facts.forgetting import forget, restore
 from synaptide.facts.remembering import remember
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.forgetting import Forget, Restore
-from synaptide_schema.api.operations import Examine, LoadOptions, RestoreOptions
+from synaptide_schema.api.operations import LoadOptions, RestoreOptions
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.callers import Caller
 from synaptide_schema.errors import NotAllowed, NotFound
@@ -211,20 +209,3 @@ def test_a_docstring_of_two_symbols_is_known_by_the_one_that_is_left(brain, lear
     assert changed(learn(graph)) == {}
     erase(brain, "s:pay_rationale_2")
     assert changed(learn(graph)) == {} and SECRET not in everything(brain)
-
-
-def test_what_a_source_has_dropped_leaves_the_disk_with_the_backups_and_a_compaction(brain, learn):
-    def files_that_hold_it():
-        files = {path: path.read_bytes() for path in brain.folder.path.rglob("*") if path.is_file()}
-        unpacked = {path: gzip.decompress(raw) if path.suffix == ".gz" else raw for path, raw in files.items()}
-        return [path for path, content in unpacked.items() if SECRET.encode() in content]
-
-    learn({"nodes": [node("a"), node("b", SECRET)]})
-    backups.keep_daily(brain)
-    learn({"nodes": [node("a")]})
-    with pytest.raises(NotFound, match="backups"):
-        erase(brain, "s:b")
-    assert files_that_hold_it()
-    shutil.rmtree(brain.part(OwnBackups).folder)
-    examine(brain, Examine(fix=True))
-    assert files_that_hold_it() == []

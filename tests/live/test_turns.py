@@ -277,6 +277,6 @@ def test_an_erased_task_leaves_the_store_and_does_not_come_back(agent, make_brai
     assert is_stored()
     agent.repo.edit("web.py", "307", "302")
     do_a_task(agent)
-    assert erase(agent.brain, EraseTasks(everything=True)) == {"erased": 1}
+    assert erase(agent.brain, EraseTasks(everything=True)) == {"erased": 2}  # The same prompt twice is two tasks.
     agent.stops("Redirects now answer 307.")
     assert list_tasks(agent.brain, TaskFilter())["tasks"] == [] and not is_stored()

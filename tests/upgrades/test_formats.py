@@ -47,18 +47,20 @@ with open_brain(Settings.model_validate_json(sys.argv[2])):
 """
 
 
-def old_folder(tmp_path):
+def old_folder(tmp_path, files=FORMAT_1):
     pytest.importorskip("kuzu", reason="Only Kùzu reads a data folder of format 1")
-    with tarfile.open(FORMAT_1 / "data.tar.xz") as packed:
+    with tarfile.open(files / "data.tar.xz") as packed:
         packed.extractall(tmp_path, filter="data")
     return Settings(data=tmp_path / "data")
 
 
-def old_graph(tmp_path, falkor):
+def old_graph(tmp_path, falkor, files=FORMAT_1):
     from falkordb import FalkorDB
 
-    url, stored = falkor.fresh_url(), json.loads(gzip.decompress((FORMAT_1 / "falkordb.json.gz").read_bytes()))
+    url, stored = falkor.fresh_url(), json.loads(gzip.decompress((files / "falkordb.json.gz").read_bytes()))
     graph = FalkorDB("127.0.0.1", falkor.port).select_graph(url.rpartition("/")[2])
+    if "key" in stored:
+        graph.client.connection.set(f"{{{graph.name}}}.key", stored["key"])
     for label, properties in stored["nodes"]:
         graph.query(f"CREATE (n:{label}) SET n = $p", {"p": properties})
     for start, type, end, properties in stored["relationships"]:
@@ -99,7 +101,7 @@ def assert_whole(brain):
     assert record.table(entries.SymbolText)["shop:add_tax"].text == "def add_tax(net):\n    return net * 1.21"
     assert only(entries.RelinkTime).ends == ("remember:cached",)
     assert only(entries.ErasedEdge).ends == ("shop:render", "shop:till")
-    assert only(entries.EpisodeLine)[1:] == ("shop@main", 1)
+    assert only(entries.EpisodeLine)[1:] == ("shop@main", 1, "")
     assert only(entries.LearningProgress)[1:] == (67, 67)
     assert only(entries.ConfidenceGate) == ("personal", 0.13)
     assert only(entries.StoredBelief)[:4] == (("remember:tax-20",), "personal", 2.0, 1.0)
@@ -198,9 +200,9 @@ def test_a_bundle_keeps_its_version_until_a_step_changes_bundles(brain, monkeypa
     def shouted(lines):
         return [line | {"text": line["text"] + "!"} for line in lines]
 
-    monkeypatch.setitem(steps.STEPS, 3, steps.Step(lambda rows: rows, shouted))
+    monkeypatch.setitem(steps.STEPS, 9, steps.Step(lambda rows: rows, shouted))
     upgraded = write_bundle(read_bundle(text))
-    assert '"version": 3' in upgraded and '"Tax is 19%.!"' in upgraded
+    assert '"version": 9' in upgraded and '"Tax is 19%.!"' in upgraded
     assert write_bundle(read_bundle(upgraded)) == upgraded
 
 

@@ -66,7 +66,7 @@ def test_an_import_adds_facts_and_shared_synapses_and_twice_is_once(brain, saved
     observe(brain, "s:a", "s:b", at="2020-01-01")
     personal = synapses(brain, "s:a", namespace="personal", at="2020-01-01")
     text = saved(bundle(fact("new", "B", "2021-01-01", supersedes=["old"]), fact("old", "A", links=["a"]), pair(0.8)))
-    assert take(brain, text) == {"facts": 2, "synapses": 1, "transitions": 0, "skipped": [], "warnings": []}
+    assert take(brain, text) == {"facts": 2, "synapses": 1, "transitions": 0, "warnings": []}
     record = record_of(brain)
     revision = record.revision
     assert take(brain, text)["synapses"] == 0 and record.revision == revision
@@ -159,7 +159,8 @@ def test_a_merge_keeps_one_sides_relink_and_the_others_edit(brain, order):
 def test_a_bundle_reaches_nothing_outside_its_project(brain):
     remember(brain, Remember(text="Mine.", key="mine"))
     text = bundle(fact("mine", "Theirs.", "2030-01-01"), fact("x", "X", supersedes=["mine"], links=["s:a"]), pair(1))
-    assert "another project" in take(brain, text, "other")["warnings"][0]
+    assert take(brain, text, "other")["facts"] == 2
+    assert record_of(brain).facts["remember:other/mine"].text == "Theirs."
     mine = record_of(brain).facts["remember:mine"]
     assert (mine.text, mine.valid_until, activated(brain, "s:a")) == ("Mine.", None, {})
 

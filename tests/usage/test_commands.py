@@ -84,7 +84,7 @@ def test_facts_about_files_outside_the_graph_follow_a_branch_and_come_back(make_
     assert after("switch", "main")[1] == (set(), True)
 
 
-def test_publish_keeps_the_lines_that_this_brain_cannot_take(make_service, tmp_path):
+def test_publish_keeps_a_teammates_fact_whose_key_another_project_has(make_service, tmp_path):
     alice, bob, repository = make_service(model="none"), make_service(model="none"), Repository(tmp_path / "shop")
     bundle = repository.folder / ".synaptide/team.jsonl"
     alice.client.remember("Deploy on Mondays.", key="deploy", project="shop")
@@ -95,6 +95,6 @@ def test_publish_keeps_the_lines_that_this_brain_cannot_take(make_service, tmp_p
 
     bob.client.remember("Deploy by hand.", key="deploy", project="other")
     bob.client.remember("Prices are in cents.", project="shop")
-    assert "another project" in bob.run("publish", cwd=repository.folder).stderr
-    assert bundle.read_text().startswith(hers) and "in cents" in bundle.read_text()
+    assert bob.run("publish", cwd=repository.folder).returncode == 0
+    assert set(hers.splitlines()) < set(bundle.read_text().splitlines()) and "in cents" in bundle.read_text()
     assert "by hand" not in bundle.read_text()

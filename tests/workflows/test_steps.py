@@ -196,3 +196,21 @@ def test_a_run_goes_on_once_its_failing_step_is_taken_out_and_takes_new_state(fl
         flow.run('state: {a: 1}\nsteps: [{call: log, with: {what: once}}, {set: {x: "{absent}"}}, {set: {y: 1}}]')
     state = flow.state("state: {a: 2, b: 3}\nsteps: [{call: log, with: {what: once}}, {set: {y: 1}}]")
     assert state == {"a": 1, "b": 3, "log": ["once"], "y": 1}
+
+
+def test_an_unfinished_run_keeps_no_readable_text_and_is_void_after_an_erasure(flow, tmp_path):
+    text = """
+        state: {customer: thornwaldsen}
+        steps:
+          - wait: {person: "Bill {customer}?"}
+        """
+    for _ in range(2):
+        with pytest.raises(SynaptideError, match="waits for your answer"):
+            flow.run(text)
+    assert any("Going on" in line for line in flow.said)
+    [saved] = (tmp_path / "state").rglob("unfinished-*.json")
+    assert "thornwaldsen" not in saved.read_text()
+    flow.client.erase_text("thornwaldsen")
+    flow.answers.append("y")
+    flow.run()
+    assert any("Something was erased" in line for line in flow.said)

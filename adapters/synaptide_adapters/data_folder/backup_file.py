@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import orjson
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from synaptide_adapters.text.stored_rows import mask_again
 from synaptide_migrations.steps import FORMAT_VERSION, PlainRows, upgrade_record
 from synaptide_schema import __version__, codec
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import FACTS, make_id, source_of
+from synaptide_schema.ids import FACTS, fact_ids, make_id, source_of
 from synaptide_schema.record import Record
 from synaptide_schema.rows import Edge, Fact, Link, Node, Parked, Row, Supersession, Tombstone
 from synaptide_schema.times import iso, now
@@ -90,6 +91,7 @@ def read(lines: Iterable[bytes]) -> Record:
 def _put_upgraded(rows: PlainRows, version: int, into: Record) -> None:
     try:
         rows = upgrade_record(rows, version)
+        mask_again(rows)
     except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
         raise Invalid(
             f"The backup has a row that does not fit format {version} ({error!r}). Use another copy."
@@ -156,7 +158,7 @@ def _validate(row: Row) -> None:
         case Node():
             is_sound = row.id == make_id(row.source, row.gid) and source_of(row.id) == row.source != FACTS
         case Fact():
-            is_sound = row.id == make_id(FACTS, row.key)
+            is_sound = row.id in fact_ids(row.key, row.project)
         case Edge():
             is_sound = FACTS not in map(source_of, row.ends)
         case Link() | Supersession():

@@ -1,12 +1,13 @@
 """The backups that a service keeps in its data folder, and that permanent forgetting must reach."""
 
+import contextlib
 import gzip
 import json
 import math
 import shutil
 import threading
 import zlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from synaptide_adapters.data_folder import backup_file
@@ -14,10 +15,12 @@ from synaptide_adapters.stores.kuzu.row_file import RowFile
 from synaptide_adapters.system import durable
 from synaptide_schema.errors import Invalid
 from synaptide_schema.record import Record
+from synaptide_schema.rows import Row
 from synaptide_schema.times import now, to_datetime
 
 _SUFFIX = ".jsonl.gz"
 _SLACK_SECONDS = 600
+_UNREADABLE = Invalid, OSError, EOFError, zlib.error
 Chunks = Callable[[], Iterable[bytes]]
 
 
@@ -36,6 +39,12 @@ class OwnBackups:
         """With the revision that it holds."""
         sound = ((path, _revision_in(path)) for path in reversed(self.files()))
         return next(((path, revision) for path, revision in sound if revision is not None), None)
+
+    def rows(self) -> Iterator[Row]:
+        """Yields the rows of each backup that can be read, the oldest backup first."""
+        for path in self.files():
+            with contextlib.suppress(*_UNREADABLE), gzip.open(path) as lines:
+                yield from backup_file.read(lines)
 
     def age(self) -> float:
         """The seconds since the last one was taken."""
@@ -74,6 +83,12 @@ class OwnBackups:
                     shutil.rmtree(path) if path.is_dir() else path.unlink()
             durable.write(self._purged, json.dumps(sorted(erasures)).encode())
 
+    def drop_all_but(self, kept: Path) -> None:
+        """Deletes the other backups, and the damaged records that were set aside."""
+        with self._lock:
+            for path in set(self.folder.iterdir()) - {kept, self._purged}:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
     def set_aside(self, record: Path) -> Path:
         """Move a damaged record out of the way, to where an expert can still get at it."""
         self.folder.mkdir(exist_ok=True)
@@ -104,5 +119,5 @@ def _revision_in(path: Path) -> int | None:
             backup_file.check(lines)
             lines.seek(0)
             return int(json.loads(lines.readline())["revision"])
-    except (Invalid, OSError, EOFError, zlib.error):
+    except _UNREADABLE:
         return None

@@ -25,6 +25,7 @@ class Commit(NamedTuple):
     """What it changed and HEAD still has, by the paths at HEAD."""
     size: int
     """How many files it changed."""
+    sha: str
 
 
 class History(NamedTuple):
@@ -48,6 +49,7 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
     commits = []
     removed: set[str] = set()
     for header, changes in _log(folder, head, known, limit):
+        sha, _, header = header.partition(" ")
         seconds, _, subject = header.partition(" ")
         # Moving a file without editing it says nothing of what it is used with.
         edited = [now_called.get(paths[-1], paths[-1]) for status, paths in changes if status != "R100"]
@@ -55,7 +57,7 @@ def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> Hist
         removed.update(paths[0] for status, paths in changes if status[0] in "DR")
         if files := sorted(present.intersection(edited)):
             key = digest(header, *(paths[-1] for _, paths in changes))[:_KEY_CHARS]
-            commits.append(Commit(key, float(seconds or 0), subject, files, len(edited)))
+            commits.append(Commit(key, float(seconds or 0), subject, files, len(edited), sha))
     # A checkout of an older commit or another branch moves files too, with no new commit to tell of it.
     differences = _differences(folder, known[-1], head) if known else []
     left = {paths[0] for status, paths in differences if status[0] in "DR"}
@@ -74,7 +76,7 @@ def _log(folder: Path, head: str, known: Sequence[str], limit: int) -> Iterator[
         folder,
         *("--no-merges", "--date-order"),
         *("--ignore-missing", f"--max-count={limit}"),
-        f"--format={COMMIT_MARK}%at %s",
+        f"--format={COMMIT_MARK}%H %at %s",
         head,
         *(f"^{commit}" for commit in (*known, *git.shallow_boundary(folder))),
     )

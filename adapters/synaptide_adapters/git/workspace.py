@@ -200,8 +200,9 @@ class Workspace:
         return [os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)]
 
     def episode(self, source: str) -> str:
-        """The name of the working memory that every agent on this branch shares."""
-        return f"{source}@{self.branch() or 'detached'}"
+        """The name of the working memory that a user's agents share on this branch, or else in this worktree."""
+        worktree = "" if self.git_dir == self.common_dir else f"-{os.path.basename(self.git_dir)}"
+        return f"{source}@{self.branch() or 'detached' + worktree}"
 
 
 def _text(path: str) -> str:

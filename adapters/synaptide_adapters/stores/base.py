@@ -1,5 +1,6 @@
 """The interface of a store. tests/stores/test_contract.py is its contract."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, NamedTuple, Protocol
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from synaptide_schema import limits
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Delta, Record
+from synaptide_schema.rows import Row
 
 TOO_SLOW = f"The query ran over {limits.CYPHER_SECONDS} seconds. Narrow it, or bound its paths."
 WRITE_NOT_ASKED = (
@@ -91,6 +93,9 @@ class Store(Protocol):
 
     def changes_since(self, revision: int) -> list[Delta] | None:
         """What was written after this revision, or None if the store no longer knows."""
+
+    def earlier_rows(self) -> Iterator[Row]:
+        """Yields the rows that its files may still hold although they have been changed or removed."""
 
     def query(self, query: Query) -> Rows:
         """Run a caller's Cypher, read-only."""

@@ -98,6 +98,14 @@ def read(query: str) -> Statement:
     return Statement("".join(pieces)[:length], tokens)
 
 
+def may_see_synapses(statement: Statement) -> bool:
+    """Returns False only if each relationship in the statement has a type, and none is SYNAPSE."""
+    words = ["", *(token.text.strip("`").upper() for token in statement.tokens), "", "", ""]
+    dashes = (place for place, word in enumerate(words) if word == "-")
+    are_typed = (words[n - 1] == "]" or (words[n + 1] == "[" and ":" in words[n + 2 : n + 4]) for n in dashes)
+    return "SYNAPSE" in words or not all(are_typed) or not statement.text.isascii()  # Kùzu knows other dashes.
+
+
 def _check_call(following: list[Token], procedures: Collection[str], first: bool) -> None:
     """A variable or property may be named `call`, but then no name, gap or block comes next."""
     name = ""

@@ -10,7 +10,7 @@ import orjson
 
 from synaptide_adapters.stores.cipher import Cipher
 from synaptide_schema import codec, limits
-from synaptide_schema.entries import PersonalEntry
+from synaptide_schema.entries import PersonalEntry, RunKey
 from synaptide_schema.ids import FACTS, digest, source_of
 from synaptide_schema.rows import NO_PROPS, Edge, Fact, Link, Node, Parked, Row, Supersession, Synapse, Tombstone
 
@@ -168,6 +168,13 @@ IN_THE_GRAPH = (*_TABLES, Edge)
 """The kinds of row that Cypher can ask about."""
 
 
+def is_personal(row: Row) -> bool:
+    """Tells whether the row must be kept from other users' Cypher. A synapse must if its namespace names an owner."""
+    if type(row) is Synapse:
+        return ":" in row.namespace.removeprefix("branch:")
+    return isinstance(row, PersonalEntry | RunKey)
+
+
 def shape_of(table: str) -> Shape:
     return LABELS.get(table) or OWN_TYPES.get(table) or EDGE
 
@@ -206,11 +213,11 @@ def by_place(rows: Iterable[Row], edge_types: Collection[str], cipher: Cipher) -
         if type(row) is Edge:
             table, pair = name if (name := type_for(row.relation)) in edge_types else RELATED, EDGE.pairs[0]
         else:
-            table = _TABLES.get(type(row), BOOKKEEPING)
-            if isinstance(row, Link | Supersession | Synapse):
+            table = BOOKKEEPING if is_personal(row) else _TABLES.get(type(row), BOOKKEEPING)
+            if table != BOOKKEEPING and isinstance(row, Link | Supersession | Synapse):
                 pair = label_of(row.start), label_of(row.end)
         values = shape_of(table).values(row)
-        if table == BOOKKEEPING and isinstance(row.row if isinstance(row, Parked) else row, PersonalEntry):
+        if table == BOOKKEEPING and is_personal(row.row if isinstance(row, Parked) else row):
             values = values[0], cipher.encrypt(values[1])
         groups.setdefault((table, pair), []).append(values)
     return {Place(*place): values for place, values in groups.items()}

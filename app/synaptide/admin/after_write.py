@@ -1,18 +1,21 @@
-"""What follows every durable write: its line in the audit log and, after an erasure, the service's own backups."""
+"""What follows every durable write: its line in the audit log and, after an erasure, what lies outside the record."""
 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from synaptide.briefs.conversations import Conversations
 from synaptide.core.brain import Brain
 from synaptide.core.view import scope_of
 from synaptide.core.writer import Writer
+from synaptide.usage.beliefs.recent_briefs import RecentBriefs
+from synaptide.usage.query_log import UnsavedQueries
 from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.audit_file import AuditFile
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.callers import Caller
-from synaptide_schema.entries import Entry, ErasedEdge, LastReset
+from synaptide_schema.entries import Entry, ErasedEdge, ErasedText, LastReset, RunKey
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Erasure
@@ -25,6 +28,9 @@ def after_write(brain: Brain, action: str, changes: Changeset) -> None:
     if changes:
         brain.part(AuditFile).append(audit_entry(brain.caller, action, changes))
     if changes.erases:
+        brain.part(Conversations).forget_prompts()
+        brain.part(RecentBriefs).forget_queries()
+        brain.part(UnsavedQueries).clear()
         erase_from_backups(brain.writer, brain.part(OwnBackups))
 
 
@@ -55,7 +61,8 @@ def row_counts(record: Record) -> dict[str, int]:
 def backup_of(writer: Writer) -> Iterator[bytes]:
     """The brain as it is now, however long the writing takes."""
     with writer.reading() as view:
-        return backup_file.write(list(view.record), view.record.revision)
+        rows = [row for row in view.record if not isinstance(row, RunKey)]  # A copy of the key would outlive it.
+        return backup_file.write(rows, view.record.revision)
 
 
 def erase_from_backups(writer: Writer, backups: OwnBackups) -> None:
@@ -65,5 +72,8 @@ def erase_from_backups(writer: Writer, backups: OwnBackups) -> None:
 
 
 def erasure_times(record: Record) -> list[float]:
-    rows: list[Erasure | ErasedEdge | LastReset] = [*record.erasures.values(), *record.with_parked(ErasedEdge)]
-    return [row.at for row in (*rows, *record.table(LastReset).values())]
+    rows: list[Erasure | ErasedEdge | ErasedText | LastReset] = [*record.erasures.values()]
+    rows += record.with_parked(ErasedEdge)
+    rows += record.table(ErasedText).values()
+    rows += record.table(LastReset).values()
+    return [row.at for row in rows]

@@ -11,13 +11,15 @@ from synaptide.core.draft import Draft
 from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_schema.api.operations import Loaded, LoadOptions, MergeConflict, RestoreOptions
-from synaptide_schema.entries import ErasedEdge, LastReset
+from synaptide_schema.entries import ErasedEdge, ErasedText, LastReset, RunKey
 from synaptide_schema.errors import NeedsForce
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import Parked
 from synaptide_schema.times import DAY
 
 _BEFORE_RESTORE = "before-restore"
+_OF_THIS_BRAIN = LastReset, RunKey
+"""These rows are about this brain's own backups and runs, so they are never taken from a backup."""
 
 
 def check_may_back_up(brain: Brain) -> None:
@@ -74,14 +76,17 @@ def merge_backup(brain: Brain, body: bytes, options: LoadOptions) -> Loaded:
 
 
 def _become(draft: Draft, wanted: Record, conflicts: list[MergeConflict]) -> Loaded:
-    wanted = Record(row for row in wanted if not isinstance(row, LastReset))  # It is about this brain's own backups.
-    wanted.table(LastReset).update(draft.view.record.table(LastReset))
+    wanted = Record(row for row in wanted if not isinstance(row, _OF_THIS_BRAIN))
+    for kind in _OF_THIS_BRAIN:
+        wanted.tables[kind].update(draft.view.record.tables[kind])
     changes = Changeset.between(draft.view.record, wanted)
     old, new = changes.old, changes.new
     for row in old:
         draft.drop(row.row if isinstance(row, Parked) else row)
     draft.put_all(new)
-    draft.erases = bool(new.erasures or new.with_parked(ErasedEdge))
+    draft.erases = bool(new.erasures or new.with_parked(ErasedEdge) or new.table(ErasedText))
+    if draft.erases:
+        draft.discard(RunKey, "")
     changed = Record(row for row in new if row.identity in old.tables[type(row)])
     added, removed = (Record(r for r in side if r.identity not in changed.tables[type(r)]) for side in (new, old))
     return Loaded(

@@ -3,18 +3,31 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from synaptide.briefs.journal.recalling import task_id
 from synaptide.code.erasures import erased_edge, erased_under_other_ids, outline_of
 from synaptide.code.live.erasing import read_again
 from synaptide.code.outline import is_docstring
 from synaptide.code.plan import plan_sync
 from synaptide.code.source_text import drop_text_of_deleted
 from synaptide.core.draft import Draft
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
+from synaptide.erasing.by_text import cut_out
 from synaptide.facts.forgetting import erase, hide
+from synaptide.facts.keys import id_for_key
 from synaptide.facts.validity import settle_validity
 from synaptide.history.storing import drop_forgotten
+from synaptide.index.derived_words import erase_words_of
 from synaptide_schema.api.operations import MergeConflict
-from synaptide_schema.entries import BrainEntry, ErasedEdge, ForgottenCommit, LiveFile, Task, TaskChange
+from synaptide_schema.entries import (
+    BrainEntry,
+    ErasedEdge,
+    ErasedText,
+    ForgottenCommit,
+    LiveFile,
+    Task,
+    TaskChange,
+    Use,
+)
 from synaptide_schema.ids import digest
 from synaptide_schema.record import Record
 from synaptide_schema.rows import (
@@ -59,6 +72,7 @@ def merged(ours: Record, theirs: Record) -> tuple[Record, list[MergeConflict]]:
     """Both sides are first brought to the same sources and erasures, so that each id means the same on both."""
     here, there = scratch(ours), scratch(theirs)
     conflicts: list[MergeConflict] = []
+    _run(there, partial(_take_our_fact_ids, here))
     share_erasures(here.record, there)  # Before a sync takes it for deleted, and keeps what hung on it.
     share_erasures(there.record, here)
     for name in sorted(ours.sources.keys() & theirs.sources.keys()):
@@ -70,6 +84,26 @@ def merged(ours: Record, theirs: Record) -> tuple[Record, list[MergeConflict]]:
     for source in differing:
         _run(here, partial(read_again, source=source))
     return here.record, conflicts
+
+
+def _take_our_fact_ids(ours: View, draft: Draft) -> None:
+    """Gives their facts the ids that the same keys of the same projects have here, where that differs."""
+    on_ours = Draft(ours)
+    hidden = [tombstone.item for tombstone in draft.view.all(Tombstone) if isinstance(tombstone.item, Fact)]
+    moving = []
+    for fact in sorted([*draft.view.all(Fact), *hidden], key=lambda fact: len(fact.id)):
+        namesake = ours.record.facts.get(fact.id)
+        is_the_same = namesake and namesake.text == fact.text  # The two brains may call its project differently.
+        new_id = fact.id if is_the_same else id_for_key(on_ours, fact.key, fact.project)
+        on_ours.put(fact._replace(id=new_id))
+        if new_id != fact.id:
+            moving.append((fact, new_id, draft.get(Tombstone, fact.id)))
+    for fact, _, tombstone in moving:
+        draft.drop(tombstone or fact)
+    for fact, new_id, tombstone in moving:
+        moved = fact._replace(id=new_id)
+        draft.put(tombstone._replace(id=new_id, item=moved) if tombstone else moved)
+    draft.rename({fact.id: new_id for fact, new_id, _ in moving})
 
 
 def _versions(record: Record, source: str) -> dict[str, str]:
@@ -117,7 +151,8 @@ def share_erasures(record: Record, view: View) -> None:
         ids = {*view.slots, *view.record.tombstones, *(end for p in view.record.parked.values() for end in p.ends)}
         for id in ids:
             may_be_another = id in record.nodes or (is_docstring(id) and view.at(Edge, id))  # Ids go by line.
-            if erasure := renamed.get(id) or (None if may_be_another else erasures.get(digest(id))):
+            erasure = renamed.get(id) or (None if may_be_another else erasures.get(digest(id)))
+            if erasure and not _is_another_projects_fact(view, id, erasure):
                 tombstone = view.record.tombstones.get(id)
                 erase(draft, id, tombstone.item if tombstone else view.item(id), erasure.at)
         for erasure in record.erasures.values():
@@ -131,9 +166,22 @@ def share_erasures(record: Record, view: View) -> None:
                     draft.drop(row)
             draft.put(draft.get(ErasedEdge, mark_of_edge.identity) or mark_of_edge)
 
-    if erasures or edges:
-        _run(view, plan)
+    def erase_all(draft: Draft) -> None:
+        if erasures or edges:
+            plan(draft)
+        erase_words_of(draft, draft.changeset().old)
+
+    _run(view, erase_all)
     _run(view, partial(_share_erased_entries, record))
+    if record.table(ErasedText):
+        _run(view, partial(cut_out, erased=record.table(ErasedText).values()))
+
+
+def _is_another_projects_fact(view: View, id: str, erasure: Erasure) -> bool:
+    """Two brains may have given the same id to facts of two projects that use the same key."""
+    fact = view.record.facts.get(id)
+    is_known_project = erasure.source in view.record.sources or erasure.source in view.projects_with_facts()
+    return fact is not None and is_known_project and scope_of(fact) != erasure.source
 
 
 def _share_erased_entries(record: Record, draft: Draft) -> None:
@@ -145,6 +193,9 @@ def _share_erased_entries(record: Record, draft: Draft) -> None:
             draft.drop(change)
     draft.put_all(erased := [commit for commit in record.table(ForgottenCommit).values() if not commit.id])
     drop_forgotten(draft, erased)
+    marks = {commit.mark for commit in erased}
+    origins = {use.origin for use in draft.view.record.with_parked(Use) if digest(use.origin) in marks}
+    erase_words_of(draft, draft.changeset().old, origins | set(map(task_id, tasks.values())))
 
 
 def _take_from(draft: Draft, theirs: Record) -> list[MergeConflict]:

@@ -8,6 +8,7 @@ from synaptide_adapters.data_folder import backup_file, format_file
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.own_backups import OwnBackups
 from synaptide_adapters.stores.base import Store, WriteConflict
+from synaptide_adapters.text.stored_rows import mask_again
 from synaptide_migrations.steps import FORMAT_VERSION, upgrade_record
 from synaptide_schema import codec
 from synaptide_schema.errors import Damaged, Unavailable
@@ -28,6 +29,7 @@ def _upgrade(store: Store, folder: DataFolder, backups: OwnBackups) -> None:
     version, revision, rows = store.export()
     if version == FORMAT_VERSION:
         return
+    held_secrets = mask_again(rows)
     try:
         copy = backups.take(lambda: backup_file.write_plain(rows, revision, version), f"format-{version}", keep=1)
     except OSError as error:
@@ -38,6 +40,8 @@ def _upgrade(store: Store, folder: DataFolder, backups: OwnBackups) -> None:
         raise Damaged(f"A row does not fit format {version} ({type(error).__name__})") from None
     record = merging.with_validity_settled(record)
     record.revision = revision + 1
+    if held_secrets:
+        backups.drop_all_but(copy)
     format_file.mark_current(folder.path)  # First, or an earlier release would take the new rows for damage.
     store.replace(record)
     log.info("Upgraded the brain from format %s to %s. The copy is %s", version, FORMAT_VERSION, copy)

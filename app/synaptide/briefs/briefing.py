@@ -29,7 +29,7 @@ def brief(
 ) -> tuple[Brief, list[str]]:
     """The brief, less the ids that were `told` already, and the ids of the working state, tasks and commits in it."""
     with brain.reading() as view:
-        state = carried(view, request.episode, request.profile)
+        state = carried(view, request.episode, request.user, request.profile)
         journal, tasks = _journal(view, request, told)
     notes = _within({id: note for id, note in state.items() if id not in told}, request)
     is_rated = request.budget >= _SMALLEST_RATED and request.profile != "lightweight"

@@ -70,6 +70,12 @@ class Conversations:
                 self._known.popitem(last=False)
             return conversation
 
+    def forget_prompts(self) -> None:
+        """After an erasure, keeps the prompts in hand from being stored as cues, since they may hold its words."""
+        with self._lock:
+            for conversation in self._known.values():
+                conversation.cue = conversation.previous_cue = ""
+
 
 def conversation_of(brain: Brain, moment: Moment) -> Conversation:
     brain.caller.require_source(moment.source)

@@ -13,10 +13,13 @@ from synaptide.briefs.prompts import slash_command, users_words
 from synaptide.briefs.turns import begin_turn, changed_ids, note_tool, review
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
+from synaptide.core.view import View
+from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import masked, observe
 from synaptide_schema.api.agents import Moment, Prompt, Stop, Told, ToolUse, Touch
 from synaptide_schema.api.finding import Context
 from synaptide_schema.api.learning import Event, Observe, Observed
+from synaptide_schema.entries import Task
 from synaptide_schema.ids import FACTS
 from synaptide_schema.times import now
 
@@ -37,7 +40,10 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         if conversation.notes and conversation.turn.edited:
             _keep_task(brain, request, conversation, conversation.turn)
         in_hand = conversation.notes and conversation.notes.task("", "", "")
-        conversation.notes = after_prompt(conversation.notes, request.session, said, now())
+        namespace = Owner.of(brain.caller, request.user).personal
+        with brain.reading() as view:
+            is_stored = partial(_is_stored, view, namespace)
+            conversation.notes = after_prompt(conversation.notes, request.session, said, now(), is_stored)
     if not text:
         return Told(text="", cited=[])
     if has_a_subject(text) or not conversation.cue:
@@ -52,6 +58,10 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         return Told(text="", cited=[])
     conversation.told = {*cited, *others}
     return Told(text="\n".join([reply["text"], *brain.doubts]), cited=cited)
+
+
+def _is_stored(view: View, namespace: str, key: str) -> bool:
+    return view.get(Task, (namespace, key)) is not None
 
 
 def on_tool(brain: Brain, request: ToolUse) -> Told:
@@ -119,4 +129,5 @@ def on_touch(brain: Brain, request: Touch) -> Observed:
         event([request.ref], request.edited, cue=conversation.cue, episode=f"{request.session}#{conversation.topic}")
     ]
     events += [event([request.ref, other], request.edited and touched[other]) for other in companions]
-    return observe(brain, Observe(events=events, user=request.user), partial(used_file, source=request.source))
+    origin = task_id(conversation.notes) if conversation.notes else ""
+    return observe(brain, Observe(events=events, user=request.user), partial(used_file, source=request.source), origin)

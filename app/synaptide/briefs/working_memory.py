@@ -14,6 +14,7 @@ from synaptide.core.view import View
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.remembering import next_sequence
 from synaptide.index.pieces import pieces
+from synaptide.usage.namespaces import Owner
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.agents import Work, WorkingLine, WorkingState
 from synaptide_schema.api.finding import Profile
@@ -50,8 +51,11 @@ def role_of(fact: Fact) -> str | None:
     return None if fact.props == NO_PROPS else orjson.loads(fact.props).get("role")
 
 
-def current_episode(view: View, name: str) -> Episode:
-    lines = [(line.number, view.record.facts[line.ends[0]]) for line in view.all(EpisodeLine) if line.episode == name]
+def current_episode(view: View, name: str, user: str | None) -> Episode:
+    """Returns the caller's own working memory of this name. Other users' of the same name are kept apart."""
+    owner = Owner.of(view.caller, user).name
+    own = (line for line in view.all(EpisodeLine) if (line.episode, line.owner) == (name, owner))
+    lines = [(line.number, view.record.facts[line.ends[0]]) for line in own]
     lines = [(number, fact) for number, fact in lines if view.allows(fact)]
     latest = max((number for number, _ in lines), default=1)
     return Episode(
@@ -66,13 +70,13 @@ def work(brain: Brain, request: Work) -> WorkingState:
     ]
     with brain.reading() as view:
         request = request.model_copy(update={"project": request.project and project_named(view, request.project)})
-        goals = current_episode(view, request.episode).open(GOAL)
+        goals = current_episode(view, request.episode, request.user).open(GOAL)
         drifted = bool(request.goal and goals and has_drifted(view, goals[-1].text, request.goal))
     if lines or request.done or request.close:
         brain.caller.require_source(request.project or FACTS)
         brain.write("working_memory", lambda draft: _plan(draft, request, lines, drifted))
     with brain.reading() as view:
-        return _describe(current_episode(view, request.episode), drifted)
+        return _describe(current_episode(view, request.episode, request.user), drifted)
 
 
 def _lines(request: Work) -> Iterator[tuple[str, str]]:
@@ -88,7 +92,8 @@ def _lines(request: Work) -> Iterator[tuple[str, str]]:
 
 
 def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bool) -> None:
-    episode, clock = current_episode(draft.view, request.episode), now()
+    episode, clock = current_episode(draft.view, request.episode, request.user), now()
+    owner = Owner.of(draft.view.caller, request.user).name
     ending = [fact for named in request.done for fact in _settled(episode, named)]
     if drifted:
         ending += [fact for role in (GOAL, SUBTASK, HYPOTHESIS, UNKNOWN) for fact in episode.open(role)]
@@ -97,8 +102,9 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
     for fact in ending:
         draft.put(fact._replace(expires_at=clock, valid_until=clock))
     for number, (role, text) in enumerate(lines):
-        # A piece of a result is stored once for the project, whichever episodes meet it.
-        key = f"{role}-{digest(request.project or '', '' if role == RESULT else episode.label, text)[:16]}"
+        # A piece of a result is stored once for its owner's project, whichever episodes meet it.
+        place = (request.project or "", "" if role == RESULT else episode.label, *filter(None, [owner]))
+        key = f"{role}-{digest(*place, text)[:16]}"
         id = make_id(FACTS, key)
         if is_forgotten(draft, id):
             continue
@@ -109,14 +115,15 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
             sequence, props = next_sequence(draft, number), to_json({"role": role})
             fact = fact._replace(author=request.author, sequence=sequence, props=props)
             draft.put(fact._replace(expires_at=until, valid_until=until))
-        draft.put(EpisodeLine((id,), episode.name, episode.number))
+        draft.put(EpisodeLine((id,), episode.name, episode.number, owner))
     if request.close:
-        _close(draft, episode.name, clock)
+        _close(draft, episode.name, owner, clock)
 
 
-def _close(draft: Draft, name: str, clock: float) -> None:
+def _close(draft: Draft, name: str, owner: str, clock: float) -> None:
     for entry in {*draft.view.all(EpisodeLine), *draft.drafted(EpisodeLine)}:
-        if entry.episode == name and (fact := draft.get(Fact, entry.ends[0])) and draft.view.allows(fact):
+        fact = draft.get(Fact, entry.ends[0])
+        if (entry.episode, entry.owner) == (name, owner) and fact and draft.view.allows(fact):
             if role_of(fact) == FINDING:
                 draft.drop(entry)
             elif fact.is_current(clock):
@@ -147,11 +154,11 @@ def _describe(episode: Episode, drifted: bool) -> WorkingState:
     )
 
 
-def carried(view: View, name: str | None, profile: Profile) -> dict[str, Note]:
+def carried(view: View, name: str | None, user: str | None, profile: Profile) -> dict[str, Note]:
     """What a brief of this profile says of the work in hand, by the facts' ids, the most needed first."""
     if not name or profile == "chat":
         return {}
-    episode = current_episode(view, name)
+    episode = current_episode(view, name, user)
     facts = [*episode.open(GOAL)[-1:], *episode.open(SUBTASK)[: 1 if profile == "lightweight" else _LAST_FEW]]
     for role in (RESULT,) if profile == "lightweight" else (FINDING, HYPOTHESIS, UNKNOWN):
         facts += reversed(episode.open(role)[-_LAST_FEW:])

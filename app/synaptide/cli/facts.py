@@ -10,7 +10,7 @@ from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered
-    from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
+    from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored, TextErased
 
 commands = typer.Typer()
 _PANEL = "Facts"
@@ -117,16 +117,19 @@ def facts(
     history: Annotated[bool, typer.Option("--history", help="Also those that have ended or not begun.")] = False,
     limit: Annotated[int, typer.Option(help="How many.")] = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
+    everywhere: Annotated[bool, typer.Option("--everywhere", help="Also those of other projects.")] = False,
 ) -> None:
-    """List facts, newest first."""
+    """List this project's facts and those of no project, newest first."""
     reply = session.client.facts(
         about=about and session.ref(about),
-        source=session.source(),
+        source=project or session.source(),
         kind=kind and kind.lower(),
         topic=topic,
         project=project,
+        within=None if project or everywhere else session.source(),
         stale=stale or None,
         conflicts=True,
+        user=session.user,
         changed=changed or None,
         history=history,
         limit=limit,
@@ -160,15 +163,46 @@ def forget(
     ref: RefArgument = None,
     edge: EdgeOption = None,
     permanent: Annotated[bool, typer.Option("--permanent", help="Remove its text from the disk, for good.")] = False,
+    text: Annotated[
+        str | None, typer.Option(help="A string to erase wherever it stands, or - for standard input.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="With --text, only list what holds it.")] = False,
     source: SourceOption = None,
 ) -> None:
-    """Forget a node, a fact or an edge. No sync brings it back."""
-    if bool(ref) == bool(edge):
-        raise Invalid("Name one thing to forget: an id, a gid or a file's path, or --edge FROM RELATION TO.")
+    """Forget a node, a fact, a commit or an edge, or erase a string. No sync brings it back."""
+    if sum(map(bool, (ref, edge, text))) != 1:
+        raise Invalid("Name one thing to forget: an id or a file's path, --edge FROM RELATION TO, or --text STRING.")
+    if text:
+        _erase_text(session, text_or_input([text]), permanent, dry_run)
+        return
+    if dry_run:
+        raise Invalid("--dry-run goes with --text. `synaptide show` tells what a ref names.")
     client, source = session.client, session.source(source)
     with output.working("Forgetting"):
         reply = client.forget(ref and session.ref(ref), edge=edge, permanent=permanent, source=source)
     session.show(reply, _show_forgot)
+
+
+def _erase_text(session: Session, text: str, permanent: bool, dry_run: bool) -> None:
+    if not (permanent or dry_run):
+        raise Invalid("A string can only be erased for good. Add --dry-run to see what holds it, then --permanent.")
+    with output.working("Erasing"):
+        reply = session.client.erase_text(text, dry_run=dry_run)
+    session.show(reply, _show_erased_text)
+
+
+def _show_erased_text(reply: "TextErased") -> None:
+    rows = (
+        [holder["id"], holder["kind"], holder["file"], "all of it" if holder["goes_whole"] else "the string"]
+        for holder in reply["holders"]
+    )
+    output.table(["id", "kind", "file", "what goes"], rows, "No fact, code, commit or task holds it now.")
+    if reply["cues"]:
+        output.say(f"Cues that have its words: {reply['cues']:,}.")
+    if reply["dry_run"]:
+        output.say("Nothing was erased. --permanent erases it here, and in earlier versions and the service's backups.")
+    else:
+        output.say("It is erased, also from earlier versions and the service's backups, and is kept out from now on.")
 
 
 def _show_forgot(reply: "Forgotten") -> None:
@@ -214,7 +248,7 @@ def restore(session: Session, ref: RefArgument = None, edge: EdgeOption = None, 
         reply = session.client.restore(ref and session.ref(ref), edge=edge, source=session.source(source))
         session.show(reply, _show_restored)
     else:
-        session.show(session.client.forgotten(limit=1000), _show_forgotten)
+        session.show(session.client.forgotten(limit=1000, within=session.source(source)), _show_forgotten)
 
 
 def _show_restored(reply: "Restored") -> None:

@@ -6,6 +6,7 @@ from synaptide.code.erasures import erased_edge, follow_erasures, has_parked, ou
 from synaptide.code.outline import Outline, is_docstring
 from synaptide.code.renames import Renames, match_renames
 from synaptide.core.draft import Draft
+from synaptide.core.gate import safe_row, was_rewritten
 from synaptide.core.refs import file_node
 from synaptide.core.view import scope_of
 from synaptide_schema.api.sources import EdgeCounts, NodeCounts, Synced
@@ -94,6 +95,8 @@ def _sync_nodes(draft: Draft, before: Outline, after: Outline, renames: Renames,
     for id, node in after.nodes.items():
         if id in erased:
             continue
+        if id in before.nodes and was_rewritten(before.nodes[id]):
+            node = safe_row(draft.view, node)
         if any_forgotten and (tombstone := draft.get(Tombstone, id)):
             draft.put(tombstone._replace(item=node))
             counts["skipped"] += 1
@@ -143,6 +146,8 @@ def _sync_edges(
             counts["skipped"] += 1
             continue
         was = known.pop(identity, None)
+        if was and was_rewritten(was):
+            edge = safe_row(draft.view, edge)
         if was != edge or start in new_ids or end in new_ids:
             draft.put(edge)
         if forgotten and (start in forgotten or end in forgotten or edge_id(*identity) in forgotten):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.text import nodes_in, text_of
-from synaptide.core.refs import Named, as_path, look_up, resolve
+from synaptide.core.refs import Named, as_path, found_elsewhere, look_up, not_found, resolve
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words, words_in
@@ -50,7 +50,17 @@ def resolve_written(view: View, ref: str, source: str | None = None, wants_code:
         raise NotFound(
             f"Nothing is named {ref[:200]!r}, but {broken} has that name and a syntax error, so it is parsed in part."
         )
+    if found is None:
+        raise nothing_named(view, ref, source)
     return found if isinstance(found, Item) else resolve(view, getattr(found, "id", ref), source)
+
+
+def nothing_named(view: View, ref: str, source: str | None) -> NotFound:
+    """Returns the error for a ref that this source lacks, with the ids that it would name in other projects."""
+    elsewhere = found_elsewhere(view, ref, source)
+    if source and not elsewhere:
+        elsewhere = [node.id for node in _meant(view, ref, None, False)]
+    return not_found(ref, source, elsewhere)
 
 
 def _parsed_in_part(view: View, ref: str, source: str | None) -> str | None:
@@ -69,7 +79,7 @@ def mentioned(view: View, text: str, source: str | None) -> list[Node]:
     for tick, name, bracket in _MENTION.findall(text, 0, _MENTION_CHARS) if view.record.nodes else ():
         is_code = tick or bracket or _LOOKS_LIKE_CODE.search(name)
         if is_code or (name.isupper() and len(name) > len("API")):
-            nodes = _meant(view, name, source, False, only_there=True)
+            nodes = _meant(view, name, source, False)
             nodes = [node for node in nodes if is_code or ((props := symbol_props(node)) and props.type == CONSTANT)]
             if len(nodes) == 1 and (nodes[0].kind == CODE or nodes[0].is_file) and view.item(nodes[0].id):
                 found[nodes[0]] = None
@@ -83,11 +93,10 @@ def qualified_name(view: View, node: Node) -> str:
     return ".".join([*sorted(owner.label for owner in owners if owner)[:1], bare_name(node)])
 
 
-def _meant(view: View, ref: str, source: str | None, forgotten: bool, only_there: bool = False) -> list[Node]:
+def _meant(view: View, ref: str, source: str | None, forgotten: bool) -> list[Node]:
     ref = ref.strip().strip("`")
     nodes = [node for node in _candidates(view, ref, source, forgotten) if view.allows(node) and node.source != FILES]
-    own = [node for node in nodes if node.source == source]
-    nodes = own if own or (source and only_there) else nodes
+    nodes = [node for node in nodes if source in (None, node.source)]
     for is_better in (lambda n: n.kind == CODE, lambda n: not is_test(n.file)):
         nodes = [node for node in nodes if is_better(node)] or nodes
     # Overloads, and a getter with its setter, are one name. The longest stands for them.
@@ -113,7 +122,8 @@ def _candidates(view: View, ref: str, source: str | None, forgotten: bool) -> It
         return files
     last = _SEPARATOR.split(ref.removesuffix("()"))[-1]
     hidden = (tombstone.item for tombstone in view.record.tombstones.values()) if forgotten else ()
-    named = [node for node in hidden if isinstance(node, Node) and _bears(view, node, ref)]
+    own = (node for node in hidden if isinstance(node, Node) and source in (None, node.source))
+    named = [node for node in own if _bears(view, node, ref)]
     return named or [*files, *(node for node in _bearers(view, last) if _bears(view, node, ref))]
 
 
@@ -125,10 +135,15 @@ def _bearers(view: View, name: str) -> Iterator[Node]:
 def _files(view: View, written: str, source: str | None) -> list[Node]:
     """By the whole path, or else by its end."""
     path = as_path(view, written, source)
-    whole = [node for node in view.in_file(path) if node.is_file and node.source != FILES]
-    if any(source in (None, node.source) for node in whole):
+
+    def is_own_file(node: Node) -> bool:
+        return node.is_file and node.source != FILES and source in (None, node.source)
+
+    whole = list(filter(is_own_file, view.in_file(path)))
+    if whole:
         return whole
-    return [n for n in _bearers(view, posixpath.basename(path)) if n.is_file and f"/{n.file}".endswith(f"/{path}")]
+    namesakes = filter(is_own_file, _bearers(view, posixpath.basename(path)))
+    return [node for node in namesakes if f"/{node.file}".endswith(f"/{path}")]
 
 
 def _bears(view: View, node: Node, written: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.gate import pass_gate
 from synaptide.core.view import View
 from synaptide_schema.record import Changeset
 from synaptide_schema.rows import Row, renamed
@@ -57,6 +58,7 @@ class OverlayStage:
 
     def _draft(self, overlay: Overlay) -> _Drafted:
         new_ids = overlay.plan(draft := Draft(self._view))
+        pass_gate(draft)
         changes = draft.changeset()
         changes.new.revision, changes.is_overlay = changes.old.revision, True
         return _Drafted(changes, new_ids)

@@ -1,12 +1,12 @@
 """Finds the item that a ref names: by id, else by gid, else by a file's path."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from synaptide.core.view import View, scope_of
 from synaptide_schema.codec import to_json
 from synaptide_schema.errors import Ambiguous, NotFound
-from synaptide_schema.ids import FACTS, FILES, digest, is_stand_in, make_id, source_of, stand_in
-from synaptide_schema.rows import NO_PROPS, Erasure, Item, Node, Tombstone
+from synaptide_schema.ids import FACTS, FILES, digest, fact_ids, gid_of, is_stand_in, make_id, source_of, stand_in
+from synaptide_schema.rows import NO_PROPS, Erasure, Fact, Item, Node, Tombstone
 
 Named = Item | Tombstone | Erasure
 _CANDIDATES_SHOWN = 20
@@ -16,7 +16,7 @@ def resolve(view: View, ref: str, source: str | None = None) -> Item:
     """The live item. For a file that has nodes but none of its own, a `file:` node that may not be stored yet."""
     found = look_up(view, ref, source)
     if found is None:
-        raise NotFound(f"Nothing is named {ref[:200]!r}. Use an id, a gid or a file's path; search finds ids.")
+        raise not_found(ref, source, found_elsewhere(view, ref, source))
     if isinstance(found, Tombstone | Erasure):
         raise NotFound(f"{ref[:200]!r} is forgotten. Restore it to use it again.")
     return found
@@ -34,6 +34,23 @@ def look_up(view: View, ref: str, source: str | None = None, prefer_forgotten: b
         elif chosen := (forgotten if prefer_forgotten else live or forgotten):
             return _only(ref, chosen)
     return passed_over
+
+
+def found_elsewhere(view: View, ref: str, source: str | None) -> list[str]:
+    """Returns the ids that the ref would name in other projects than this one."""
+    if not source:
+        return []
+    others = {*view.record.sources, *view.projects_with_facts()} - {source}
+    found = (look_up(view, ref, other) for other in others)
+    return sorted({named.id for named in found if isinstance(named, Node | Fact)})
+
+
+def not_found(ref: str, source: str | None, elsewhere: Sequence[str]) -> NotFound:
+    """Returns the error for a ref that names nothing, which says what it would name in other projects."""
+    if elsewhere:
+        ids = ", ".join(elsewhere[:_CANDIDATES_SHOWN])
+        return NotFound(f"Nothing in {source!r} is named {ref[:200]!r}. Another project has {ids}; use its full id.")
+    return NotFound(f"Nothing is named {ref[:200]!r}. Use an id, a gid or a file's path; search finds ids.")
 
 
 def file_node(path: str, source: str | None = None) -> Node:
@@ -63,22 +80,52 @@ def path_mark(path: str) -> str:
 
 
 def _candidates(view: View, ref: str, source: str | None) -> Iterator[list[Named | None]]:
+    """Yields what the ref may name, in groups, the best group first."""
+    if source and source_of(ref) == FACTS:
+        yield _facts_of(view, gid_of(ref), source)
     yield _by_id(view, ref)
+    yield from _in_one_source(view, ref, source) if source else _in_any_source(view, ref)
+
+
+def _in_one_source(view: View, ref: str, source: str) -> Iterator[list[Named | None]]:
+    """Looks in this source and among what belongs to no project, and never in another source."""
     path = as_path(view, ref, source)
-    if source:
-        yield _by_id(view, make_id(source, ref))
-        yield _own_nodes(view, path, source)
-        yield _by_id(view, file_node(path, source).id)
-        if any(node.source == source for node in view.in_file(path)):
-            yield _by_id(view, file_node(path).id)
-            yield [file_node(path, source)]
-    yield [named for name in (*view.record.sources, FACTS) for named in _by_id(view, make_id(name, ref))]
+    yield _by_id(view, make_id(source, ref)) if source != FACTS else []
+    yield _own_nodes(view, path, source)
+    yield _by_id(view, file_node(path, source).id)
+    unowned_file = [named for named in _by_id(view, file_node(path).id) if named and project_of(named) == FILES]
+    if any(node.source == source for node in view.in_file(path)):
+        yield [*unowned_file]
+        yield [file_node(path, source)]
+    yield _facts_of(view, ref, source)
+    yield _facts_of(view, ref, FACTS)
+    yield [*unowned_file]
+
+
+def _in_any_source(view: View, ref: str) -> Iterator[list[Named | None]]:
+    path = as_path(view, ref)
+    by_gid = [named for name in view.record.sources for named in _by_id(view, make_id(name, ref))]
+    by_key = [named for name in view.projects_with_facts() for named in _facts_of(view, ref, name)]
+    yield [*by_gid, *_by_id(view, make_id(FACTS, ref)), *by_key]
     yield _own_nodes(view, path, None)
     yield _by_id(view, file_node(path).id)
-    if not source:
-        yield [node for node in view.in_file(path) if node.source == FILES]
+    yield [node for node in view.in_file(path) if node.source == FILES]
     if any(node.source != FILES and view.allows(node) for node in view.in_file(path)):
         yield [file_node(path)]
+
+
+def _facts_of(view: View, key: str, project: str) -> list[Named | None]:
+    found = (named for id in fact_ids(key, project) for named in _by_id(view, id))
+    return [next((named for named in found if named and project_of(named) == project), None)]
+
+
+def project_of(named: Named) -> str:
+    """Returns the source that a node belongs to, or the project of a fact, even if it is forgotten."""
+    if isinstance(named, Erasure):
+        return named.source
+    if not isinstance(named, Tombstone):
+        return scope_of(named)
+    return scope_of(named.item) if named.item else source_of(named.ends[-1] if named.ends else named.id)
 
 
 def _by_id(view: View, id: str) -> list[Named | None]:
@@ -125,13 +172,7 @@ def used_file(view: View, path: str, source: str) -> Item | None:
     """The same for a path that is known to lie in this source's repository. Another's file of that path is not it."""
     view.caller.require_source(source)
     own = file_node(as_path(view, path, source), source)
-    try:
-        found = look_up(view, path, source)
-    except Ambiguous:  # Among other sources, since this one is asked first.
+    found = look_up(view, path, source)
+    if found is None or project_of(found) not in (source, FILES) or isinstance(found, Fact):
         return own
-    if isinstance(found, Node):
-        is_of_no_project = scope_of(found) == FILES and view.item(found.id)
-        return found if scope_of(found) == source or is_of_no_project else own
-    if isinstance(found, Tombstone):
-        return None if (scope_of(found.item) if found.item else source_of(found.id)) in (source, FILES) else own
-    return None if isinstance(found, Erasure) and found.source in (source, FILES) else own
+    return found if isinstance(found, Node) else None

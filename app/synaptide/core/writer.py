@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
 from synaptide.core.draft import Draft
+from synaptide.core.gate import pass_gate
 from synaptide.core.overlays import Overlay, OverlayStage
 from synaptide.core.read_write_lock import ReadWriteLock
 from synaptide.core.view import Commit, Index, View
@@ -277,6 +278,7 @@ class Writer:
     def _draft(self, plan: Plan[T], caller: Caller) -> tuple[T, Changeset]:
         draft = Draft(self._view.seen_by(caller))
         reply = plan(draft)
+        pass_gate(draft)
         if changes := draft.changeset():
             self._stage.forget_drafts()
         return reply, changes

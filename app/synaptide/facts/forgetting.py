@@ -1,16 +1,27 @@
 """Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
 
+from collections.abc import Iterable
+
 from synaptide.code.erasures import erased_edge, erasure_of, outline_of
 from synaptide.code.live.erased import erasure_for
-from synaptide.code.live.erasing import erase_traces, nodes_within, own_erasure, read_again, relate_without
+from synaptide.code.live.erasing import (
+    departed_from,
+    erase_traces,
+    nodes_within,
+    own_erasure,
+    read_again,
+    relate_without,
+)
+from synaptide.code.live.phrases import note_phrases
 from synaptide.code.live.shapes import Shape
 from synaptide.code.symbol_lines import drop_lines_around
-from synaptide.code.written_refs import look_up_written
+from synaptide.code.written_refs import look_up_written, nothing_named
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
-from synaptide.core.refs import Named
-from synaptide.core.view import View, scope_of
+from synaptide.core.refs import Named, project_of
+from synaptide.core.view import View
 from synaptide.facts.validity import close_gap, revived, settle_validity
+from synaptide.index.derived_words import erase_derived
 from synaptide_schema import limits
 from synaptide_schema.api.facts import Similar
 from synaptide_schema.api.forgetting import (
@@ -24,14 +35,12 @@ from synaptide_schema.api.forgetting import (
     Restored,
 )
 from synaptide_schema.api.history import COMMIT
-from synaptide_schema.entries import Departure, ErasedEdge, ForgottenCommit, WithheldText
+from synaptide_schema.entries import Departure, ErasedEdge, ErasedText, ForgottenCommit, WithheldText
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import FACTS, digest, source_of, stand_in
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import iso, now
-
-_IF_DROPPED = " If a sync has dropped it, delete the data folder's `backups` and run `synaptide doctor --fix`."
 
 
 def forget(brain: Brain, request: Forget) -> Forgotten:
@@ -39,11 +48,12 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
         brain.caller.require("admin", "Permanent forgetting")
 
     def plan(draft: Draft) -> Forgotten:
-        draft.erases = request.permanent  # Also on a retry, which finishes what a crash may have left undone.
         if request.edge:
             id = _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
         else:
             id = _forget_ref(draft, request.ref or "", request.source, request.permanent)
+        if request.permanent:  # Also on a retry, which finishes what a crash may have left undone.
+            erase_derived(draft)
         again = [Similar(id=fact.id, text=fact.text[: limits.NAME_CHARS]) for fact in revived(draft, now())]
         return Forgotten(id=id, permanent=request.permanent, revived=again)
 
@@ -53,25 +63,30 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
 def _forget_ref(draft: Draft, ref: str, source: str | None, permanent: bool) -> str:
     view = draft.view
     named = look_up_written(view, ref, source)
-    if named is None and permanent and _is_awaited(view, ref):
-        named = Tombstone(ref, now())  # Its source dropped it, but what hung on it is still kept.
     if named is None:
-        advice = "Search finds ids." + _IF_DROPPED * permanent
-        raise NotFound(f"Nothing is named {ref[:200]!r}, so nothing was forgotten. {advice}")
+        raise NotFound(f"Nothing was forgotten. {nothing_named(view, ref, source)}")
     if isinstance(named, Erasure):
         return stand_in(named.mark)
     if isinstance(named, Tombstone) and named.relation:
         return _forget_edge(draft, named.ends[0], named.relation, named.ends[1], permanent)
     if permanent:
-        item, at = named.item if isinstance(named, Tombstone) else named, now()
-        parts = _parts_of(view, item) if isinstance(item, Node) else []
-        for part in parts:
-            erase(draft, part.id, part, at)
-        erase(draft, named.id, item, at)
-        relate_without(draft, [*parts, item] if isinstance(item, Node) else [])
+        erase_with_parts(draft, [named], now())
     elif not isinstance(named, Tombstone):
         hide(draft, named, now())
     return named.id
+
+
+def erase_with_parts(draft: Draft, chosen: Iterable[Item | Tombstone], at: float) -> None:
+    """Erases these items, and with a file or a symbol all that it holds or once held."""
+    view = draft.view
+    items = {named.id: named.item if isinstance(named, Tombstone) else named for named in chosen}
+    wholes = [item for item in items.values() if isinstance(item, Node)]
+    parts = {part.id: part for node in wholes for part in _parts_of(view, node)}
+    departed = dict.fromkeys(id for node in wholes for id in departed_from(view, node))
+    for id, item in {**departed, **parts, **items}.items():
+        erase(draft, id, item, at)
+    note_phrases(draft, [*parts.values(), *wholes])
+    relate_without(draft, [*parts.values(), *wholes])
 
 
 def _parts_of(view: View, node: Node) -> list[Node]:
@@ -177,11 +192,22 @@ def restore(brain: Brain, request: Restore) -> Restored:
     def plan(draft: Draft) -> Restored:
         if request.edge:
             return _restore_edge(draft, *_edge_named(draft, request.edge, request.source))
+        erased_text = draft.get(ErasedText, (request.ref or "").removeprefix(stand_in("")))
+        if erased_text:
+            return _allow_text(draft, erased_text)
         return _restore_named(
             draft, request.ref or "", look_up_written(draft.view, request.ref or "", request.source, True)
         )
 
     return brain.write("restore", plan)
+
+
+def _allow_text(draft: Draft, erased: ErasedText) -> Restored:
+    draft.view.caller.require_whole_brain("admin", "Undoing a permanent forgetting")
+    draft.drop(erased)
+    for source in draft.view.record.sources:
+        read_again(draft, source)
+    return Restored(id=stand_in(erased.mark), present=False)
 
 
 def _restore_named(draft: Draft, ref: str, named: Named | None) -> Restored:
@@ -224,10 +250,13 @@ def list_forgotten(brain: Brain, page: Page) -> ForgottenPage:
     """Newest first."""
     with brain.reading() as view:
         marks: list[Tombstone | Erasure] = [*view.record.tombstones.values(), *view.record.erasures.values()]
-        seen: list[Tombstone | Erasure | ForgottenCommit] = [mark for mark in marks if _is_seen(view, mark)]
+        seen: list[Tombstone | Erasure | ForgottenCommit | ErasedText] = [
+            mark for mark in marks if _is_seen(view, mark)
+        ]
         seen += [commit for commit in view.all(ForgottenCommit) if view.caller.reaches(commit.source)]
+        seen += view.all(ErasedText) if view.caller.sources is None else ()
     if page.within:
-        seen = [mark for mark in seen if _project_of(mark) in (page.within, FACTS)]
+        seen = [mark for mark in seen if isinstance(mark, ErasedText) or _project_of(mark) in (page.within, FACTS)]
     seen.sort(key=lambda mark: (-mark.at, mark.identity))
     return ForgottenPage(forgotten=list(map(_describe, seen[page.offset :][: page.limit])), total=len(seen))
 
@@ -240,12 +269,12 @@ def _is_seen(view: View, mark: Tombstone | Erasure) -> bool:
 
 
 def _project_of(mark: Tombstone | Erasure | ForgottenCommit) -> str:
-    if not isinstance(mark, Tombstone):
-        return mark.source
-    return scope_of(mark.item) if mark.item else source_of(mark.ends[-1] if mark.ends else mark.id)
+    return mark.source if isinstance(mark, ForgottenCommit) else project_of(mark)
 
 
-def _describe(mark: Tombstone | Erasure | ForgottenCommit) -> ForgottenInfo:
+def _describe(mark: Tombstone | Erasure | ForgottenCommit | ErasedText) -> ForgottenInfo:
+    if isinstance(mark, ErasedText):
+        return ForgottenInfo(id=stand_in(mark.mark), at=iso(mark.at), permanent=True, kind="text", label=None)
     if isinstance(mark, ForgottenCommit):
         id, label = mark.id or stand_in(mark.mark), mark.subject or None
         return ForgottenInfo(id=id, at=iso(mark.at), permanent=not mark.id, kind=COMMIT, label=label)

@@ -7,6 +7,7 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node
 from synaptide.facts.change_marks import renew_evidence
+from synaptide.facts.keys import id_for_key
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import note_relinking
 from synaptide.index.best_match import best_match
@@ -67,8 +68,9 @@ def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact:
 
 def _named(draft: Draft, ref: str, source: str | None, wants_code: bool = False) -> Item:
     """A ref may also name a fact from earlier in the same batch, or a file that this write admitted."""
-    for id in (ref, make_id(FACTS, ref)):
-        if (fact := draft.get(Fact, id)) and not draft.view.item(id):
+    for id in (id_for_key(draft, ref.removeprefix(make_id(FACTS, "")), source), ref, make_id(FACTS, ref)):
+        fact = draft.get(Fact, id)
+        if fact and not draft.view.item(id):
             return fact
     id = file_node(as_path(draft.view, ref, source), source).id
     if (file := draft.get(Node, id)) and not draft.view.item(id):

@@ -14,7 +14,7 @@ from synaptide.facts.agreement import grouped
 from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed
 from synaptide.facts.marks import is_marked, marks_of
-from synaptide.index.filters import EVERYTHING, allowed
+from synaptide.index.filters import EVERYTHING, allowed, others_work
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.entries import Departure
 from synaptide_schema.errors import Invalid
@@ -86,12 +86,12 @@ def list_facts(brain: Brain, filters: FactFilter) -> FactPage:
     """Newest first. The cursor is a place in that order, so writes between pages neither repeat nor skip a fact."""
     with brain.reading() as view:
         facts = facts_about(view, resolve_written(view, filters.about, filters.source)) if filters.about else None
-        clock = now()
+        clock, private = now(), others_work(view, filters.user)
         filters = filters.model_copy(update={"project": filters.project and project_named(view, filters.project)})
         kept = [
             fact
             for fact in (view.record.facts.values() if facts is None else facts)
-            if view.allows(fact) and _passes(view, fact, filters, clock)
+            if view.allows(fact) and fact.id not in private and _passes(view, fact, filters, clock)
         ]
         before = _read_cursor(filters.cursor) if filters.cursor else None
         rest = (fact for fact in kept if before is None or _place(fact) < before)

@@ -7,10 +7,12 @@ import numpy as np
 from synaptide.code.written_refs import mentioned
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.core.gate import names_erased_text
 from synaptide.core.projects import project_named
 from synaptide.facts.branches import note_branch, note_endings
 from synaptide.facts.cautions import Cautions
 from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.keys import id_for_key
 from synaptide.facts.linking import fact_named, is_seen, set_links
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import set_relinked_at
@@ -19,10 +21,12 @@ from synaptide.facts.similar import similar_facts
 from synaptide.facts.validity import Versions, is_called_off, settle_validity, version_of
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import words_in
+from synaptide_adapters.text.fingerprints import without_erased
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember, RememberBatch, Remembered, RememberedBatch, Stored
+from synaptide_schema.entries import ErasedText
 from synaptide_schema.errors import Conflict, Invalid, SynaptideError
-from synaptide_schema.ids import FACTS, make_id
+from synaptide_schema.ids import FACTS
 from synaptide_schema.rows import Fact, Link, Node, Supersession
 from synaptide_schema.symbols import bare_name
 from synaptide_schema.times import iso, now
@@ -63,9 +67,11 @@ def _prepared(brain: Brain, requests: Sequence[Remember]) -> list[Masked]:
     with brain.reading() as view:
         typed = {name for request in requests for name in (request.project, request.source) if name}
         names: dict[str | None, str] = {name: project_named(view, name) for name in typed if name != FACTS}
+        erased = list(view.all(ErasedText))
     prepared = []
     for request in requests:
         (text, kinds), (title, more) = mask_secrets(request.text), mask_secrets(request.title or "")
+        text, title = without_erased(text, erased), without_erased(title, erased)
         fields = {"text": text, "title": title or None, "project": names.get(request.project)}
         fields["source"] = names.get(request.source, request.source)
         prepared.append((request.model_copy(update=fields), sorted({*kinds, *more})))
@@ -118,17 +124,20 @@ def _store(draft: Draft, restating: Restating, number: int, request: Remember, t
     """Gives the fact's id, and whether it is new."""
     draft.view.caller.require_source(request.project or FACTS)
     content = content_digest(request)
-    key, next_key = (request.key, request.key) if request.key else restating.keys_for(content)
-    if is_forgotten(draft, id := make_id(FACTS, key)):
+    key, next_key = (request.key, request.key) if request.key else restating.keys_for(content, request.project)
+    id = id_for_key(draft, key, request.project)
+    if request.key and names_erased_text(draft.view, key):
+        raise Invalid("The key holds a text that was erased. Choose another key.")
+    if is_forgotten(draft, id):
         raise Conflict(f"{id} is forgotten. Restore it first, or use another key.")
     known, is_restated = draft.get(Fact, id), False
+    if known and (known.key, known.project) != (key, request.project):  # Another fact's key is spelled like this id.
+        raise Conflict(f"The key {key!r} cannot be used. Choose another.")
     if known and _says_the_same(known, request, content):
         if not (is_restated := restating.is_new_version(number, known)):
             return id, False
-        key, id = next_key, make_id(FACTS, next_key)
+        key, id = next_key, id_for_key(draft, next_key, request.project)
         known = draft.get(Fact, id)
-    elif known and not draft.view.allows(known):
-        raise Conflict(f"The key {key!r} cannot be used. Choose another.")
     elif known and not request.replace:
         raise Conflict(f"{id} already holds other content. Pass replace to overwrite it, or use another key.")
 

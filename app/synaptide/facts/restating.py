@@ -5,6 +5,7 @@ from itertools import count
 
 from synaptide.core.draft import Draft
 from synaptide.facts.forgetting import is_forgotten
+from synaptide.facts.keys import id_for_key
 from synaptide.facts.validity import Topic, is_retired, topic_of
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.codec import to_json
@@ -38,12 +39,13 @@ class Restating:
         self._stored_on_topic: dict[Topic | None, Fact] = {}
         self._superseded: set[str] = set()
 
-    def keys_for(self, content: str) -> tuple[str, str]:
+    def keys_for(self, content: str, project: str | None) -> tuple[str, str]:
         """The key of the latest version with this content, and the key that a further one would get."""
         key = content[:_KEY_CHARS]
         for number in count(2):
             following = digest(content, str(number))[:_KEY_CHARS]
-            if not (self._draft.get(Fact, id := make_id(FACTS, following)) or is_forgotten(self._draft, id)):
+            id = id_for_key(self._draft, following, project)
+            if not (self._draft.get(Fact, id) or is_forgotten(self._draft, id)):
                 break
             key = following
         return key, following
@@ -57,7 +59,7 @@ class Restating:
             return not self._is_batch  # A file that has grown by a line must not undo what was retired since.
         # Where the batch itself goes on to supersede it, the batch only tells the history again.
         later = [self._last_on_topic.get((known.project, known.topic or ""), 0)]
-        later += [self._last_to_supersede.get(ref, 0) for ref in (known.id, known.key)]
+        later += [self._last_to_supersede.get(ref, 0) for ref in (known.id, known.key, make_id(FACTS, known.key))]
         return _names_a_line(request) and max(later) <= number and self._is_superseded(known)
 
     def note_stored(self, fact: Fact, older: list[Fact]) -> None:

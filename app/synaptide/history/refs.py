@@ -7,6 +7,7 @@ from synaptide.core.view import View
 from synaptide.history.index import commit_id, copies_of
 from synaptide.history.storing import drop_commits
 from synaptide.history.telling import commit_named, show_commit
+from synaptide.index.derived_words import erase_derived
 from synaptide_schema.api.facts import NodeInfo, Show
 from synaptide_schema.api.forgetting import Forget, Forgotten, Restore, Restored
 from synaptide_schema.entries import ForgottenCommit, GitCommit, LastReset
@@ -51,7 +52,8 @@ def forget(brain: Brain, request: Forget) -> Forgotten | None:
     def plan(draft: Draft) -> None:
         drop_commits(draft, mark.source, [commit.key] if commit else [])
         draft.put_all([mark._replace(id="", subject=""), LastReset(now())] if request.permanent else [mark])
-        draft.erases = request.permanent
+        if request.permanent:
+            erase_derived(draft, [mark.id] if mark.id else [])
 
     brain.write("erase" if request.permanent else "forget", plan)
     return Forgotten(id=mark.id or stand_in(mark.mark), permanent=request.permanent, revived=[])

@@ -25,12 +25,20 @@ _EXPLAINING_CHARS = 100
 """A message this long says why, and not only what."""
 
 
+def hash_in(ref: str) -> tuple[str | None, str] | None:
+    """Returns the source, if the ref has one, and the start of a commit's hash. None if it is no ref of a commit."""
+    found = _REF.fullmatch(ref)
+    return (found[1], found[2].lower()) if found else None
+
+
 def commit_named(view: View, ref: str, source: str | None) -> GitCommit | None:
     """By its id, or by its hash or the start of it."""
-    if not (found := _REF.fullmatch(ref)):
+    found = hash_in(ref)
+    if not found:
         return None
-    sources, start = view.index(HistoryIndex).sources, found[2].lower()
-    names = [name for name in sources if (found[1] or source) in (None, name) and view.caller.reaches(name)]
+    named_source, start = found
+    sources = view.index(HistoryIndex).sources
+    names = [name for name in sources if (named_source or source) in (None, name) and view.caller.reaches(name)]
     fitting = [commit for name in names for key, commit in sources[name].commits.items() if key.startswith(start)]
     return fitting[0] if len(fitting) == 1 else None
 

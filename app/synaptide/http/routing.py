@@ -81,7 +81,7 @@ async def _brain(request: Request) -> Brain:
 BrainDep = Annotated[Brain, Depends(_brain)]
 
 
-_SOURCE_FIELDS = ("source", "sources", "project")
+_SOURCE_FIELDS = ("source", "sources", "project", "within")
 
 
 async def _in_the_checkout(request: Request) -> Brain:

@@ -6,12 +6,13 @@ from synaptide.core.view import View
 from synaptide.index.filters import EVERYTHING, allowed
 from synaptide.index.query import read_query
 from synaptide.index.search_index import SearchIndex
+from synaptide_schema.ids import FACTS
 from synaptide_schema.rows import Item
 from synaptide_schema.times import now
 
 
 def best_match(view: View, words: str, source: str | None = None, other_than: str | None = None) -> Item | None:
-    """The best match by words alone, in `source` if anything there matches."""
+    """The best match by words alone, within `source` and the facts of no project if a source is given."""
     index = view.index(SearchIndex)
     query = read_query(words, now(), index.lexicon.postings, ())
     scores = np.zeros(index.catalogue.size, np.float32)
@@ -22,6 +23,7 @@ def best_match(view: View, words: str, source: str | None = None, other_than: st
     scores *= allowed(view, EVERYTHING, query.now)
     if other_than in view.slots:
         scores[view.slots[other_than]] = 0
-    if source and (preferred := scores * index.catalogue.scopes.among([source], len(scores))).any():
-        scores = preferred
+    if source:
+        own = scores * index.catalogue.scopes.among([source], len(scores))
+        scores = own if own.any() else scores * index.catalogue.scopes.among([FACTS], len(scores))
     return index.item(int(scores.argmax())) if scores.any() else None

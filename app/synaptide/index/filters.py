@@ -6,7 +6,7 @@ from synaptide.index.arrays import Mask
 from synaptide.index.catalogue import Catalogue
 from synaptide.index.search_index import SearchIndex
 from synaptide_schema.api.finding import Question
-from synaptide_schema.entries import EndedOnBranch
+from synaptide_schema.entries import EndedOnBranch, EpisodeLine
 from synaptide_schema.times import now
 
 
@@ -34,7 +34,16 @@ def allowed(view: View, request: Question, clock: float) -> Mask:
         for ending in view.all(EndedOnBranch):
             holds[view.slots[ending.ends[0]]] |= view.is_current(view.record.facts[ending.ends[0]], clock)
         kept &= ~is_fact | holds
+    for id in others_work(view, request.user, getattr(request, "episode", None)):
+        kept[view.slots[id]] = False
     return kept
+
+
+def others_work(view: View, user: str | None, episode: str | None = None) -> set[str]:
+    """Returns the ids of other users' lines of working memory and, given an `episode`, of other episodes' lines."""
+    lines, owner = view.all(EpisodeLine), view.caller.owner_name(user)
+    own = {line.ends[0] for line in lines if line.owner == owner and episode in (None, line.episode)}
+    return {line.ends[0] for line in lines} - own
 
 
 EVERYTHING = Question.model_construct(query="")

@@ -30,14 +30,12 @@ def import_bundle(checkout: Checkout, file: Path | None = None, source: str | No
 def publish(checkout: Checkout, file: Path | None, source: str | None, user: str | None) -> dict[str, Any]:
     """Writes the bundle, and gives its `path` with how many `facts`, `synapses` and `transitions` it holds."""
     project, path = project_to_publish(checkout, source), file or _usual_bundle(checkout)
-    before, skipped = read_text_file(path) if path.exists() else "", []
+    before = read_text_file(path) if path.exists() else ""
     if before.strip():  # Or what teammates have published would be lost.
         imported = import_text(checkout, project, before)
-        skipped = imported["skipped"]
         for warning in imported["warnings"]:
             checkout.note(f"Warning: {warning}")
     text = checkout.client.publish(project, user=user)["text"]
-    text = _with_facts_of(before, skipped, text) if skipped else text
     lines = [line for line in _without_gone_files(checkout, project, text).split("\n") if line]
     path.parent.mkdir(parents=True, exist_ok=True)
     durable.write(path, "".join(f"{line}\n" for line in lines).encode(), _READABLE_BY_ALL)
@@ -60,14 +58,6 @@ def import_text(checkout: Checkout, project: str, text: str) -> "Imported":
     linked = {ref for fact in read_bundle(text).facts for ref in fact.links}
     absent = sorted(filter(_absence_test(checkout, project), linked))[: limits.BATCH_ITEMS]
     return checkout.client.import_bundle(project, _without_gone_files(checkout, project, text), absent=absent)
-
-
-def _with_facts_of(before: str, keys: list[str], text: str) -> str:
-    from synaptide_adapters.text.bundle_file import read_bundle, write_bundle
-
-    bundle, earlier = read_bundle(text), read_bundle(before).latest_facts()
-    bundle.facts += [earlier[key] for key in keys]
-    return write_bundle(bundle)
 
 
 def _absence_test(checkout: Checkout, project: str) -> Callable[[str], bool]:

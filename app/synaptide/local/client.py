@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from synaptide_schema.api.cypher import GraphSchema, Recalled
     from synaptide_schema.api.facts import FactKind, FactPage, NodeInfo, Remembered, RememberedBatch, Retired
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
-    from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored
+    from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored, TextErased
     from synaptide_schema.api.journal import ErasedTasks, Tasks
     from synaptide_schema.api.knowledge import Concepts, FoundTools, Impacted
     from synaptide_schema.api.learning import (
@@ -136,11 +136,18 @@ class Client:
         reply = self._connection.post("forget", ref=ref, edge=_edge(edge), permanent=permanent, source=source)
         return cast("Forgotten", reply)
 
+    def erase_text(self, text: str, *, dry_run: bool = False) -> TextErased:
+        """Erase a string for good, wherever it stands."""
+        return cast("TextErased", self._connection.post("forget/text", text=text, dry_run=dry_run))
+
+    def run_key(self) -> str:
+        return str(self._connection.post("run_key")["key"])
+
     def restore(self, ref: str | None = None, *, edge: EdgeRef | None = None, source: str | None = None) -> Restored:
         return cast("Restored", self._connection.post("restore", ref=ref, edge=_edge(edge), source=source))
 
-    def forgotten(self, *, limit: int = 100, offset: int = 0) -> ForgottenPage:
-        return cast("ForgottenPage", self._connection.get("forgotten", limit=limit, offset=offset))
+    def forgotten(self, *, limit: int = 100, offset: int = 0, within: str | None = None) -> ForgottenPage:
+        return cast("ForgottenPage", self._connection.get("forgotten", limit=limit, offset=offset, within=within))
 
     def recall(
         self, query: str, parameters: Mapping[str, Any] | None = None, *, limit: int = 1000, write: bool = False

@@ -42,6 +42,7 @@ def learn_history(checkout: Checkout, path: Path | None, source: str | None, use
         history = read_history(repository.top, known=known, limit=limits.COMMITS)
         commits = [
             {"key": commit.key, "refs": commit.files, "at": iso(commit.at), "cue": commit.subject[:_SUBJECT_CHARS]}
+            | {"commit": commit.sha}
             for commit in history.commits
             if commit.size <= limits.WIRED_REFS
         ]

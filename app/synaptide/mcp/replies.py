@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from synaptide.mcp.arguments import Fields
-from synaptide_schema.markdown import code_span, marks, quoted
+from synaptide_schema.markdown import code_span, marks, quoted, without_host_tags
 
 _DIGITS = 3
 _TEXT_CHARS = 300
@@ -15,7 +15,7 @@ _HIT_FIELDS = (
 
 
 def as_json(reply: Any) -> list[str]:
-    return [json.dumps(reply, ensure_ascii=False, separators=(",", ":"))]
+    return [without_host_tags(json.dumps(reply, ensure_ascii=False, separators=(",", ":")), escape="\\u003c")]
 
 
 def as_markdown(reply: Any) -> list[str]:

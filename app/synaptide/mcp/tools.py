@@ -168,7 +168,13 @@ TOOLS = {
         "List remembered facts, newest first.",
         FactFilter,
         {"about": "A symbol or path", "marked": "Only those that may no longer hold", "limit": ""},
-        lambda place: {"source": place.source, "within": place.source, "limit": _FACTS_LISTED, "conflicts": True},
+        lambda place: {
+            "source": place.source,
+            "within": place.source,
+            "limit": _FACTS_LISTED,
+            "conflicts": True,
+            "user": place.user,
+        },
         replies.as_facts,
         reads_only=True,
     ),
@@ -221,7 +227,11 @@ TOOLS = {
             "close": "The task is over",
             "episode": "Default: this branch",
         },
-        lambda place: {"project": place.source, "episode": place.episode or place.source or "default"},
+        lambda place: {
+            "project": place.source,
+            "episode": place.episode or place.source or "default",
+            "user": place.user,
+        },
         lists_are_prose=True,
     ),
     "forget": Tool(

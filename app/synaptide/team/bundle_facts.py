@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from synaptide.core.draft import Draft
+from synaptide.core.gate import names_erased_text, safe_text
 from synaptide.core.view import scope_of
 from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.forgetting import is_forgotten
@@ -13,11 +14,10 @@ from synaptide.facts.remembering import plan_remember
 from synaptide.facts.retiring import expiry_to_keep
 from synaptide.facts.validity import settle_validity
 from synaptide.team.bundle_refs import BundleRefs
-from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.bundle import FactLine
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import FACTS, make_id
+from synaptide_schema.ids import make_id
 from synaptide_schema.rows import Fact, Link, Supersession
 from synaptide_schema.times import iso
 
@@ -26,8 +26,7 @@ _CONTENT = ("text", "title", "kind", "topic", "author")
 
 
 def as_request(line: FactLine, source: str) -> Remember:
-    fields = line.model_dump(include={"key", "kind", "author", "topic"})
-    fields |= {"text": mask_secrets(line.text).text, "title": mask_secrets(line.title or "").text or None}
+    fields = line.model_dump(include={"key", "kind", "author", "topic", "text"}) | {"title": line.title or None}
     fields |= {"at": iso(line.at), "project": source, "replace": True}
     try:
         # A fact that was retired before it began expires before its `at`, which a caller could not ask for.
@@ -41,15 +40,14 @@ def as_request(line: FactLine, source: str) -> Remember:
 class FactTaker:
     def __init__(self, draft: Draft, source: str, refs: BundleRefs) -> None:
         self._draft, self._source, self._refs = draft, source, refs
-        self.foreign: set[str] = set()
-        """The keys that another project uses."""
 
     def take(self, facts: Sequence[tuple[FactLine, Remember]]) -> int:
         draft = self._draft
-        facts = [(line, self._with_own_expiry(request)) for line, request in facts]
+        wanted = ((line, request) for line, request in facts if not names_erased_text(draft.view, line.key))
+        facts = [(line, self._as_stored(self._with_own_expiry(request))) for line, request in wanted]
         news = {line.key: request for line, request in facts if self._is_news(line, request)}
         relinked = {line.key: line for line, _ in facts if self._has_better_links(line, line.key in news)}
-        before = {id: self._links_of(id) for id in (make_id(FACTS, key) for key in news)}
+        before = {id: self._links_of(id) for id in map(self._refs.fact_id, news)}
         plan_remember(draft, [(request, []) for request in news.values()])
         for id, links in before.items():  # Storing a fact's new words has dropped them.
             draft.put_all(links)
@@ -59,29 +57,32 @@ class FactTaker:
         touched = []
         for line, _ in facts:
             for key in line.supersedes:
-                newer, older = self._refs.own_fact(make_id(FACTS, line.key)), self._refs.own_fact(make_id(FACTS, key))
+                newer, older = self._refs.own_fact(line.key), self._refs.own_fact(key)
                 if newer and older and newer != older:
                     draft.put(Supersession(newer.id, older.id))
                     touched.append(older)
         settle_validity(draft, touched)
         return len(news.keys() | relinked.keys())
 
+    def _as_stored(self, request: Remember) -> Remember:
+        """Returns it without secrets and erased strings, so that it can be compared with the fact that is here."""
+        view = self._draft.view
+        title = request.title and safe_text(view, request.title)
+        return request.model_copy(update={"text": safe_text(view, request.text), "title": title})
+
     def _with_own_expiry(self, request: Remember) -> Remember:
-        known = self._refs.own_fact(make_id(FACTS, request.key or ""))
+        known = self._refs.own_fact(request.key or "")
         if known and abs((request.at or 0) - known.at) <= _SAME_SECONDS:
             return request.model_copy(update={"expires_at": expiry_to_keep(known, request.expires_at)})
         return request
 
     def _is_news(self, line: FactLine, request: Remember) -> bool:
         """A fact that was forgotten here stays so. Of two versions the later wins, and at a tie the reviewed one."""
-        id = make_id(FACTS, line.key)
+        id = self._refs.fact_id(line.key)
         if is_forgotten(self._draft, id):
             return False
         if (known := self._draft.get(Fact, id)) is None:
             return True
-        if known.project != self._source:
-            self.foreign.add(line.key)
-            return False
         if abs(line.at - known.at) > _SAME_SECONDS:
             return line.at > known.at
         expires_alike = abs((request.expires_at or 0) - (known.expires_at or 0)) <= _SAME_SECONDS
@@ -89,8 +90,9 @@ class FactTaker:
 
     def _has_better_links(self, line: FactLine, is_news: bool) -> bool:
         """The later links win. Following a rename leaves their time as it was, so at a tie dead ones never do."""
-        view, id = self._draft.view, make_id(FACTS, line.key)
-        if not (known := self._refs.own_fact(id)):
+        view, id = self._draft.view, self._refs.fact_id(line.key)
+        known = self._refs.own_fact(line.key)
+        if not known:
             return is_news
         lead = line.linked_at - (relinked_at(view, id) or known.at)
         if abs(lead) > _SAME_SECONDS:
@@ -102,7 +104,7 @@ class FactTaker:
 
     def _take_links(self, line: FactLine) -> None:
         """Links to other projects are in no bundle, so they stay."""
-        draft, id = self._draft, make_id(FACTS, line.key)
+        draft, id = self._draft, self._refs.fact_id(line.key)
         for link in self._links_of(id):
             if not (item := draft.item(link.end)) or scope_of(item) == self._source:
                 draft.drop(link)
@@ -112,7 +114,7 @@ class FactTaker:
             if end and end != id:
                 draft.put(Link(id, end))
         set_relinked_at(draft, id, line.relinked_at)
-        if fact := self._refs.own_fact(id):
+        if fact := self._refs.own_fact(line.key):
             renew_evidence(draft, fact)
 
     def _links_of(self, id: str) -> list[Link]:

@@ -3,8 +3,8 @@
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node, look_up
 from synaptide.core.view import scope_of
-from synaptide_schema.errors import Ambiguous
-from synaptide_schema.ids import FACTS, FILES, looks_like_a_path, source_of
+from synaptide.facts.keys import id_for_key
+from synaptide_schema.ids import FACTS, FILES, gid_of, looks_like_a_path, source_of
 from synaptide_schema.rows import Erasure, Fact, Node, Tombstone
 
 
@@ -15,8 +15,11 @@ class BundleRefs:
         self.unknown: set[str] = set()
         self._ids: dict[str, str | None] = {}
 
-    def own_fact(self, id: str) -> Fact | None:
-        fact = self._draft.get(Fact, id)
+    def fact_id(self, key: str) -> str:
+        return id_for_key(self._draft, key, self._source)
+
+    def own_fact(self, key: str) -> Fact | None:
+        fact = self._draft.get(Fact, self.fact_id(key))
         return fact if fact and fact.project == self._source else None
 
     def id_of(self, ref: str) -> str | None:
@@ -26,13 +29,14 @@ class BundleRefs:
 
     def stored_id(self, ref: str) -> str | None:
         """Only of what is here already."""
-        found = self.own_fact(ref) or self._node_named(ref)
+        found = self.own_fact(gid_of(ref)) if source_of(ref) == FACTS else self._node_named(ref)
         return found.id if isinstance(found, Fact | Node) and self._draft.view.item(found.id) else None
 
     def _find(self, ref: str) -> str | None:
         draft, source = self._draft, self._source
         if source_of(ref) == FACTS and ref != FACTS:
-            return ref if self.own_fact(ref) else None
+            fact = self.own_fact(gid_of(ref))
+            return fact.id if fact else None
         found = self._node_named(ref)
         if isinstance(found, Tombstone | Erasure):
             return None
@@ -46,10 +50,7 @@ class BundleRefs:
         return found.id
 
     def _node_named(self, ref: str) -> Node | Tombstone | Erasure | None:
-        try:
-            found = look_up(self._draft.view, ref, self._source)
-        except Ambiguous:  # Among other sources, since this one is asked first.
-            return None
+        found = look_up(self._draft.view, ref, self._source)
         if isinstance(found, Tombstone | Erasure):
             return found
         return found if isinstance(found, Node) and scope_of(found) == self._source else None

@@ -31,16 +31,14 @@ def import_bundle(brain: Brain, source: str, request: ImportBundle) -> Imported:
         taker, learning = FactTaker(draft, source, refs), brain.settings.learning
         taken = taker.take(facts)
         pairs = _take_pairs(draft, refs, bundle, learning.switches, moment) if learning.enabled else (0, 0)
-        skipped, warnings = sorted(taker.foreign), _warnings(taker.foreign, refs.unknown, bundle.disputed_keys())
-        return Imported(facts=taken, synapses=pairs[0], transitions=pairs[1], skipped=skipped, warnings=warnings)
+        warnings = _warnings(refs.unknown, bundle.disputed_keys())
+        return Imported(facts=taken, synapses=pairs[0], transitions=pairs[1], warnings=warnings)
 
     return brain.write("import", plan)
 
 
-def _warnings(foreign: set[str], unknown: set[str], disputed: set[str]) -> list[str]:
+def _warnings(unknown: set[str], disputed: set[str]) -> list[str]:
     warnings = []
-    if foreign:
-        warnings.append(f"Skipped the facts whose keys another project uses: {some_of(foreign)}.")
     if unknown:
         warnings.append(f"Learn the graph and import again, for these name nothing yet: {some_of(unknown)}.")
     if disputed:

@@ -14,7 +14,7 @@ from synaptide_adapters.text.bundle_file import write_bundle
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Published
 from synaptide_schema.bundle import Bundle, FactLine, PairLine
-from synaptide_schema.ids import check_source, gid_of, source_of
+from synaptide_schema.ids import FACTS, check_source, gid_of, make_id, source_of
 from synaptide_schema.rows import CONCEPT, Fact, Item, Link, Supersession
 from synaptide_schema.times import DAY
 
@@ -44,7 +44,7 @@ def _ref(item: Item | None, source: str) -> str | None:
     if item is None or scope_of(item) != source:
         return None
     if isinstance(item, Fact):
-        return None if item.kind in _PRIVATE_KINDS else item.id
+        return None if item.kind in _PRIVATE_KINDS else make_id(FACTS, item.key)
     if not item.is_file:
         return item.gid
     return _inside(item.file)
@@ -74,7 +74,7 @@ def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
         },
         links=sorted(filter(None, links)),
         relinked_at=relinked_at(view, fact.id),
-        supersedes=sorted(other.gid for other in older if _ref(other, source)),
+        supersedes=sorted(other.key for other in older if _ref(other, source)),
     )
 
 

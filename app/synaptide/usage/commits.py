@@ -6,13 +6,14 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import file_node, used_file
 from synaptide.facts.forgetting import is_forgotten
+from synaptide.history.index import commit_id, copies_of
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import plan_observe, prepared
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import Event, HistoryLearned, HistoryState, LearnHistory
-from synaptide_schema.entries import LearnedCommits
+from synaptide_schema.entries import ForgottenCommit, GitCommit, LearnedCommits
 from synaptide_schema.errors import Conflict
-from synaptide_schema.ids import FILES, check_source
+from synaptide_schema.ids import FILES, KEY_CHARS, check_source
 from synaptide_schema.rows import Parked
 
 _HEADS_KEPT = 50
@@ -33,12 +34,18 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
     owner, find = Owner.of(brain.caller, request.user), partial(used_file, source=source)
     events = prepared(brain, [Event.model_construct(refs=c.refs, at=c.at, cue=c.cue) for c in request.commits])
     by_key = dict(zip((commit.key for commit in request.commits), events, strict=True))
+    origins = {each.key: each.commit and commit_id(source, each.commit[:KEY_CHARS]) for each in request.commits}
 
     def plan(draft: Draft) -> HistoryLearned:
         known = draft.get(LearnedCommits, (owner.personal, source)) or LearnedCommits(owner.personal, source)
         keys, heads = dict.fromkeys(known.keys), dict.fromkeys(known.heads)
         new = {key: event for key, event in by_key.items() if key not in keys}
-        observed = plan_observe(draft, list(new.values()), find, owner, brain.settings.learning.switches)
+        erased = {commit.copies for commit in draft.view.all(ForgottenCommit) if not commit.id}
+        for key, event in new.items():
+            if erased and copies_of(GitCommit(source, "", event.at or 0, "", event.cue or "")) in erased:
+                new[key] = event.model_copy(update={"cue": ""})
+        switches = brain.settings.learning.switches
+        observed = plan_observe(draft, list(new.values()), find, owner, switches, [origins[key] for key in new])
         if request.head:
             heads.pop(request.head, None)
             heads[request.head] = None

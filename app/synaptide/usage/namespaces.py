@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from synaptide_schema.callers import LOCAL, Caller
+from synaptide_schema.callers import Caller
 
 PERSONAL = "personal"
 SHARED = "shared"
@@ -23,9 +23,7 @@ class Owner(NamedTuple):
 
     @classmethod
     def of(cls, caller: Caller, user: str | None) -> "Owner":
-        # A token's name always comes first, so that nobody can write as someone else by naming them.
-        names = [None if caller.name == LOCAL.name else caller.name, user]
-        return cls("/".join(filter(None, names)))
+        return cls(caller.owner_name(user))
 
     @property
     def personal(self) -> str:

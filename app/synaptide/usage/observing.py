@@ -15,10 +15,11 @@ from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
+from synaptide_adapters.text.fingerprints import without_erased
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema import limits
 from synaptide_schema.api.learning import Event, Observe, Observed
-from synaptide_schema.entries import Use
+from synaptide_schema.entries import ErasedText, Use
 from synaptide_schema.errors import TooLarge
 from synaptide_schema.ids import FILES, digest
 from synaptide_schema.mechanisms import Mechanism, Switches
@@ -34,13 +35,15 @@ Finder = Callable[[View, str], Item | None]
 """Gives the item that a ref of an event stands for."""
 
 
-def observe(brain: Brain, request: Observe, finder: Finder | None = None) -> Observed:
+def observe(brain: Brain, request: Observe, finder: Finder | None = None, origin: str = "") -> Observed:
+    """`origin` is the id of the task whose words the cues are."""
     brain.caller.require("write", "observe")
     if not brain.settings.learning.enabled:
         return Observed(events=0, sweeping=0, created=[])
     events, owner = prepared(brain, request.events), Owner.of(brain.caller, request.user)
     switches, find = brain.settings.learning.switches, finder or partial(used_item, source=request.source)
-    return brain.write_soon("observe", lambda draft: plan_observe(draft, events, find, owner, switches))
+    origins = [origin] * len(events)
+    return brain.write_soon("observe", lambda draft: plan_observe(draft, events, find, owner, switches, origins))
 
 
 def prepared(brain: Brain, events: Sequence[Event]) -> list[Event]:
@@ -68,10 +71,13 @@ def cue_terms(cue: str) -> tuple[str, ...]:
     return tuple(sorted(list(dict.fromkeys(terms(cue)))[:CUE_TERMS]))
 
 
-def plan_observe(draft: Draft, events: Sequence[Event], find: Finder, owner: Owner, switches: Switches) -> Observed:
+def plan_observe(
+    draft: Draft, events: Sequence[Event], find: Finder, owner: Owner, switches: Switches, origins: Sequence[str]
+) -> Observed:
+    """`origins` has, for each event, the id of the text that its cue was taken from, or nothing."""
     progress = draft.view.index(UsageIndex).progress
-    telling = [event for event in events if len(set(event.refs)) <= limits.WIRED_REFS]
-    refs = dict.fromkeys(ref for event in telling for ref in event.refs)
+    telling = [pair for pair in zip(events, origins, strict=True) if len(set(pair[0].refs)) <= limits.WIRED_REFS]
+    refs = dict.fromkeys(ref for event, _ in telling for ref in event.refs)
     items = {ref: item for ref in refs if (item := find(draft.view, ref))}
     created = sorted({item.id for item in items.values() if not draft.item(item.id)})
     for item in items.values():
@@ -79,12 +85,15 @@ def plan_observe(draft: Draft, events: Sequence[Event], find: Finder, owner: Own
             draft.put(item)
 
     uses: list[Use] = []
-    for event in telling:
+    erased = draft.view.all(ErasedText)
+    for event, origin in telling:
         if ids := tuple(sorted({items[ref].id for ref in event.refs if ref in items})):
             episode = digest(event.episode)[:_EPISODE_HASH_CHARS] if event.episode else ""
-            cue = cue_terms(event.cue or "") if Mechanism.CUES in switches else ()
+            cue = cue_terms(without_erased(event.cue or "", erased)) if Mechanism.CUES in switches else ()
             number, namespace = progress.uses + len(uses), owner.stored(event.namespace)
-            uses.append(Use(event.at or 0.0, number, namespace, ids, event.strength, episode, cue))
+            uses.append(
+                Use(event.at or 0.0, number, namespace, ids, event.strength, episode, cue, origin=origin if cue else "")
+            )
     learn(draft, uses, switches)
     return Observed(events=len(uses), sweeping=len(events) - len(telling), created=created)
 

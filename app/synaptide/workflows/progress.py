@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
+from synaptide_adapters.stores.cipher import Cipher
 from synaptide_adapters.system import durable
 from synaptide_schema.errors import Invalid
 
@@ -46,9 +47,20 @@ class Progress(BaseModel):
     tokens: int = 0
     top: AgentProgress = AgentProgress()
     undo: list[Undo] = []
+    sealed: str = ""
+    """In a file, all of the above, encrypted. It may quote the brain, so an erasure must be able to void it."""
 
-    def save(self, path: Path) -> None:
-        durable.write(path, self.model_dump_json().encode())
+    def save(self, path: Path, key: str | None = None) -> None:
+        """Without a key, only the ids of what the run has changed are saved."""
+        sealed = Cipher(key).encrypt(self.model_dump_json()) if key else ""
+        durable.write(path, Progress(id=self.id, undo=self.undo, sealed=sealed).model_dump_json().encode())
+
+    def unsealed(self, key: str) -> "Progress | None":
+        """Returns the whole run, or None if the brain has replaced the key since."""
+        try:
+            return Progress.model_validate_json(Cipher(key).decrypt(self.sealed)) if self.sealed else self
+        except ValueError:
+            return None
 
     @classmethod
     def load(cls, path: Path) -> "Progress":

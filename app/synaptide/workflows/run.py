@@ -96,7 +96,9 @@ class Run:
 
     def work(self, **lines: Any) -> None:
         if self.takes_notes:
-            self.client.working_memory(self.episode, project=self.source, author=self.model or None, **lines)
+            self.client.working_memory(
+                self.episode, project=self.source, author=self.model or None, user=self.setup.user, **lines
+            )
 
     def rate(self, useful: bool, brief: tuple[str, list[str]] | None = None) -> None:
         """Tells the brain whether the memory that the latest answer drew on has helped."""

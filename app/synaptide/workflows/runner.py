@@ -27,8 +27,8 @@ _STATE = TypeAdapter(dict[str, JsonValue])
 
 
 class Runner:
-    def __init__(self, file: Path, setup: Setup, progress: Progress, saved: Path) -> None:
-        self.file, self.setup, self.progress, self._saved = file, setup, progress, saved
+    def __init__(self, file: Path, setup: Setup, progress: Progress, saved: Path, key: str) -> None:
+        self.file, self.setup, self.progress, self._saved, self._key = file, setup, progress, saved, key
         self.workflow = read_workflow(progress.text, str(file))
         self._seen, self._saving = progress.text, threading.Lock()
 
@@ -38,7 +38,7 @@ class Runner:
 
     def save(self) -> None:
         with self._saving:
-            self.progress.save(self._saved)
+            self.progress.save(self._saved, self._key)
 
     def take_up_edits(self) -> None:
         """A file with a fault, or without a step at which an agent stands, is passed over with a warning."""

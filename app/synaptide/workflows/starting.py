@@ -20,6 +20,7 @@ from synaptide.workflows.progress import AgentProgress, Progress
 from synaptide.workflows.run import Setup
 from synaptide.workflows.runner import Runner
 from synaptide.workflows.toolbox import source_of_tools
+from synaptide_adapters.system import durable
 from synaptide_schema.errors import Conflict, Invalid, NotFound, SynaptideError
 from synaptide_schema.ids import digest
 
@@ -46,16 +47,28 @@ def run_workflow(name: str, setup: Setup, inputs: Mapping[str, Any], is_fresh: b
     saved = _folder() / f"unfinished-{digest(str(file.resolve()), brain, setup.source or '', repr(inputs))[:16]}.json"
     try:
         with filelock.FileLock(saved.with_suffix(".lock"), timeout=0):
-            progress = Progress(text=text, top=AgentProgress(state={**workflow.state, **inputs}))
-            if saved.exists() and not is_fresh:
-                progress = Progress.load(saved)
-                setup.say(f"Going on with run {progress.id}. --fresh would start anew.")
-            elif saved.exists():
-                with suppress(Invalid):
+            key = setup.client.run_key()
+            progress = None if is_fresh else _resumed(saved, key, setup)
+            if progress is None:
+                with suppress(Invalid, FileNotFoundError):
                     _put_away(Progress.load(saved), setup.client)
-            return _finish(Runner(file, setup, progress, saved), saved)
+                progress = Progress(text=text, top=AgentProgress(state={**workflow.state, **inputs}))
+            return _finish(Runner(file, setup, progress, saved, key), saved)
     except filelock.Timeout:
         raise Conflict("This workflow is running already, for the same project and inputs.") from None
+
+
+def _resumed(saved: Path, key: str, setup: Setup) -> Progress | None:
+    if not saved.exists():
+        return None
+    stored = Progress.load(saved)
+    progress = stored.unsealed(key)
+    if progress is None:
+        setup.say(f"Something was erased since run {stored.id} stopped, and its state went with that. Starting anew.")
+        return None
+    setup.say(f"Going on with run {progress.id}. --fresh would start anew.")
+    progress.undo = stored.undo
+    return progress
 
 
 def _finish(runner: Runner, saved: Path) -> dict[str, Any]:
@@ -78,7 +91,7 @@ def _finish(runner: Runner, saved: Path) -> dict[str, Any]:
 def _put_away(progress: Progress, client: Client) -> None:
     """What stays of a run is the ids of what it changed, and no text."""
     if progress.undo:
-        Progress(id=progress.id, undo=progress.undo).save(_folder() / f"{progress.id}.json")
+        progress.save(_folder() / f"{progress.id}.json")
     with suppress(SynaptideError):
         if source_of_tools(progress.id) in (each["source"] for each in client.sources()["sources"]):
             client.delete_source(source_of_tools(progress.id))
@@ -91,7 +104,7 @@ def undo_run(client: Client, id: str) -> int:
         with suppress(Invalid, FileNotFoundError):
             if (progress := Progress.load(file)).id == id:
                 undone, progress.undo = take_back(client, progress.undo), []
-                progress.save(file)
+                durable.write(file, progress.model_dump_json().encode())
                 return undone
     raise NotFound(f"No run {id[:40]!r} has changed anything from this machine.")
 

@@ -5,12 +5,12 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Name, Ref, Request, SourceName
-from synaptide_schema.api.learners import Reader
+from synaptide_schema.api.learners import Learner, Reader
 
 Lines = Annotated[list[Name], Field(max_length=limits.WORKING_LINES)]
 
 
-class Work(Request):
+class Work(Learner):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"episode": "shop@main", "goal": "Fix VAT rounding", "subtasks": ["Add a test"]}]

@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 from synaptide_schema import limits
 from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
 from synaptide_schema.api.items import ItemInfo, Marks
+from synaptide_schema.api.learners import Learner
 
 FactKind = Literal[
     "decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"
@@ -108,7 +109,7 @@ class RememberedBatch(TypedDict):
     facts: list[Stored]
 
 
-class FactFilter(Request):
+class FactFilter(Learner):
     kind: Literal[FactKind, "concept"] | None = None
     project: SourceName | None = None
     """`remember` names the facts of no project."""

@@ -42,6 +42,36 @@ class Forgotten(TypedDict):
     """The earlier versions that hold again. `retire` ends a fact without that."""
 
 
+class EraseText(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "Zx91Cv82Bn7m", "dry_run": True}]})
+
+    text: Name
+    """The string to erase. Letter case and punctuation do not count."""
+    dry_run: bool = False
+    """Only say what holds it."""
+
+
+class Holder(TypedDict):
+    id: str
+    kind: str
+    file: str
+    goes_whole: bool
+    """The string is in its id or its path, so all of it is erased. Otherwise only the string is cut out."""
+
+
+class TextErased(TypedDict):
+    id: str
+    """What to pass to `restore`, so that the string may be stored again."""
+    dry_run: bool
+    holders: list[Holder]
+    cues: int
+    """How many cues have its words."""
+
+
+class KeyOfRuns(TypedDict):
+    key: str
+
+
 class Restored(TypedDict):
     id: str
     present: bool

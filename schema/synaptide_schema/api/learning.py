@@ -212,6 +212,8 @@ class PastCommit(Request):
     refs: Refs
     at: Time
     cue: Words = ""
+    commit: Annotated[str, Field(max_length=64)] = ""
+    """Its hash, by which erasing the commit reaches the cue."""
 
 
 class LearnHistory(Learner):
@@ -254,8 +256,6 @@ class Imported(TypedDict):
     """How many were new or changed; likewise for the others."""
     synapses: int
     transitions: int
-    skipped: list[str]
-    """The keys of the facts that were left out because another project uses them."""
     warnings: list[str]
 
 

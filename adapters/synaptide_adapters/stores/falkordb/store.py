@@ -19,6 +19,7 @@ from synaptide_adapters.stores.falkordb.graph import RecordGraph
 from synaptide_schema import codec
 from synaptide_schema.errors import Damaged, DiskFull, Invalid, Unavailable
 from synaptide_schema.record import Changeset, Delta, Record
+from synaptide_schema.rows import Row
 
 _DELTA_SECONDS = 600
 _DELTA_ROWS = 20_000
@@ -122,6 +123,12 @@ class FalkorStore:
                 deltas.append(Delta(reached, removed, list(map(codec.from_plain, said["rows"]))))
                 reached, write = said["base"], said["parent"]
         return deltas[::-1] if reached == revision else None
+
+    def earlier_rows(self) -> Iterator[Row]:
+        with self._reaching():
+            for key in self._keys.scan_iter(f"{self._beside}*", count=1000, _type="string"):
+                packed = self._keys.get(key)
+                yield from map(codec.from_plain, orjson.loads(packed)["rows"] if packed else ())
 
     def query(self, query: Query) -> Rows:
         with self._reaching():

@@ -12,6 +12,7 @@ Each way round is held by tests/stores/test_contract.py:
 import importlib.util  # Kùzu's Arrow scan assumes that it is loaded.
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -21,7 +22,7 @@ from synaptide_adapters.stores.kuzu.engine import engine_name
 from synaptide_adapters.stores.kuzu.native_path import native_path
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Row
+from synaptide_schema.rows import Row, Synapse
 from synaptide_schema.times import to_datetime
 
 if TYPE_CHECKING:
@@ -171,7 +172,8 @@ class Database:
 
 def _in_the_graph(record: Record) -> Iterator[Row]:
     for kind in layout.IN_THE_GRAPH:
-        yield from record.tables[kind].values()
+        rows = record.tables[kind].values()
+        yield from filterfalse(layout.is_personal, rows) if kind is Synapse else rows
 
 
 def _properties(columns: Iterable[str]) -> str:

@@ -26,14 +26,6 @@ def translate(statement: Statement) -> str:
     return text
 
 
-def may_see_synapses(statement: Statement) -> bool:
-    """False only if each of its relationships has a type, and none is that."""
-    words = ["", *(token.text.strip("`").upper() for token in statement.tokens), "", "", ""]
-    dashes = (place for place, word in enumerate(words) if word == "-")
-    are_typed = (words[n - 1] == "]" or (words[n + 1] == "[" and ":" in words[n + 2 : n + 4]) for n in dashes)
-    return "SYNAPSE" in words or not all(are_typed) or not statement.text.isascii()  # Kùzu knows other dashes.
-
-
 def _list_filters_as_values(statement: Statement) -> Iterator[Edit]:
     """While its log holds deleted edges, Kùzu picks the wrong ones for `e.k IN list`, but not for `(...) = true`."""
     tokens = statement.tokens

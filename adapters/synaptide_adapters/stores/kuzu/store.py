@@ -12,9 +12,10 @@ from synaptide_adapters.stores.base import Export, Query, Rows
 from synaptide_adapters.stores.kuzu import dialect, format_1
 from synaptide_adapters.stores.kuzu.graph import Graph
 from synaptide_adapters.stores.kuzu.row_file import RowFile
+from synaptide_adapters.stores.kuzu.row_lines import Reader
 from synaptide_schema.errors import DiskFull, Unavailable
 from synaptide_schema.record import Changeset, Delta, Record
-from synaptide_schema.rows import Synapse
+from synaptide_schema.rows import Row, Synapse
 
 _PROCEDURES = ("SHOW_TABLES", "TABLE_INFO", "SHOW_CONNECTION", "SHOW_FUNCTIONS", "DB_VERSION")
 _BUT_SYNAPSES = [kind for kind in layout.IN_THE_GRAPH if kind is not Synapse]
@@ -85,18 +86,27 @@ class KuzuStore:
     def changes_since(self, revision: int) -> list[Delta] | None:
         return [] if revision == self.revision() else None
 
+    def earlier_rows(self) -> Iterator[Row]:
+        with self._naming_failures(), self._rows.path.open("rb") as file:
+            reader = Reader(file)
+            reader.base()
+            for changes in reader.changes():
+                yield from changes.old
+
     def query(self, query: Query) -> Rows:
         with self._naming_failures():
             graph, statement = self.graph, guard.check(query.text, _PROCEDURES)
-            needed = self.revision() if dialect.may_see_synapses(statement) else self._last_but_synapses
+            needed = self.revision() if guard.may_see_synapses(statement) else self._last_but_synapses
             return graph.query(_made_safe(query, statement), needed)
 
     def rehearse(self, query: Query) -> tuple[Rows, Record]:
         with self._naming_failures():
             rows, after = self.graph.rehearse(_made_safe(query, guard.check(query.text, _PROCEDURES)))
-            for kind, table in self._rows.load().tables.items():
+            stored = self._rows.load()
+            for kind, table in stored.tables.items():
                 if kind not in layout.IN_THE_GRAPH:
                     after.tables[kind].update(table | after.tables[kind])
+            after.synapses.update((row.identity, row) for row in stored.synapses.values() if layout.is_personal(row))
             return rows, after
 
     def edge_types(self) -> list[str]:

@@ -9,19 +9,36 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.index.paths import PRODUCT, role_of
-from synaptide_adapters.stores import description
+from synaptide.usage.index import UsageIndex
+from synaptide.usage.namespaces import SHARED, Owner
+from synaptide_adapters.stores import description, guard
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
-from synaptide_schema.errors import Busy
+from synaptide_schema.errors import Busy, NotAllowed
 
 _SAMPLED_EDGES = 50_000
 
 
 def recall(brain: Brain, request: Recall, abandoned: Event | None = None) -> Recalled:
     brain.caller.require_everything("Cypher")
+    _check_sees_no_local_synapses(brain, request.query)
     query = Query(request.query, request.parameters or {}, request.limit, abandoned)
     rows = _write(brain, query) if request.write else brain.writer.query(query)
     return Recalled(columns=rows.columns, rows=rows.rows, truncated=rows.truncated)
+
+
+def _check_sees_no_local_synapses(brain: Brain, query: str) -> None:
+    """The graph has the team's synapses and the local user's. A token below `admin` may read only the team's."""
+    if brain.caller.role == "admin":
+        return
+    with brain.reading() as view:
+        learned = view.index(UsageIndex).namespaces
+        has_local = any(Owner().spoken(name) not in (None, SHARED) and own.synapses for name, own in learned.items())
+    if has_local and guard.may_see_synapses(guard.read(query)):
+        raise NotAllowed(
+            "This query could read the synapses of the service's local user. Give each relationship a type other "
+            "than SYNAPSE. `synaptide synapses` lists your own."
+        )
 
 
 def _write(brain: Brain, query: Query) -> Rows:

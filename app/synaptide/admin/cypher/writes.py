@@ -13,7 +13,7 @@ from synaptide.facts.validity import settle_validity
 from synaptide_schema import limits
 from synaptide_schema.api.facts import FactKind
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import FACTS, FILES, SOURCE_PATTERN, check_source, digest, gid_of, source_of
+from synaptide_schema.ids import FACTS, FILES, SOURCE_PATTERN, check_source, digest, fact_ids, gid_of, source_of
 from synaptide_schema.record import Changeset, Record
 from synaptide_schema.rows import (
     NO_PROPS,
@@ -77,7 +77,7 @@ def _completed(draft: Draft, row: Row, number: int) -> Row:
         _check_id(draft, row.id)
         row = _filled(row, key=gid_of(row.id), kind="fact", at=now(), sequence=next_sequence(draft, number), digest="")
         row = _filled(row, stamped=False, ended=False)
-        if row.id != f"{FACTS}:{row.key}" or not row.text or row.kind not in get_args(FactKind):
+        if row.id not in fact_ids(row.key, row.project) or not row.text or row.kind not in get_args(FactKind):
             raise _refusal(f"the fact {row.id!r} needs the id `{FACTS}:<key>`, a `text` and a known `kind`")
         if row.project is not None and not re.fullmatch(SOURCE_PATTERN, row.project):
             raise _refusal(f"the `project` of {row.id!r} would not be a source's name")

@@ -8,6 +8,7 @@ from synaptide.briefs.prompts import slash_command, users_words
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
+from synaptide.index.derived_words import erase_derived
 from synaptide.usage.namespaces import Owner
 from synaptide_schema import limits
 from synaptide_schema.api.journal import ErasedTasks, EraseTasks, PastConversation, Tasks
@@ -58,12 +59,19 @@ def take_in(brain: Brain, request: PastConversation) -> Tasks:
 
 def _replayed(view: View, request: PastConversation) -> Iterator[TaskNotes]:
     notes, is_closing = None, False
+    taken: set[str] = set()
     for step in request.steps:
         if step.kind == "prompt":
             is_closing = bool(text := users_words(step.text))
             text = text or slash_command(step.text)
-            if text and (following := after_prompt(notes, request.session, text, min(step.at, now()))) is not notes:
-                yield (notes := following)
+            if not text:
+                continue
+            if notes and notes.task("", "", ""):
+                taken.add(notes.key)
+            following = after_prompt(notes, request.session, text, min(step.at, now()), taken.__contains__)
+            if following is not notes:
+                notes = following
+                yield notes
         elif notes and step.kind == "reply" and is_closing:
             notes.note_reply(step.text)
         elif notes and step.kind == "edit":
@@ -89,7 +97,7 @@ def erase(brain: Brain, request: EraseTasks) -> ErasedTasks:
         _drop(draft, chosen.__contains__)
         draft.put_all(Task(task.namespace, task.key, task.source, task.at) for task in chosen)
         draft.put(LastReset(now()))
-        draft.erases = True
+        erase_derived(draft, set(map(task_id, chosen)))
         return ErasedTasks(erased=sum(bool(task.asked) for task in chosen))
 
     return brain.write("erase_journal", plan)

@@ -1,7 +1,9 @@
 """Gathers the record of one task from the steps of a conversation, live or from a transcript."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import count, filterfalse
 
 from synaptide.briefs.prompts import is_correction, looks_back
 from synaptide.index.terms import terms
@@ -10,6 +12,7 @@ from synaptide.usage.observing import masked
 from synaptide_schema.entries import Task
 from synaptide_schema.ids import digest
 
+_KEY_CHARS = 10
 _ASKED_CHARS = 400
 _SUMMARY_CHARS = 800
 _LINE_CHARS = 240
@@ -24,9 +27,9 @@ _TERMS_OF_A_SUBJECT = 3
 
 @dataclass
 class TaskNotes:
-    session: str
     at: float
     asked: str
+    key: str
     summary: str = ""
     corrections: list[str] = field(default_factory=list)
     fixes: list[tuple[str, str]] = field(default_factory=list)
@@ -55,16 +58,28 @@ class TaskNotes:
         if not (is_an_answer or self.changed or self.fixes or self.corrections):
             return None
         said = self.asked, self.summary, tuple(self.corrections), tuple(self.fixes)
-        return Task(namespace, digest(self.session, self.asked)[:10], source, self.at, branch, *said)
+        return Task(namespace, self.key, source, self.at, branch, *said)
 
 
-def after_prompt(notes: TaskNotes | None, session: str, text: str, at: float) -> TaskNotes:
-    """The notes that go on. A correction, or a prompt of a few words, belongs to the task in hand."""
+def after_prompt(
+    notes: TaskNotes | None, session: str, text: str, at: float, is_taken: Callable[[str], bool]
+) -> TaskNotes:
+    """Returns the notes that go on. A correction, or a prompt of a few words, belongs to the task in hand.
+
+    `is_taken` tells whether an earlier task has a key, so that a repeated prompt starts a task of its own.
+    """
     if notes and is_correction(text):
         notes.corrections = [*notes.corrections, _kept(text, _LINE_CHARS)][-_MOST_OF_A_KIND:]
     elif not notes or has_a_subject(text) or text.startswith("/") or looks_back(text):
-        return TaskNotes(session, at, _kept(text, _ASKED_CHARS))
+        asked = _kept(text, _ASKED_CHARS)
+        return TaskNotes(at, asked, next(filterfalse(is_taken, _keys_for(session, asked))))
     return notes
+
+
+def _keys_for(session: str, asked: str) -> Iterator[str]:
+    yield digest(session, asked)[:_KEY_CHARS]
+    for repeat in count(2):
+        yield digest(session, asked, str(repeat))[:_KEY_CHARS]
 
 
 def has_a_subject(prompt: str) -> bool:

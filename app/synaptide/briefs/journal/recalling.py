@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
+from synaptide.briefs.journal.notes import TaskNotes
 from synaptide.briefs.prompts import looks_back
 from synaptide.code.live.erasing import nodes_within
 from synaptide.code.written_refs import qualified_name, resolve_written
@@ -32,7 +33,7 @@ _TASKS_TOLD = 3
 _PLACES_SHOWN = 8
 
 
-def task_id(task: Task) -> str:
+def task_id(task: Task | TaskNotes) -> str:
     return f"task-{task.key}"
 
 

@@ -8,6 +8,7 @@ from synaptide.code.live.folders import catch_up, is_in_place, move_home, source
 from synaptide.code.live.sent_files import sent_overlay
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
+from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import TooLarge, Unavailable
 
@@ -41,12 +42,22 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
         if (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
             doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")
 
+    if not (asker.folder or asker.checkout or brain.caller.branch):
+        brain = _on_the_main_checkouts_branch(brain, [every[name] for name in every.keys() & named])
     sent, _, digest = asker.checkout.partition(":")
     if own and every[own].folder != asker.folder:
         brain = brain.seen_through(worktree_overlay(brain, every[own], asker.folder, asker.has_edited))
     elif sent in every:
         brain = brain.seen_through(sent_overlay(brain, sent, digest))
     return dataclasses.replace(brain, doubts=tuple(doubts), checkout=asker.folder if own else "")
+
+
+def _on_the_main_checkouts_branch(brain: Brain, sources: list[LiveSource]) -> Brain:
+    """A caller without a checkout, such as the explorer, sees the code of the main one, and so is on its branch."""
+    if len(sources) != 1 or not sources[0].folder:
+        return brain
+    workspace = Workspace.around(sources[0].folder)
+    return brain.acting_for(brain.caller._replace(branch=workspace.side_branch())) if workspace else brain
 
 
 def _catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> str | None:

@@ -10,7 +10,7 @@ from synaptide.code.live.relating import relate
 from synaptide.code.live.shapes import Shape
 from synaptide.code.live.text import is_among, nodes_in, without_lines
 from synaptide.core.draft import Draft
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide_adapters.extractors.outline import FILE
 from synaptide_schema.entries import (
     Departure,
@@ -45,6 +45,18 @@ def nodes_within(view: View, node: Node) -> list[Node]:
         if props.start <= inner.start <= inner.end <= props.end
         if node.kind == DOCUMENT or inner.qualified.startswith(f"{props.qualified}.")
     ]
+
+
+def departed_from(view: View, node: Node) -> list[str]:
+    """Returns the ids of the symbols that this file or symbol once held. A fact's evidence may still quote them."""
+    props = symbol_props(node)
+    owner = f"{props.qualified}." if props and not node.is_file else ""
+    if not (owner or node.is_file):
+        return []
+    in_its_file = (
+        each for each in view.all(Departure) if (source_of(each.id), each.path) == (scope_of(node), node.file)
+    )
+    return [each.id for each in in_its_file if each.qualified.startswith(owner)]
 
 
 def own_erasure(draft: Draft, node: Node, at: float) -> Erasure | None:

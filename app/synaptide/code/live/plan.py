@@ -1,11 +1,12 @@
 """The smallest change that makes some files of a live source match what was read from them."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from synaptide.code.calls.declarations import declarations_of
 from synaptide.code.live.adoption import Adoption, counterparts, follow_file, is_covered, is_held, shape_of
-from synaptide.code.live.erased import Erased, kind_of
+from synaptide.code.live.erased import Erased, is_erased_file, kind_of
 from synaptide.code.live.evidence import complete_evidence
 from synaptide.code.live.file_moves import find_moves
 from synaptide.code.live.index import LiveIndex
@@ -49,6 +50,7 @@ class _Plan:
         self._news = dict(sorted(news.items()))
         self._outlines = {path: read.outline for path, read in self._news.items() if read and read.outline.symbols}
         self._new = {path: [Shape.of_symbol(path, s) for s in o.symbols] for path, o in self._outlines.items()}
+        self._lines: dict[str, list[str]] = {}
         self._old: dict[str, list[Shape]] = {}
         self._others: dict[str, list[Node]] = {}
         """The nodes that only a snapshot gives."""
@@ -76,8 +78,9 @@ class _Plan:
         moves = self._find_moves()
         erased = Erased(draft, self._source, moves)
         matcher, hidden = self._match(moves, erased)
+        versions = {path: read.version for path, read in self._news.items() if read}
         displaced = self._give_ids(matcher.pairs, hidden)
-        stand_ins = erased.follow(self._wanted_ids(list(erased.found)))
+        stand_ins = erased.follow(self._wanted_ids(list(erased.found)), versions)
         successors = {was: now for now, was in matcher.pairs.items() if now.id}
         gone = self._pass_on(successors, moves) | displaced
         self._adoption.drop_edges()
@@ -109,7 +112,7 @@ class _Plan:
                 matcher.old[was] = None
                 matcher.pair(was, now)
         if self._draft.view.record.erasures:
-            for shape in erased.among_newcomers(self._wanted_ids(list(matcher.new))):
+            for shape in erased.among_newcomers(self._wanted_ids(list(matcher.new)), self._whole_text):
                 del matcher.new[shape]
         hidden: set[Shape] = set()
         for path in {shape.path for shape in erased.found}:
@@ -119,6 +122,18 @@ class _Plan:
         matcher.match_moved()
         self._counts["skipped"] += len(hidden)
         return matcher, hidden
+
+    def _whole_text(self, shape: Shape) -> str:
+        """Returns the lines of a shape that was just read, with those of all that it holds."""
+        if shape.path not in self._lines:
+            self._lines[shape.path] = (self._now_at(shape.path)[1] or "").split("\n")
+        symbol = self._symbols[shape]
+        return "\n".join(self._lines[shape.path][symbol.start - 1 : symbol.end])
+
+    @cached_property
+    def _symbols(self) -> dict[Shape, Symbol]:
+        files = (zip(self._new[path], outline.symbols, strict=True) for path, outline in self._outlines.items())
+        return {shape: symbol for pairs in files for shape, symbol in pairs}
 
     def _file_id(self, path: str) -> str:
         return self._new[path][0].id or file_id(self._source, path, bool(self._outlines[path].language))
@@ -216,7 +231,8 @@ class _Plan:
         }
         for path, read in self._news.items():
             shapes = self._new.get(path, [])
-            if not read or (shapes and not any(shape.id for shape in shapes)):
+            is_erased = not any(s.id for s in shapes) if shapes else is_erased_file(draft.view, self._source, path)
+            if not read or is_erased:
                 files[path] = None
                 continue
             outline, ids = read.outline, [shape.id for shape in shapes]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from synaptide.code.erasures import outline_of
 from synaptide.code.live.adoption import is_lost_without_its_file
-from synaptide.code.live.erased import is_erased_file
+from synaptide.code.live.erased import file_erasures
 from synaptide.code.live.erasing import ALTERED
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.layer import layer_of
@@ -38,7 +38,8 @@ def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool
             return {}
         found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
         for path, version in manifest.items() - stored.items():
-            if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_file(view, source, path):
+            is_erased_as_it_is = any(erasure.version == version for erasure in file_erasures(view, source, path))
+            if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_as_it_is:
                 found[path] = version
         if is_thorough:
             absent = (node for node in _nodes(view, source) if node.file and node.file not in manifest)

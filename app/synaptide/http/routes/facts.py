@@ -2,6 +2,8 @@ from typing import Annotated
 
 from fastapi import Query
 
+from synaptide.erasing import by_text, run_key
+from synaptide.erasing import forgetting as erasing
 from synaptide.facts import branches, forgetting, linking, reading, remembering, retiring
 from synaptide.history import refs as commits
 from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
@@ -20,7 +22,17 @@ from synaptide_schema.api.facts import (
     Show,
     Unmerged,
 )
-from synaptide_schema.api.forgetting import Forget, Forgotten, ForgottenPage, Page, Restore, Restored
+from synaptide_schema.api.forgetting import (
+    EraseText,
+    Forget,
+    Forgotten,
+    ForgottenPage,
+    KeyOfRuns,
+    Page,
+    Restore,
+    Restored,
+    TextErased,
+)
 
 router = make_router("Facts")
 
@@ -50,7 +62,7 @@ def merge_branches(source: str, request: Merged, brain: BrainDep) -> Unmerged:
 
 
 @router.post("/retire")
-def retire(request: Retire, brain: BrainDep) -> Retired:
+def retire(request: Retire, brain: CheckoutDep) -> Retired:
     """End a fact now. It stays in the history, and what it superseded does not hold again."""
     return retiring.retire(brain, request)
 
@@ -70,7 +82,19 @@ def show(ref: str, options: Annotated[Show, Query()], brain: CheckoutDep) -> Nod
 @router.post("/forget")
 def forget(request: Forget, brain: LevelDep) -> Forgotten:
     """Forget a node, a fact, a commit or one edge. No sync brings it back."""
-    return commits.forget(brain, request) or forgetting.forget(brain, request)
+    return erasing.forget(brain, request)
+
+
+@router.post("/forget/text")
+def erase_text(request: EraseText, brain: LevelDep) -> TextErased:
+    """Erase a string for good, wherever it stands, and keep it out from now on."""
+    return by_text.erase_text(brain, request)
+
+
+@router.post("/run_key")
+def key_of_runs(brain: BrainDep) -> KeyOfRuns:
+    """The key with which your unfinished workflow runs are encrypted. Each permanent forgetting replaces it."""
+    return run_key.run_key(brain)
 
 
 @router.post("/restore")

@@ -3,6 +3,7 @@
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.core.gate import safe_text
 from synaptide.usage.beliefs.belief import Belief
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.beliefs.recent_briefs import GivenBrief, RecentBriefs
@@ -25,10 +26,11 @@ def feedback(brain: Brain, request: Feedback) -> BeliefInfo:
         brain.settings.learning,
         now(),
     )
-    terms = cue_terms(masked(brief.query)) if Mechanism.CUES in learning.switches else ()
     with brain.writer.turn():
         with brain.reading() as view:
             item = resolve_written(view, request.ref, request.source)
+            is_safe = safe_text(view, brief.query) == brief.query  # Its vector was made from all of its words.
+        terms = cue_terms(masked(brief.query)) if is_safe and Mechanism.CUES in learning.switches else ()
         if item.id not in brief.hits:
             raise Invalid(f"{item.id} is not a hit of that brief. Rate one of the ids that it cites.")
         if learning.enabled and brief.ratings.get(item.id) != request.useful:

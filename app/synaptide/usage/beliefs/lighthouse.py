@@ -5,7 +5,6 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.usage.beliefs.current import CurrentBeliefs
 from synaptide.usage.namespaces import Owner
-from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.learning import InProject, Lighthouse, Pin
 from synaptide_schema.entries import Goal
 from synaptide_schema.ids import FILES
@@ -22,9 +21,7 @@ def lighthouse(brain: Brain, request: InProject) -> Lighthouse:
 
 def pin(brain: Brain, request: Pin) -> Lighthouse:
     brain.caller.require_source(request.source)
-    goal = Goal(
-        (), Owner.of(brain.caller, request.user).personal, request.source, mask_secrets(request.goal or "").text
-    )
+    goal = Goal((), Owner.of(brain.caller, request.user).personal, request.source, request.goal or "")
 
     def plan(draft: Draft) -> None:
         if not request.ref:

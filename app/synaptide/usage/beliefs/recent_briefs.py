@@ -37,6 +37,11 @@ class RecentBriefs:
                 self._given.popitem(last=False)
         return id
 
+    def forget_queries(self) -> None:
+        """After an erasure, keeps the queries from being stored as cues. The hits can still be rated."""
+        with self._lock:
+            self._given = OrderedDict((id, brief._replace(query="")) for id, brief in self._given.items())
+
     def find(self, id: str, caller: str) -> GivenBrief:
         brief = self._given.get(id)
         if brief is None or brief.caller != caller:

@@ -10,6 +10,9 @@ import { projectInHand, user } from "../user.js";
 import { gid, moment, nameOf, shortened } from "../wording.js";
 import { linkPicker } from "./links.js";
 
+/** A fact of a list has its project beside its text, and one that was opened has it among its properties. */
+const projectOf = (fact) => fact.project ?? fact.properties?.project ?? undefined;
+
 export const KINDS = "decision fact preference bugfix benchmark command session adr research note".split(" ");
 
 export function addFact(links, done, project = projectInHand()) {
@@ -102,8 +105,9 @@ export const forget = attempt(async (item, done) => {
 });
 
 export const retire = attempt(async (fact, done) => {
-  await post("retire", { ref: fact.id });
-  toast(`Retired ${nameOf(fact)}.`, { undo: () => post("retire", { ref: fact.id, undo: true }).then(() => done()) });
+  const named = { ref: fact.id, source: projectOf(fact) };
+  await post("retire", named);
+  toast(`Retired ${nameOf(fact)}.`, { undo: () => post("retire", { ...named, undo: true }).then(() => done()) });
   done();
 });
 
@@ -114,7 +118,11 @@ export const restore = attempt(async (item, done) => {
 });
 
 export const confirm = attempt(async (fact, done, rivals = []) => {
-  const { unlinked } = await post("confirm", { ref: fact.id, despite: rivals.map(({ id }) => id) });
+  const { unlinked } = await post("confirm", {
+    ref: fact.id,
+    source: projectOf(fact),
+    despite: rivals.map(({ id }) => id),
+  });
   toast(`Confirmed ${nameOf(fact)}.${unlinked ? " It is no longer linked to the code that has gone." : ""}`);
   done();
 });

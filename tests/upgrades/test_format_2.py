@@ -1,0 +1,66 @@
+"""What format 2 stored opens whole, less the secrets that its masker missed."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from live.disk import files_holding
+from synaptide.admin.backups import restore_backup
+from synaptide.facts.reading import list_facts
+from synaptide.service.assembly import open_brain
+from synaptide.team.importing import import_bundle
+from synaptide_schema.api.facts import FactFilter
+from synaptide_schema.api.learning import ImportBundle
+from synaptide_schema.api.operations import RestoreOptions
+from synaptide_schema.codec import to_json, to_plain
+from upgrades.test_formats import old_folder, old_graph
+
+FORMAT_2 = Path(__file__).with_name("format-2")
+BACKUP = gzip.decompress((FORMAT_2 / "backup.jsonl.gz").read_bytes())
+PASSWORDS = "zx91cv82bn7m", "qa19ws28ed3r"
+
+
+def assert_whole_and_masked(brain):
+    with brain.reading() as view:
+        rows = json.loads(to_json([to_plain(row) for row in view.record]))
+    old_lines = BACKUP.decode().splitlines()[1:-1]
+    for line in old_lines:
+        is_read_again = '"livefile"' in line and "settings.py" in line
+        if not (is_read_again or any(password in line.lower() for password in PASSWORDS)):
+            old = json.loads(line)
+            inner = {name: old.pop(name) for name in ("row", "item") if old.get(name)}
+            same = [row for row in rows if old.items() <= row.items()]
+            assert any(all(inner[name].items() <= row[name].items() for name in inner) for row in same), line
+    assert len(rows) == len(old_lines)
+    facts = {fact["key"]: fact for fact in list_facts(brain, FactFilter())["facts"]}
+    assert facts["tax"]["changed"] and not facts["total"]["changed"]
+    assert facts["database"]["text"] == "Use mysql -uroot -p[masked:credential] shop"
+    for password in PASSWORDS:
+        assert password.encode() in BACKUP.lower()
+        assert password not in json.dumps(rows).lower() and files_holding(brain, password) == []
+
+
+@pytest.mark.parametrize("store", ["embedded", "falkordb"])
+def test_a_store_is_upgraded_and_no_backup_keeps_its_secrets(tmp_path, request, store):
+    if store == "embedded":
+        settings = old_folder(tmp_path, FORMAT_2)
+    else:
+        settings = old_graph(tmp_path, request.getfixturevalue("falkor"), FORMAT_2)
+    (settings.data / "backups").mkdir(parents=True)
+    (settings.data / "backups/2026-01-01T000000.000000Z-daily.jsonl.gz").write_bytes(gzip.compress(BACKUP))
+    for _ in range(2):
+        with open_brain(settings) as brain:
+            assert_whole_and_masked(brain)
+    assert [path.name.partition("Z-")[2] for path in (settings.data / "backups").iterdir()] == ["format-2.jsonl.gz"]
+
+
+def test_a_backup_is_upgraded_and_masked_as_it_is_restored(brain):
+    restore_backup(brain, BACKUP, RestoreOptions())
+    assert_whole_and_masked(brain)
+
+
+def test_a_bundle_is_masked_as_it_is_imported(brain):
+    assert import_bundle(brain, "shop", ImportBundle(text=(FORMAT_2 / "team.jsonl").read_text()))["facts"] == 3
+    assert files_holding(brain, PASSWORDS[0]) == []
