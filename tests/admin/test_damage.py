@@ -48,7 +48,7 @@ def run(tmp_path):
 
 def harm(data):
     rows = data / "record" / "rows.log"
-    rows.write_bytes(rows.read_bytes().replace(b"is 30", b"is 70"))
+    rows.write_bytes(rows.read_bytes().replace(b"is 30", b"is\0\0\0"))
 
 
 def lose_the_record(data):

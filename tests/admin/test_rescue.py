@@ -1,6 +1,7 @@
 """A rescue keeps every sound line of a damaged log, names the rest, and brings back nothing that was erased."""
 
 import gzip
+import random
 import re
 import shutil
 from pathlib import Path
@@ -16,6 +17,8 @@ from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings
 from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_adapters.stores.kuzu.line_repair import repaired
+from synaptide_adapters.stores.kuzu.row_lines import sealed, unsealed
 from synaptide_schema.api.code import Follow
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.forgetting import Forget
@@ -34,11 +37,12 @@ def note(brain, *words, **more):
         remember(brain, Remember(text=f"About {word}.", key=word, **more))
 
 
-def flip(settings, marker, offset=0):
-    """Changes one byte, at the first place where the log has the marker."""
+def wipe(settings, marker, offset=0):
+    """Zeroes a few bytes, which is beyond repair, at the first place where the log has the marker."""
     log = settings.data / "record" / "rows.log"
     data = bytearray(log.read_bytes())
-    data[data.index(marker) + offset] ^= 1
+    place = data.index(marker) + offset
+    data[place : place + 3] = bytes(3)
     log.write_bytes(data)
 
 
@@ -77,7 +81,7 @@ def test_the_writes_after_a_damaged_one_are_kept_and_that_one_is_named(settings)
         note(brain, "ants", "bees", topic="insects")
         note(brain, "cats", links=["bees"])
         note(brain, "dogs")
-    flip(settings, b"About bees")
+    wipe(settings, b"About bees")
     message, record = recover(settings)
     assert keys(record) == ["ants", "cats", "dogs"]
     assert record.facts["remember:ants"].valid_until is None and not record.links and record.parked
@@ -86,7 +90,7 @@ def test_the_writes_after_a_damaged_one_are_kept_and_that_one_is_named(settings)
     assert str(report) in message and "remember:bees" in report.read_text()
 
 
-def test_a_changed_byte_anywhere_costs_no_more_than_its_own_line(settings):
+def test_a_changed_byte_is_repaired_and_a_stray_line_break_costs_only_its_line(settings):
     with open_brain(settings) as brain:
         note(brain, "ants")
         brain.writer.store.compact()
@@ -103,8 +107,19 @@ def test_a_changed_byte_anywhere_costs_no_more_than_its_own_line(settings):
                 message = refusal(settings)
                 kept = keys(backup_file.read(advised_backup(message).splitlines()))
                 assert others <= set(kept)
-                assert len(kept) == 3 or "No write is known to be lost" not in message
+                assert len(kept) == 3 or (byte == b"\n" and "No write is known to be lost" not in message)
         start += len(line)
+
+
+def test_a_repair_gives_the_line_as_it_was_written_or_nothing():
+    chance = random.Random(1)
+    line = sealed({"rows": [f"Fact {number}." for number in range(20)]})
+    for place in range(len(line) - 1):
+        harmed = bytearray(line)
+        harmed[place] ^= chance.randrange(1, 256)
+        assert repaired(bytes(harmed)) == unsealed(line)
+        harmed[(place + 20) % (len(line) - 1)] ^= 1
+        assert repaired(bytes(harmed)) is None
 
 
 @pytest.mark.parametrize("is_compacted", [False, True])
@@ -116,7 +131,7 @@ def test_a_backup_stands_in_for_damaged_lines_that_it_holds(settings, is_compact
         if is_compacted:
             brain.writer.store.compact()
         note(brain, "cats")
-    flip(settings, b"About ants")
+    wipe(settings, b"About ants")
     assert keys(recover(settings)[1]) == ["ants", "cats"]
 
 
@@ -127,7 +142,7 @@ def test_what_was_erased_stays_erased(settings, marker):
         backups.keep_daily(brain)
         forget(brain, Forget(ref="marzipork", permanent=True))
         note(brain, "cats", "dogs")
-    flip(settings, marker, 2)
+    wipe(settings, marker, 2)
     record = recover(settings)[1]
     assert {"ants", "dogs"} <= set(keys(record)) and "marzipork" not in repr(list(record))
     assert record.erasures
@@ -142,7 +157,7 @@ def test_a_backup_that_an_erasure_failed_to_replace_is_not_used(settings, tmp_pa
         note(brain, "cats")
     shutil.rmtree(settings.data / "backups")
     (tmp_path / "earlier").rename(settings.data / "backups")
-    flip(settings, b"About ants")
+    wipe(settings, b"About ants")
     message, record = recover(settings)
     assert keys(record) == ["cats"] and "Fact" in message
 
@@ -167,7 +182,7 @@ def test_a_repository_is_read_again_after_a_lost_sync(settings, tmp_path, marker
         read(brain)
         note(brain, "ants", links=["third"])
         wanted = record_of(brain)
-    flip(settings, marker)
+    wipe(settings, marker)
     recover(settings)
     with open_brain(settings) as brain:
         read(brain)

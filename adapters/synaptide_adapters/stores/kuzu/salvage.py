@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from synaptide_adapters.stores.base import Remains
+from synaptide_adapters.stores.kuzu.line_repair import repaired
 from synaptide_adapters.stores.kuzu.row_lines import Header, RowDecoder, unsealed
 from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema import codec
@@ -54,13 +55,13 @@ def salvage(path: Path, acknowledged: int | None) -> Remains | None:
 
 
 def _lines(path: Path) -> Iterator[tuple[bytes, dict[str, Any] | None]]:
-    """Yields each line with its content, or with None if it is damaged."""
+    """Yields each line with its content, or with None if it is damaged beyond repair."""
     with path.open("rb") as file:
         for stretch in file:
             # Damage to a line break joins two lines, of which both may be sound.
             lines = [stretch] if unsealed(stretch) else filter(None, _START_OF_A_LINE.split(stretch))
             for line in lines:
-                text = unsealed(line) or unsealed(line[:-1] + b"\n") or unsealed(line + b"\n")
+                text = unsealed(line) or unsealed(line[:-1] + b"\n") or unsealed(line + b"\n") or repaired(line)
                 yield line, orjson.loads(text) if text else None
 
 
