@@ -100,7 +100,7 @@ def test_an_empty_answer_says_why_and_what_to_do(run, tmp_path):
 
 def test_a_slip_is_answered_in_the_terms_of_the_command_line(run, tmp_path):
     for arguments, advice in {
-        ("forget",): "or --edge",
+        ("forget",): "--edge FROM RELATION TO",
         ("restore", "nothing"): "`synaptide restore`",
         ("sources", "--delete", "nothing"): "`synaptide sources`",
         ("recall", "MATCH (n:Node) DELETE n"): "--write",

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, get_args
 
 from synaptide_schema.errors import NotAllowed
+from synaptide_schema.ids import is_private, private_prefix
 
 Role = Literal["read", "write", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -29,6 +30,10 @@ class Caller(NamedTuple):
 
     def reaches(self, source: str | None) -> bool:
         return self.sources is None or source in self.sources
+
+    def may_read(self, id: str) -> bool:
+        """Tells whether this id is open to the caller. A private fact is open only to its owner and to admins."""
+        return not is_private(id) or self.role == "admin" or id.startswith(private_prefix(self.name))
 
     def require_source(self, source: str | None) -> None:
         if not self.reaches(source):

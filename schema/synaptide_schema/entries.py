@@ -229,6 +229,8 @@ class ErasedText(NamedTuple):
     length: int
     rough_hash: int
     """A few bits that are quick to compute for every position of a text."""
+    gaps: tuple[int, ...]
+    """After how many of its letters and digits a word ends. Only there may a text have a space or punctuation."""
     at: float
 
     @property

@@ -9,6 +9,7 @@ FACTS = "remember"
 FILES = "file"
 RESERVED_SOURCES = (FACTS, FILES)
 SOURCE_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
+_PRIVATE = f"{FACTS}:own~"
 KEY_CHARS = 12
 """A commit is known by this much of its hash."""
 
@@ -20,6 +21,15 @@ def make_id(source: str, gid: str) -> str:
 def fact_ids(key: str, project: str | None) -> tuple[str, str]:
     """Returns the id that a fact with this key usually has, and the one it gets if another project has the key."""
     return make_id(FACTS, key), make_id(FACTS, f"{project or FACTS}/{key}")
+
+
+def private_prefix(token_name: str) -> str:
+    """Returns how the ids of the facts begin that only this token may read: its lines of working memory."""
+    return f"{_PRIVATE}{digest(token_name)[:8]}~"
+
+
+def is_private(id: str) -> bool:
+    return id.startswith(_PRIVATE)
 
 
 def source_of(id: str) -> str:

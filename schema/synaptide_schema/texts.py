@@ -18,8 +18,11 @@ from synaptide_schema.symbols import SymbolProps
 R = TypeVar("R", bound=Row)
 Rewrite = Callable[[str], str]
 
+ERASED = "[erased]"
+"""What stands in the place of an erased string."""
 PROSE_FIELDS = frozenset(
-    "text title label topic author episode branch asked summary corrections fixes message subject query needs".split()
+    """text title label kind topic author episode branch asked summary corrections fixes message subject query needs
+    """.split()
 )
 JSON_FIELDS = frozenset(("props", "profile", "declarations", "data"))
 """Their text is JSON, so only the strings within it may be rewritten."""

@@ -82,11 +82,11 @@ def test_a_bad_backup_changes_nothing_and_a_resaved_one_is_whole(brain):
 
 
 def test_a_conflict_over_the_same_text_names_what_differs(brain):
-    remember(brain, "x", "The same.", project="store")
+    remember(brain, "x", "The same.", author="ada")
     theirs = backup(brain)
-    remember(brain, "x", "The same.", project="shop", replace=True)
+    remember(brain, "x", "The same.", author="bob", replace=True)
     [conflict] = backups.merge_backup(brain, theirs, LoadOptions())["conflicts"]
-    assert "`project` is 'store', not 'shop'" in conflict["detail"]
+    assert "`author` is 'ada', not 'bob'" in conflict["detail"]
 
 
 def test_a_merge_follows_renames_reports_conflicts_and_keeps_both_sides_forgetting(brain):

@@ -3,6 +3,7 @@
 import json
 import random
 import string
+import subprocess
 
 import pytest
 
@@ -17,6 +18,7 @@ from synaptide.briefs.working_memory import work
 from synaptide.code.sources import sync_upload
 from synaptide.erasing.by_text import erase_text
 from synaptide.erasing.forgetting import forget
+from synaptide.facts.branches import merge
 from synaptide.facts.forgetting import restore
 from synaptide.facts.remembering import remember
 from synaptide.history.storing import take_commits
@@ -31,7 +33,7 @@ from synaptide.usage.query_log import save_queries
 from synaptide_adapters.text.fingerprints import fingerprint, without_erased
 from synaptide_schema.api.agents import Work
 from synaptide_schema.api.cypher import Recall
-from synaptide_schema.api.facts import Remember
+from synaptide_schema.api.facts import Merged, Remember
 from synaptide_schema.api.finding import Context, Search
 from synaptide_schema.api.forgetting import EraseText, Forget, Restore
 from synaptide_schema.api.history import SentHistory
@@ -41,7 +43,7 @@ from synaptide_schema.api.operations import LoadOptions, RestoreOptions
 from synaptide_schema.api.preferences import EditPreferences
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.callers import Caller
-from synaptide_schema.entries import Use
+from synaptide_schema.entries import GitCommit, Use
 from synaptide_schema.errors import Ambiguous, Invalid, NotAllowed, NotFound
 
 WORD = "thornwaldsen"
@@ -149,7 +151,8 @@ def test_a_word_that_came_by_every_way_in_leaves_no_byte_and_stays_out(make_repo
     planned = erase_text(repo.now(), EraseText(text=word, dry_run=True))
     assert {"code", "document", "fact", "commit", "task", "session"} <= {each["kind"] for each in planned["holders"]}
     assert planned["cues"] and "rows.log" in files_holding(brain, word)
-    assert erase_text(repo.now(), EraseText(text=word.upper()))["holders"] == planned["holders"]
+    holders = erase_text(repo.now(), EraseText(text=word.upper()))["holders"]
+    assert json.dumps(holders) == json.dumps(planned["holders"]).replace(word, "[erased]")
     assert files_holding(brain, word) == []
     assert 'return "[erased]"' in repo.symbol("who")["markdown"]
 
@@ -181,11 +184,46 @@ def test_an_erased_text_may_be_allowed_again_and_only_an_admin_erases_one(make_r
         ("shop:key_zx9_cv8", "shop:key_[erased]"),
         ('İ "ZX9\\"cv8"', 'İ "[erased]"'),
         ("zx9\n  cv8 and zx9-cv8", "[erased]\n and [erased]"),
-        ("zx9cv8 zx9 cv9", "zx9cv8 zx9 cv9"),
+        ("Zx9’Cv8, Zx9–Cv8, newZx9Cv8()", "[erased], [erased], new[erased]()"),
+        ("zx 9cv8 zx9 cv9", "zx 9cv8 zx9 cv9"),
     ],
 )
 def test_an_erased_text_is_known_in_any_case_and_punctuation(text, left):
     assert without_erased(text, [fingerprint("Zx9!Cv8", 0)]) == left
+
+
+def test_a_name_in_camel_case_is_known_as_its_words_and_no_other_is():
+    erased = [fingerprint("VantorMills", 0), fingerprint("notable", 0)]
+    assert without_erased("Vantor Mills is not able", erased) == "[erased] is not able"
+
+
+def test_a_kind_loses_an_erased_word_and_the_reply_does_not_repeat_it(brain):
+    sync_upload(brain, "shop", json.dumps({"nodes": [node("a", file_type=WORD), node(WORD)]}).encode(), SyncOptions())
+    assert WORD not in json.dumps(erase_text(brain, EraseText(text=WORD)))
+    assert files_holding(brain, WORD) == []
+
+
+def test_a_branch_with_an_erased_word_keeps_its_facts_and_its_working_memory(make_repo, brain):
+    repo = make_repo({"tax.py": TAX})
+    name = f"fix/{WORD}-billing"
+    author = Agent(repo, "one", branch=name)
+    id = author.remembers("Tax is added last.")
+    work(author.brain, Work(episode=name, goal="Finish the billing"))
+    erase_text(brain, EraseText(text=WORD))
+    assert id in author.starts() and work(author.brain, Work(episode=name))["goal"] == "Finish the billing"
+    assert merge(brain, "shop", Merged(branches=["fix/other-billing"]))["branches"] == ["fix/[erased]-billing"]
+    assert merge(brain, "shop", Merged(branches=[name]))["branches"] == []
+
+
+def test_a_commit_that_only_git_knows_is_kept_out(make_repo, brain):
+    repo = make_repo({"tax.py": TAX})
+    git = ["git", "-C", repo.top, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", f"Deal with {WORD}"], check=True)
+    sha = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True)[:12]
+    assert erase(repo, sha[:7])["id"] == f"shop:commit/{sha}"
+    commit(repo, f"Deal with {WORD}", sha)
+    with brain.reading() as view:
+        assert not view.all(GitCommit)
 
 
 def test_a_snapshot_is_masked_and_is_still_unchanged_the_second_time(brain):

@@ -125,6 +125,26 @@ def test_a_tokens_cypher_reads_nobodys_own_synapses(make_brain, store, request):
         assert {synapse.namespace for synapse in view.record.synapses.values()} == {"personal", "personal:ada"}
 
 
+@pytest.mark.parametrize("store", ["embedded", "falkordb"])
+def test_a_teammate_reaches_working_memory_neither_by_cypher_nor_by_id(make_brain, store, request):
+    url = None if store == "embedded" else request.getfixturevalue("falkor").fresh_url()
+    brain = make_brain(store=url)
+    ada, bob = (brain.acting_for(Caller(name, "write")) for name in ("ada", "bob"))
+    state = work(ada, Work(episode="main", goal="Moor the zeppelin", findings=["The mast is too short."]))
+    id, everything = state["findings"][0]["id"], Recall(query="MATCH (n) RETURN n")
+    observe(brain, Observe(events=[{"refs": [id, "mast.py"]}]))
+    told = json.dumps(recall(bob, Recall(query="MATCH (f:Fact) RETURN f")))
+    assert "zeppelin" not in told and "short" not in told
+    with pytest.raises(NotFound):
+        show(bob, id, Show())
+    assert show(ada, id, Show())["text"] == "The mast is too short."
+    recall(brain, Recall(query="MATCH (n:Node) SET n.text = 'x'", write=True))
+    assert work(ada, Work(episode="main")) == state
+    work(ada, Work(episode="main", close=True))
+    told = json.dumps(recall(brain, everything))
+    assert "too short" in told and "zeppelin" not in told
+
+
 def test_a_caller_without_a_checkout_writes_on_the_main_checkouts_branch(make_repo, brain):
     repo = make_repo({"tax.py": TAX})
     repo.git("checkout", "-qb", "trial")

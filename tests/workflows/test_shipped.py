@@ -49,6 +49,7 @@ def holding(flow):
 
 
 def test_review_changes_nothing_until_approved_and_all_of_it_can_be_undone(shop, model):
+    shop.client.run_key()  # The first run of any workflow stores this key.
     model.steps, before, revision = [verdict] * 3, holding(shop), shop.client.stats()["revision"]
     with pytest.raises(SynaptideError, match="waits for your answer"):
         shop.run(name="review")

@@ -1,5 +1,6 @@
 """Whether a branch's work has reached the main branch: by a merge, a rebase or a squash."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -29,6 +30,14 @@ def branches_in_use(top: Path) -> set[str | None]:
     """Returns the branch of each worktree. Their work goes on, though git calls one with no commit yet merged."""
     workspaces = [Workspace.git_around(str(folder)) for folder in git.worktrees(top)]
     return {workspace.branch() for workspace in workspaces if workspace}
+
+
+def known_branches(top: Path) -> set[str]:
+    """Returns the name of each branch that exists, or that was checked out here before it was deleted."""
+    refs = git.demand(top, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").splitlines()
+    moves = git.ask(top, "reflog", "--format=%gs", "--max-count=5000", "HEAD", "--") or ""
+    existing = {ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/") for ref in refs}
+    return existing | set(re.findall(r" moving from (\S+) to ", moves))
 
 
 def _tips_of(top: Path, name: str, seen: Mapping[str, str]) -> Iterator[str]:

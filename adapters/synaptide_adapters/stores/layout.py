@@ -11,7 +11,7 @@ import orjson
 from synaptide_adapters.stores.cipher import Cipher
 from synaptide_schema import codec, limits
 from synaptide_schema.entries import PersonalEntry, RunKey
-from synaptide_schema.ids import FACTS, digest, source_of
+from synaptide_schema.ids import FACTS, digest, is_private, source_of
 from synaptide_schema.rows import NO_PROPS, Edge, Fact, Link, Node, Parked, Row, Supersession, Synapse, Tombstone
 
 ColumnType = Literal["text", "integer", "number", "boolean", "time"]
@@ -169,9 +169,15 @@ IN_THE_GRAPH = (*_TABLES, Edge)
 
 
 def is_personal(row: Row) -> bool:
-    """Tells whether the row must be kept from other users' Cypher. A synapse must if its namespace names an owner."""
-    if type(row) is Synapse:
-        return ":" in row.namespace.removeprefix("branch:")
+    """Tells whether the row must be kept from other users' Cypher.
+
+    A synapse must if its namespace names an owner. A private fact must, and so must all that is attached to it.
+    """
+    if isinstance(row, Fact | Tombstone):
+        return is_private(row.id)
+    if isinstance(row, Link | Supersession | Synapse):
+        has_an_owner = isinstance(row, Synapse) and ":" in row.namespace.removeprefix("branch:")
+        return has_an_owner or any(map(is_private, row.ends))
     return isinstance(row, PersonalEntry | RunKey)
 
 

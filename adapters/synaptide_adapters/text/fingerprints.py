@@ -1,10 +1,13 @@
 """Finds an erased string in text, by hashes alone.
 
-Letter case does not count, and any run of punctuation or white space equals any other. So the string is also found
-in an id that was made from it, across a wrapped line, and inside JSON.
+Only letters and digits are compared, in any case. Where the string has punctuation, white space or the start of a word
+in camel case, the text may have any of these, or none. So `Vantor Mills` is also found as `VantorMills`, in an id that
+was made from it, across a wrapped line, and inside JSON.
 """
 
 import os
+import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -13,8 +16,8 @@ from numpy.typing import NDArray
 
 from synaptide_schema.entries import ErasedText
 from synaptide_schema.ids import digest
+from synaptide_schema.texts import ERASED
 
-ERASED = "[erased]"
 _SPACE = ord(" ")
 _ASCII = np.array([ord(chr(code).lower()) if chr(code).isalnum() else _SPACE for code in range(128)], np.uint32)
 _BASE = 0x9E3779B97F4A7C15
@@ -24,7 +27,7 @@ _BITS_DROPPED = np.uint64(44)
 
 
 class _Folded(NamedTuple):
-    """A text in small letters, with one space for each run of other characters."""
+    """A text in small letters, without its punctuation and white space."""
 
     codes: NDArray[np.uint32]
     places: NDArray[np.intp]
@@ -35,10 +38,14 @@ class _Folded(NamedTuple):
         lowered = text.replace("İ", "i").lower().replace("ς", "σ")  # Then every character keeps its place.
         codes = np.frombuffer(lowered.encode("utf-32-le", "surrogatepass"), np.uint32)
         codes = np.where(codes < len(_ASCII), _ASCII[codes % len(_ASCII)], codes)
-        is_gap = codes == _SPACE
-        is_kept = ~is_gap
-        is_kept[1:] |= ~is_gap[:-1]
+        beyond_ascii = np.unique(codes[codes >= len(_ASCII)]).tolist()
+        gaps = [code for code in beyond_ascii if unicodedata.category(chr(code)).startswith(("P", "Z", "Cf"))]
+        is_kept = ~np.isin(codes, [_SPACE, *gaps])
         return cls(codes[is_kept], np.flatnonzero(is_kept))
+
+    def gaps(self, start: int = 0, end: int | None = None) -> list[int]:
+        """Returns after how many characters of this stretch something was left out."""
+        return list((np.flatnonzero(np.diff(self.places[start:end]) > 1) + 1).tolist())
 
     def rough_hashes(self, length: int) -> NDArray[np.uint64]:
         """Returns a rolling hash of the stretch of this length that starts at each position."""
@@ -54,13 +61,14 @@ class _Folded(NamedTuple):
 
 def folded(text: str) -> str:
     """Returns the text in the form in which it is compared."""
-    return _Folded.of(text).text().strip()
+    return _Folded.of(text).text()
 
 
 def fingerprint(text: str, at: float) -> ErasedText:
     plain, salt = folded(text), os.urandom(16).hex()
     [rough_hash] = _Folded.of(plain).rough_hashes(len(plain))
-    return ErasedText(digest(salt, plain), salt, len(plain), int(rough_hash), at)
+    gaps = _Folded.of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)).gaps()
+    return ErasedText(digest(salt, plain), salt, len(plain), int(rough_hash), tuple(gaps), at)
 
 
 def has_erased(text: str, erased: Collection[ErasedText]) -> bool:
@@ -86,5 +94,5 @@ def _spans(text: str, erased: Collection[ErasedText]) -> Iterator[tuple[int, int
     for each in candidates:
         for start in np.flatnonzero(plain.rough_hashes(each.length) == each.rough_hash).tolist():
             end = start + each.length
-            if digest(each.salt, plain.text(start, end)) == each.mark:
+            if digest(each.salt, plain.text(start, end)) == each.mark and {*plain.gaps(start, end)} <= {*each.gaps}:
                 yield int(plain.places[start]), int(plain.places[end - 1]) + 1

@@ -9,6 +9,7 @@ from synaptide.briefs.brief_text import Note
 from synaptide.briefs.drift import has_drifted
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
+from synaptide.core.gate import safe_text
 from synaptide.core.projects import project_named
 from synaptide.core.view import View
 from synaptide.facts.forgetting import is_forgotten
@@ -21,7 +22,7 @@ from synaptide_schema.api.finding import Profile
 from synaptide_schema.codec import to_json
 from synaptide_schema.entries import EpisodeLine
 from synaptide_schema.errors import NotFound
-from synaptide_schema.ids import FACTS, digest, make_id
+from synaptide_schema.ids import FACTS, digest, gid_of, is_private, make_id, private_prefix
 from synaptide_schema.rows import NO_PROPS, Fact
 from synaptide_schema.times import DAY, now
 
@@ -53,7 +54,7 @@ def role_of(fact: Fact) -> str | None:
 
 def current_episode(view: View, name: str, user: str | None) -> Episode:
     """Returns the caller's own working memory of this name. Other users' of the same name are kept apart."""
-    owner = Owner.of(view.caller, user).name
+    owner, name = Owner.of(view.caller, user).name, safe_text(view, name)
     own = (line for line in view.all(EpisodeLine) if (line.episode, line.owner) == (name, owner))
     lines = [(line.number, view.record.facts[line.ends[0]]) for line in own]
     lines = [(number, fact) for number, fact in lines if view.allows(fact)]
@@ -104,8 +105,9 @@ def _plan(draft: Draft, request: Work, lines: list[tuple[str, str]], drifted: bo
     for number, (role, text) in enumerate(lines):
         # A piece of a result is stored once for its owner's project, whichever episodes meet it.
         place = (request.project or "", "" if role == RESULT else episode.label, *filter(None, [owner]))
-        key = f"{role}-{digest(*place, text)[:16]}"
-        id = make_id(FACTS, key)
+        prefix = private_prefix(draft.view.caller.name) if owner else make_id(FACTS, "")
+        id = f"{prefix}{role}-{digest(*place, text)[:16]}"
+        key = gid_of(id)
         if is_forgotten(draft, id):
             continue
         known = draft.get(Fact, id)
@@ -125,9 +127,20 @@ def _close(draft: Draft, name: str, owner: str, clock: float) -> None:
         fact = draft.get(Fact, entry.ends[0])
         if (entry.episode, entry.owner) == (name, owner) and fact and draft.view.allows(fact):
             if role_of(fact) == FINDING:
-                draft.drop(entry)
+                _share(draft, entry, fact)
             elif fact.is_current(clock):
                 draft.put(fact._replace(expires_at=clock, valid_until=clock))
+
+
+def _share(draft: Draft, entry: EpisodeLine, finding: Fact) -> None:
+    """Takes a finding out of its working memory, so that it becomes a fact which everyone may read."""
+    draft.drop(entry)
+    if is_private(finding.id):
+        key = finding.key.rpartition("~")[2]
+        shared = finding._replace(id=make_id(FACTS, key), key=key)
+        draft.drop(finding)
+        draft.put(shared)
+        draft.rename({finding.id: shared.id})
 
 
 def _settled(episode: Episode, named: str) -> list[Fact]:
@@ -169,10 +182,12 @@ def drop_old_lines(brain: Brain) -> None:
     def plan(draft: Draft) -> None:
         for entry in draft.view.all(EpisodeLine):
             fact = draft.view.record.facts[entry.ends[0]]
-            if fact.at < now() - KEPT_DAYS * DAY:
-                draft.drop(entry)
-                if role_of(fact) != FINDING:
-                    for row in (fact, *draft.attached(fact.id, RELATIONS)):
-                        draft.drop(row)
+            if fact.at >= now() - KEPT_DAYS * DAY:
+                continue
+            if role_of(fact) == FINDING:
+                _share(draft, entry, fact)
+            else:
+                for row in (fact, *draft.attached(fact.id, RELATIONS)):
+                    draft.drop(row)
 
     brain.write("drop_working_memory", plan)

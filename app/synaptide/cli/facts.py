@@ -257,6 +257,7 @@ def _show_restored(reply: "Restored") -> None:
 
 def _show_forgotten(page: "ForgottenPage") -> None:
     rows = (
-        [f["id"], f["at"][:10], "permanent" if f["permanent"] else f["kind"], f["label"]] for f in page["forgotten"]
+        [each["id"], each["at"][:10], each["kind"], "(permanent)" if each["permanent"] else each["label"]]
+        for each in page["forgotten"]
     )
     output.table(["id", "when", "kind", "label"], rows, "Nothing is forgotten.")

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
-from synaptide_adapters.text.fingerprints import ERASED, has_erased, without_erased
+from synaptide_adapters.text.fingerprints import has_erased, without_erased
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.entries import ErasedText, Evidence, LiveFile, SymbolText, Use
 from synaptide_schema.record import R
 from synaptide_schema.rows import Edge, Node, Row, Synapse
 from synaptide_schema.symbols import is_extracted
-from synaptide_schema.texts import TEXT_FIELDS, names_of, rewritten, texts_of
+from synaptide_schema.texts import ERASED, TEXT_FIELDS, names_of, rewritten, texts_of
 
 _ROWS_AT_ONCE = 200
 """Nearly all text is clean, and one search of many rows costs much less than a search of each."""

@@ -151,10 +151,10 @@ def _own_nodes(view: View, path: str, source: str | None) -> list[Named | None]:
 
 
 def _is_allowed(view: View, named: Named) -> bool:
-    if view.caller.sources is None:
-        return True
     if isinstance(named, Erasure):
         return view.caller.reaches(named.source)
+    if view.caller.sources is None:
+        return view.caller.may_read(named.id)
     item = named.item if isinstance(named, Tombstone) else named
     return item is not None and view.allows(item)
 

@@ -7,8 +7,9 @@ from typing import Any, Protocol, TypeVar, cast, get_args
 
 import orjson
 
+from synaptide_adapters.text.fingerprints import without_erased
 from synaptide_schema.callers import LOCAL, Caller
-from synaptide_schema.entries import EndedOnBranch
+from synaptide_schema.entries import EndedOnBranch, ErasedText
 from synaptide_schema.ids import FACTS, FILES
 from synaptide_schema.record import Changeset, R, Record
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Parked, Relation, Row, Tombstone
@@ -66,10 +67,13 @@ class View:
         if caller == self.caller:
             return self
         seen = copy.copy(self)
-        seen.caller = caller
+        # Stored branch names have lost what was erased, and the caller's is compared with them.
+        seen.caller = caller._replace(branch=without_erased(caller.branch, self.all(ErasedText)))
         return seen
 
     def allows(self, item: Item) -> bool:
+        if type(item) is Fact and not self.caller.may_read(item.id):
+            return False
         return self.caller.sources is None or scope_of(item) in self.caller.sources
 
     def index(self, kind: type[IndexT]) -> IndexT:

@@ -10,7 +10,7 @@ from synaptide.facts.forgetting import erase_with_parts
 from synaptide.history.index import commit_id
 from synaptide.index.derived_words import erase_derived, without_cue
 from synaptide.index.terms import terms
-from synaptide_adapters.text.fingerprints import fingerprint, folded, has_erased
+from synaptide_adapters.text.fingerprints import fingerprint, folded, has_erased, without_erased
 from synaptide_schema import limits
 from synaptide_schema.api.forgetting import EraseText, Holder, TextErased
 from synaptide_schema.entries import ErasedText, Evidence, GitCommit, SymbolText, Task, Use
@@ -34,13 +34,18 @@ def erase_text(brain: Brain, request: EraseText) -> TextErased:
         view = draft.view
         _check_is_no_project(view, new)
         same = (each for each in view.all(ErasedText) if each.length == new.length and has_erased(request.text, [each]))
-        erased = next(same, new)._replace(at=new.at)
+        erased = next(same, new)
+        erased = erased._replace(at=new.at, gaps=tuple(sorted({*erased.gaps, *new.gaps})))
         holders = cut_out(draft, [erased])
         cues = _cues_with_its_words(view, request.text)
         for use in cues:
             if draft.get(Use, use.identity):
                 draft.put(without_cue(use))
         erase_derived(draft)
+        for holder in () if request.dry_run else holders:
+            holder["id"] = without_erased(holder["id"], [erased])
+            holder["kind"] = without_erased(holder["kind"], [erased])
+            holder["file"] = without_erased(holder["file"], [erased])
         return TextErased(id=stand_in(erased.mark), dry_run=request.dry_run, holders=holders, cues=len(cues))
 
     return brain.write("erase_text", plan, request.dry_run)
@@ -80,7 +85,7 @@ def _must_go_whole(row: Item | Tombstone, erased: Collection[ErasedText]) -> boo
 
 def _cues_with_its_words(view: View, text: str) -> list[Use]:
     """A cue has no order, so it holds the text if it has all of its terms, or one term that contains it."""
-    wanted, plain = set(terms(text)), folded(text).replace(" ", "")
+    wanted, plain = set(terms(text)), folded(text)
     uses = view.record.with_parked(Use)
     return [use for use in uses if (wanted and wanted <= set(use.terms)) or any(plain in term for term in use.terms)]
 

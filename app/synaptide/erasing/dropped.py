@@ -4,7 +4,8 @@ Its text may still lie in the store's log, in the service's backups, in a fact's
 for among the rows that those hold.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from synaptide.code.live.erased import erasure_for
 from synaptide.code.live.shapes import Shape
@@ -19,10 +20,21 @@ from synaptide.history.telling import hash_in
 from synaptide.index.derived_words import erase_derived, erase_words_of
 from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_adapters.git import commands as git
+from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.forgetting import Forgotten
-from synaptide_schema.entries import Departure, Evidence, ForgottenCommit, GitCommit, LastReset, SymbolText, Use
+from synaptide_schema.entries import (
+    Departure,
+    Evidence,
+    ForgottenCommit,
+    GitCommit,
+    LastReset,
+    LiveSource,
+    SymbolText,
+    Use,
+)
 from synaptide_schema.errors import Ambiguous
-from synaptide_schema.ids import FACTS, digest, gid_of, make_id, source_of
+from synaptide_schema.ids import FACTS, KEY_CHARS, digest, gid_of, make_id, source_of
 from synaptide_schema.rows import Erasure, Fact, Item, Node, Row
 from synaptide_schema.symbols import bare_name, symbol_props
 from synaptide_schema.texts import content_of
@@ -39,6 +51,8 @@ def erase_dropped(brain: Brain, ref: str, source: str | None) -> Forgotten | Non
         wanted = _Wanted(view, ref, source)
         dropped = wanted.among_relations()
         embeddings = view.index(SearchIndex).embeddings
+        folders = {each.source: each.folder for each in view.all(LiveSource) if source in (None, each.source)}
+    dropped |= _commits_in_git(ref, folders)
     texts: list[Row] = []
     for row in map(content_of, _earlier_rows(brain)):
         if isinstance(row, Node | Fact | GitCommit) and wanted.is_row(row):
@@ -63,6 +77,23 @@ def erase_dropped(brain: Brain, ref: str, source: str | None) -> Forgotten | Non
         return Forgotten(id=id, permanent=True, revived=[])
 
     return brain.write("erase", plan)
+
+
+def _commits_in_git(ref: str, folders: Mapping[str, str | None]) -> Dropped:
+    """Returns the commit with this hash, if git still has it. A checkout of it would bring its message back."""
+    named = hash_in(ref)
+    if not named:
+        return {}
+    named_source, start = named
+    found: Dropped = {}
+    for source, folder in folders.items():
+        if folder and named_source in (None, source):
+            shown = git.ask(Path(folder), "log", "-1", "--format=%H %at %s", f"{start}^{{commit}}", "--")
+            if shown:
+                sha, at, subject = shown.split(" ", 2)
+                commit = GitCommit(source, sha[:KEY_CHARS], float(at), "", mask_secrets(subject).text)
+                found[_id_of(commit)] = commit
+    return found
 
 
 def _earlier_rows(brain: Brain) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
+from synaptide.core.gate import safe_text
 from synaptide.core.view import View
 from synaptide.facts.validity import Versions
 from synaptide_schema.api.facts import Merged, Unmerged
@@ -55,8 +56,9 @@ def merge(brain: Brain, source: str, request: Merged) -> Unmerged:
         return [entry for entry in every if view.record.facts[entry.ends[0]].project == source]
 
     def plan(draft: Draft) -> None:
+        merged = {safe_text(draft.view, name) for name in request.branches}
         for entry in entries(draft.view):
-            if entry.branch in request.branches:
+            if entry.branch in merged:
                 for row in draft.view.at(type(entry), entry.ends[0]):
                     draft.drop(row)
 

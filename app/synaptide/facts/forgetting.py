@@ -262,8 +262,10 @@ def list_forgotten(brain: Brain, page: Page) -> ForgottenPage:
 
 
 def _is_seen(view: View, mark: Tombstone | Erasure) -> bool:
-    if view.caller.sources is None or isinstance(mark, Erasure):
-        return view.caller.reaches(mark.source if isinstance(mark, Erasure) else None)
+    if isinstance(mark, Erasure):
+        return view.caller.reaches(mark.source)
+    if view.caller.sources is None:
+        return view.caller.may_read(mark.id)
     items = [view.item(end) for end in mark.ends] or [mark.item]
     return all(item and view.allows(item) for item in items)
 

@@ -1,5 +1,6 @@
 """Which items a search may see."""
 
+from synaptide.core.gate import safe_text
 from synaptide.core.projects import project_named
 from synaptide.core.view import View
 from synaptide.index.arrays import Mask
@@ -42,6 +43,7 @@ def allowed(view: View, request: Question, clock: float) -> Mask:
 def others_work(view: View, user: str | None, episode: str | None = None) -> set[str]:
     """Returns the ids of other users' lines of working memory and, given an `episode`, of other episodes' lines."""
     lines, owner = view.all(EpisodeLine), view.caller.owner_name(user)
+    episode = episode and safe_text(view, episode)
     own = {line.ends[0] for line in lines if line.owner == owner and episode in (None, line.episode)}
     return {line.ends[0] for line in lines} - own
 

@@ -22,7 +22,7 @@ from synaptide_adapters.stores.kuzu.engine import engine_name
 from synaptide_adapters.stores.kuzu.native_path import native_path
 from synaptide_adapters.stores.layout import BOOKKEEPING, LABELS, OWN_TYPES, REVISION, ColumnType, Place, Values
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Row, Synapse
+from synaptide_schema.rows import Edge, Node, Row
 from synaptide_schema.times import to_datetime
 
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ class Database:
 def _in_the_graph(record: Record) -> Iterator[Row]:
     for kind in layout.IN_THE_GRAPH:
         rows = record.tables[kind].values()
-        yield from filterfalse(layout.is_personal, rows) if kind is Synapse else rows
+        yield from rows if kind in (Node, Edge) else filterfalse(layout.is_personal, rows)
 
 
 def _properties(columns: Iterable[str]) -> str:

@@ -106,7 +106,8 @@ class KuzuStore:
             for kind, table in stored.tables.items():
                 if kind not in layout.IN_THE_GRAPH:
                     after.tables[kind].update(table | after.tables[kind])
-            after.synapses.update((row.identity, row) for row in stored.synapses.values() if layout.is_personal(row))
+                else:
+                    after.tables[kind].update((key, row) for key, row in table.items() if layout.is_personal(row))
             return rows, after
 
     def edge_types(self) -> list[str]:

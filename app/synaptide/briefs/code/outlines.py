@@ -9,7 +9,7 @@ from synaptide.briefs.code.relations import is_resolved, source_asked
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
-from synaptide.core.refs import as_path
+from synaptide.core.refs import as_path, found_elsewhere, look_up, not_found
 from synaptide.core.view import View
 from synaptide.index.paths import PRODUCT, role_of
 from synaptide.search.excerpts import shortened
@@ -18,7 +18,7 @@ from synaptide_schema.api.code import OutlinedFile, OutlinedSymbol, Survey, Surv
 from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import NotFound
 from synaptide_schema.markdown import code_span
-from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge, Node
+from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge, Erasure, Node, Tombstone
 from synaptide_schema.symbols import CODE, OWNS, is_test, symbol_props
 
 _SIGNATURE_CHARS = 110
@@ -34,7 +34,7 @@ def outline(brain: Brain, request: Survey) -> Surveyed:
         path = as_path(view, f"{request.path}/", source).strip("/")
         nodes = [n for n in view.nodes_of(source).values() if n.file and f"{n.file}/".startswith(path and f"{path}/")]
         if not nodes:
-            raise NotFound(f"{source!r} has no file under {request.path[:200]!r}. Write the path from its top.")
+            raise _no_such_path(view, source, path)
         paths = {node.file for node in nodes}
         head = f"# {code_span(path or source)}: {len(paths):,} files\n"
         folders = _folders(path, paths)
@@ -57,6 +57,14 @@ def outline(brain: Brain, request: Survey) -> Surveyed:
             incomplete.append("Some files could be parsed only in part.")
     body = "".join(_file_line(file["file"]) + "".join(map(_symbol_line, file["symbols"])) for file in files)
     return Surveyed(files=files, incomplete=incomplete, markdown=(head + body + " ".join(incomplete))[: request.budget])
+
+
+def _no_such_path(view: View, source: str, path: str) -> NotFound:
+    if isinstance(look_up(view, path, source), Erasure | Tombstone):
+        return NotFound(f"{path[:200]!r} is forgotten. To have it read again, run `synaptide restore` with it.")
+    if elsewhere := found_elsewhere(view, path, source):
+        return not_found(path, source, elsewhere)
+    return NotFound(f"{source!r} has no file under {path[:200]!r}. Write the path from its top.")
 
 
 def _folders(top: str, paths: Collection[str]) -> str:
