@@ -17,8 +17,8 @@ from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings
 from synaptide_adapters.data_folder import backup_file
 from synaptide_adapters.data_folder.own_backups import OwnBackups
-from synaptide_adapters.stores.kuzu.line_repair import repaired
-from synaptide_adapters.stores.kuzu.row_lines import sealed, unsealed
+from synaptide_adapters.stores.record.line_repair import repaired
+from synaptide_adapters.stores.record.row_lines import sealed, unsealed
 from synaptide_schema.api.code import Follow
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.forgetting import Forget

@@ -8,9 +8,10 @@ import pytest
 
 from service import wait_until
 from synaptide_adapters.stores.base import DamagedLog, Query
+from synaptide_adapters.stores.embedded import EmbeddedStore
 from synaptide_adapters.stores.kuzu.child import Child
-from synaptide_adapters.stores.kuzu.row_lines import sealed, unsealed
-from synaptide_adapters.stores.kuzu.store import KuzuStore
+from synaptide_adapters.stores.record.row_file import RowFile
+from synaptide_adapters.stores.record.row_lines import sealed, unsealed
 from synaptide_schema.codec import from_plain
 from synaptide_schema.errors import Damaged, QueryFailed, Unavailable
 from synaptide_schema.record import Changeset, Record
@@ -21,7 +22,7 @@ NODE = Node("s:a", "s", "a", "code", "a")
 
 @pytest.fixture
 def store(tmp_path):
-    store = KuzuStore(tmp_path / "record")
+    store = EmbeddedStore(tmp_path / "record")
     store.apply(Changeset.between(store.load(), Record([NODE])))
     yield store
     store.close()
@@ -69,7 +70,7 @@ def test_damage_to_the_graph_costs_nothing(store, tmp_path, name, is_open):
         opened.seek(0)
         opened.write(data.replace(b"timeout is 3", b"timeout is 7").replace(b"level", b"Level"))
     assert file.read_bytes() != data
-    with closing(store if is_open else KuzuStore(tmp_path / "record")) as again:
+    with closing(store if is_open else EmbeddedStore(tmp_path / "record")) as again:
         assert ids(again) == wanted
 
 
@@ -85,7 +86,7 @@ def test_every_changed_byte_and_every_cut_of_the_rows_is_noticed(store, tmp_path
         for harmed in (whole[:place], whole[:place] + bytes([whole[place] ^ 4]) + whole[place + 1 :]):
             rows.write_bytes(harmed)
             with pytest.raises(Damaged):
-                KuzuStore(tmp_path / "record").load()
+                EmbeddedStore(tmp_path / "record").load()
             assert rows.read_bytes() == harmed
 
 
@@ -115,19 +116,21 @@ def test_an_export_gives_the_rows_as_they_were_stored(store):
     assert Record(map(from_plain, store.export().rows)) == store.load()
 
 
-def test_writes_and_queries_go_on_beside_a_rebuild(store, monkeypatch):
+def test_writes_and_queries_go_on_beside_a_compaction(store, monkeypatch):
     ids(store)
     real, meanwhile = Child.call, []
 
     def call(child, name, *arguments):
         result = real(child, name, *arguments)
-        if name == "rebuild":
+        if name == "build":
             with ThreadPoolExecutor(1) as other:
                 meanwhile.extend(other.submit(lambda: (add(store, "b"), ids(store))[1]).result(60))
         return result
 
     monkeypatch.setattr(Child, "call", call)
-    store.compact()
+    monkeypatch.setattr(RowFile, "needs_compacting", property(lambda rows: not meanwhile))
+    store._do_upkeep()
+    assert store._rows.base.revision == 1 and store.graph._files.note.level == store._rows.base
     assert meanwhile == ids(store) == list(store.load().nodes) == ["s:a", "s:b"]
 
 
@@ -156,14 +159,14 @@ def test_another_engine_makes_the_graph_anew(store, tmp_path):
     store.close()
     [note] = tmp_path.glob("record/*/note")
     note.write_bytes(sealed(json.loads(bytes(unsealed(note.read_bytes()))) | {"engine": "another"}))
-    with closing(KuzuStore(tmp_path / "record")) as again:
-        assert ids(again) == ["s:a"] and not note.exists()
+    with closing(EmbeddedStore(tmp_path / "record")) as again:
+        assert ids(again) == ["s:a"] and b"another" not in note.read_bytes()
 
 
 def test_a_folder_that_cannot_be_written_is_not_called_damaged(store, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # The tests may run as root, who can write anywhere.
     with pytest.raises(Unavailable, match="read-only") as raised:
-        KuzuStore(tmp_path / "record")
+        EmbeddedStore(tmp_path / "record")
     assert not isinstance(raised.value, Damaged)
 
 
@@ -188,6 +191,6 @@ def test_a_copy_whose_graph_is_later_than_its_rows_shows_the_rows(store, tmp_pat
     store.close()
     for path, data in earlier.items():
         path.write_bytes(data)
-    with closing(KuzuStore(tmp_path / "record")) as copy:
+    with closing(EmbeddedStore(tmp_path / "record")) as copy:
         add(copy, "c")
         assert ids(copy) == ["s:a", "s:c"]

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from synaptide.core.writer import Writer
-from synaptide_adapters.stores.kuzu.row_file import RowFile
-from synaptide_adapters.stores.kuzu.store import KuzuStore
+from synaptide_adapters.stores.embedded import EmbeddedStore
+from synaptide_adapters.stores.record.row_file import RowFile
 from synaptide_schema.errors import DiskFull, Unavailable
 from synaptide_schema.rows import Node
 
@@ -16,7 +16,7 @@ FIRST, SECOND = (Node(f"s:{gid}", "s", gid, "code", gid) for gid in "ab")
 
 @pytest.fixture
 def writer(tmp_path):
-    writer = Writer(KuzuStore(tmp_path / "record"), list)
+    writer = Writer(EmbeddedStore(tmp_path / "record"), list)
     yield writer
     writer.close()
 

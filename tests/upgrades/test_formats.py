@@ -138,8 +138,8 @@ def test_a_store_is_upgraded_once_and_a_copy_is_kept_in_its_old_format(old):
     "step",
     [
         "synaptide_adapters.data_folder.format_file.mark_current",
-        "synaptide_adapters.stores.kuzu.row_file.write_record",
-        "synaptide_adapters.stores.kuzu.row_file.RowFile._acknowledge",
+        "synaptide_adapters.stores.record.row_file.write_record",
+        "synaptide_adapters.stores.record.row_file.RowFile._acknowledge",
         "synaptide.admin.upgrading.log.info",
     ],
 )

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from synaptide_adapters.data_folder import backup_file
-from synaptide_adapters.stores.kuzu.row_file import RowFile
+from synaptide_adapters.stores.record.row_file import RowFile
 from synaptide_adapters.system import durable
 from synaptide_schema.errors import Invalid
 from synaptide_schema.record import Record

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from synaptide_adapters.stores.base import Store
-from synaptide_adapters.stores.kuzu.store import KuzuStore
+from synaptide_adapters.stores.embedded import EmbeddedStore
 from synaptide_schema.errors import Invalid
 
 
 def open_store(url: str | None, folder: Path) -> Store:
     """Without a URL, the embedded store in `folder`."""
     if not url:
-        return KuzuStore(folder)
+        return EmbeddedStore(folder)
     if not url.startswith(("falkor://", "falkors://")):
         raise Invalid("The store is of no known kind. Write falkor://HOST:PORT/GRAPH, or leave it out.")
     try:

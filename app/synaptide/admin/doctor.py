@@ -1,6 +1,7 @@
 """Checks a running brain, and rebuilds what is derived. It never drops a fact."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 from synaptide.admin.after_write import backup_of
 from synaptide.core.brain import Brain
@@ -9,9 +10,10 @@ from synaptide.core.view import View
 from synaptide.facts.validity import settle_validity
 from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.data_folder.own_backups import OwnBackups
+from synaptide_adapters.stores.base import Query
 from synaptide_schema.api.operations import CheckResult, Examine, Examined
 from synaptide_schema.entries import ItemEntry
-from synaptide_schema.errors import Damaged
+from synaptide_schema.errors import Damaged, SynaptideError
 from synaptide_schema.record import Changeset
 from synaptide_schema.settings import NO_MODEL
 from synaptide_schema.times import DAY, iso
@@ -19,6 +21,7 @@ from synaptide_schema.times import DAY, iso
 _MIB = 2**20
 _SPARE_DISK = 200 * _MIB
 _MODEL_SECONDS = 20
+_CYPHER_SECONDS = 20
 
 
 def examine(brain: Brain, request: Examine) -> Examined:
@@ -27,7 +30,7 @@ def examine(brain: Brain, request: Examine) -> Examined:
         findings = [_store(brain, request.fix)]
         if findings[0]["state"] != "fault":
             findings += [_record(brain, request.fix), _view(brain, request.fix)]
-    return Examined(findings=[*findings, _model(brain), _disk(brain), _backups(brain)])
+    return Examined(findings=[*findings, _cypher(brain), _model(brain), _disk(brain), _backups(brain)])
 
 
 def _store(brain: Brain, fix: bool) -> CheckResult:
@@ -54,7 +57,7 @@ def _store(brain: Brain, fix: bool) -> CheckResult:
         brain.write("doctor", lambda draft: draft.put_all(rows))
     if fix:
         store.compact()
-    detail = f"{len(stored):,} rows read back from {store.dialect}{', and compacted' if fix else ''}."
+    detail = f"{len(stored):,} rows read back{', and compacted' if fix else ''}."
     return CheckResult(check="store", state="fixed" if difference else "ok", detail=detail)
 
 
@@ -65,7 +68,8 @@ def _record(brain: Brain, fix: bool) -> CheckResult:
         settle_validity(draft, list(record.facts.values()))
         return len(draft.changeset())
 
-    if wrong := brain.write("doctor", plan, dry_run=not fix):
+    wrong = brain.write("doctor", plan, dry_run=not fix)
+    if wrong:
         detail = f"{wrong:,} derived rows (validity, or what is parked) were out of step."
         return CheckResult(check="record", state="fixed" if fix else "fault", detail=detail)
     return CheckResult(check="record", state="ok", detail="Every link, supersession and validity is in step.")
@@ -93,6 +97,22 @@ def _wrongly_indexed(view: View) -> int:
     return wrong
 
 
+def _cypher(brain: Brain) -> CheckResult:
+    """Asks one query, in another thread, so that an engine that hangs does not hold up the other findings."""
+    store = brain.writer.store
+    thread = ThreadPoolExecutor(1)
+    answer = thread.submit(store.query, Query("MATCH (n:Node) RETURN count(n)", {}, 1))
+    thread.shutdown(wait=False)
+    try:
+        answer.result(_CYPHER_SECONDS)
+    except TimeoutError:
+        detail = f"Cypher is out for now: no answer within {_CYPHER_SECONDS} seconds. Its graph may be being built."
+        return CheckResult(check="cypher", state="warning", detail=detail)
+    except SynaptideError as error:
+        return CheckResult(check="cypher", state="warning", detail=str(error))
+    return CheckResult(check="cypher", state="ok", detail=f"It answers, in the dialect of {store.dialect}.")
+
+
 def _model(brain: Brain) -> CheckResult:
     if brain.settings.model == NO_MODEL:
         return CheckResult(check="model", state="ok", detail="Switched off: search goes by words alone.")
@@ -117,12 +137,13 @@ def _disk(brain: Brain) -> CheckResult:
 
 
 def _backups(brain: Brain) -> CheckResult:
-    files = brain.part(OwnBackups).files()
+    backups = brain.part(OwnBackups)
+    files = backups.files()
     if not files:
         detail = "None yet; a running service takes one a day." if brain.settings.backups_kept else "Switched off."
         return CheckResult(check="backups", state="ok", detail=detail)
-    backups = brain.part(OwnBackups)
-    if not (sound := backups.newest_sound()) or sound[0] != files[-1]:
+    sound = backups.newest_sound()
+    if not sound or sound[0] != files[-1]:
         detail = f"{files[-1]} is damaged. Take another with `synaptide backup create`, and check the disk."
         return CheckResult(check="backups", state="warning", detail=detail)
     detail = f"{len(files)} in {backups.folder}, the newest from {iso(round(files[-1].stat().st_mtime))}."

@@ -1,1 +1,1 @@
-"""The embedded store. Only the child process imports Kùzu: `worker`, `database` and `answers` run there."""
+"""The graph that Cypher reads. Only `worker`, `database` and `answers` import Kùzu, and they run in a child process."""

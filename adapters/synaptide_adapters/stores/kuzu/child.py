@@ -126,8 +126,12 @@ class Child:
             self._process.kill()
             return
 
-    def close(self) -> None:
+    def kill(self) -> None:
+        """Makes any call that is under way fail. Another thread than the caller's may do this."""
         self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
         self._process.wait()
         for pipe in (self._process.stdin, self._process.stdout):
             assert pipe

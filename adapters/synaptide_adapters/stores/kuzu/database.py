@@ -5,7 +5,7 @@ Each way round is held by tests/stores/test_contract.py:
 - A changeset deletes, then updates, then creates, since a batch misses edges made in the same transaction.
 - Edges are deleted by name before their nodes, since DETACH DELETE leaves them dangling.
 - Changes stay in the log and are never checkpointed: a checkpoint after deletes can swap texts between rows, and
-  crash the next scan of edges. The store folds the log in by a rebuild.
+  crash the next scan of edges. A graph with a long log is built anew.
 - The first error ends the process, since a rollback poisons rows and later statements would commit one by one.
 """
 

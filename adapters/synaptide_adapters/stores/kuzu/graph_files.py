@@ -1,5 +1,6 @@
 """The engine's files, with a note of their checksums. They are made from the rows, so damage costs only time."""
 
+import shutil
 import zlib
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import NamedTuple
 import orjson
 
 from synaptide_adapters.stores.kuzu.engine import engine_name
-from synaptide_adapters.stores.kuzu.row_file import Position
-from synaptide_adapters.stores.kuzu.row_lines import sealed, unsealed
+from synaptide_adapters.stores.record.row_file import Position
+from synaptide_adapters.stores.record.row_lines import sealed, unsealed
 
 _CHUNK_BYTES = 2**20
 
@@ -17,10 +18,11 @@ _CHUNK_BYTES = 2**20
 class Note(NamedTuple):
     engine: str
     database: int
+    """The checksum of the engine's database file."""
     log: int
-    """The checksums of the two files."""
+    """The checksum of the engine's write-ahead log."""
     level: Position
-    """How far into the file of rows they reach together. The database alone has its base."""
+    """The graph holds the record as the file of rows has it up to here."""
     transactions: int = 0
 
 
@@ -31,10 +33,14 @@ class GraphFiles:
         self._log = self.folder / "graph.kuzu.wal"
         self._note_file = self.folder / "note"
         self.note = self._read_note()
-        """None if there is no graph that this engine can open."""
+        """It is None if there is no graph that the installed engine can open."""
 
     def _read_note(self) -> Note | None:
-        if not (text := unsealed(self._note_file.read_bytes()) if self._note_file.exists() else None):
+        try:
+            text = unsealed(self._note_file.read_bytes())
+        except OSError:
+            return None
+        if not text:
             return None
         note = Note(**orjson.loads(text))
         return note._replace(level=Position(*note.level)) if note.engine == engine_name() else None
@@ -43,31 +49,42 @@ class GraphFiles:
         self._note_file.write_bytes(sealed(note._asdict() | {"level": tuple(note.level)}))
         self.note = note
 
-    def note_filled(self, base: Position) -> None:
-        self._write_note(Note(engine_name(), _checksum(self.database), _checksum(self._log), base))
+    def note_filled(self, level: Position) -> None:
+        """Notes that the graph has just been built from the file of rows up to `level`."""
+        self._write_note(Note(engine_name(), _checksum(self.database), _checksum(self._log), level))
 
     def note_changed(self, level: Position) -> None:
+        """Notes that the graph has taken in the changes up to `level`, in one transaction."""
         assert self.note
-        self._write_note(
-            self.note._replace(log=_checksum(self._log), level=level, transactions=self.note.transactions + 1)
-        )
+        transactions = self.note.transactions + 1
+        self._write_note(self.note._replace(log=_checksum(self._log), level=level, transactions=transactions))
 
-    def check(self, base: Position) -> None:
-        """Drops whatever is not as it was written. No engine may have the files open."""
-        if self.note and _checksum(self.database) != self.note.database:
+    def drop_if_damaged(self) -> None:
+        """Drops the graph unless its files are as they were written. No engine may have them open."""
+        if self.note and (_checksum(self.database), _checksum(self._log)) != (self.note.database, self.note.log):
             self.drop()
-        elif self.note and _checksum(self._log) != self.note.log:
-            self._log.unlink(missing_ok=True)
-            self._write_note(self.note._replace(log=0, level=base, transactions=0))
 
     def drop(self) -> None:
+        """Marks the graph as one that must be built anew."""
         self.note = None
         self._note_file.unlink(missing_ok=True)
 
+    def remove(self) -> None:
+        self.note = None
+        remove(self.folder)
+
     def stamp(self) -> object:
-        """It changes when something writes to the files."""
-        found = (path.stat() for path in (self.database, self._log) if path.exists())
-        return [(status.st_size, status.st_mtime_ns) for status in found]
+        """Returns a value that changes whenever something writes to the engine's files."""
+        statuses = [path.stat() for path in (self.database, self._log) if path.exists()]
+        return [(status.st_size, status.st_mtime_ns) for status in statuses]
+
+
+def remove(path: Path) -> None:
+    """Removes a file, or a folder with all that is in it, if it exists."""
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _checksum(path: Path) -> int:

@@ -4,7 +4,6 @@ import contextlib
 import faulthandler
 import gc
 import importlib
-import itertools
 import os
 import pickle
 import queue
@@ -17,9 +16,8 @@ from typing import Any, BinaryIO
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_adapters.stores.kuzu.answers import answer
 from synaptide_adapters.stores.kuzu.database import Database
-from synaptide_adapters.stores.kuzu.graph_files import GraphFiles
-from synaptide_adapters.stores.kuzu.row_file import Position
-from synaptide_adapters.stores.kuzu.row_lines import Reader, write_record
+from synaptide_adapters.stores.record.row_file import Position
+from synaptide_adapters.stores.record.row_lines import Reader
 from synaptide_adapters.system.pipes import take_standard_input
 from synaptide_schema import limits
 from synaptide_schema.errors import SynaptideError
@@ -48,7 +46,7 @@ class Worker:
         return self.database.export()
 
     def catch_up(self, rows: Path, level: Position, end: int) -> None:
-        """Takes in the changesets between two places in the file of rows, as one."""
+        """Applies the changesets between two places in the file of rows, in one transaction."""
         changes = Changeset(Record(revision=level.revision), Record(revision=level.revision))
         with rows.open("rb") as file:
             reader = Reader(file)
@@ -60,23 +58,14 @@ class Worker:
     def edge_types(self) -> list[str]:
         return self.database.edge_types()
 
-    def rebuild(self, rows: Path, end: int, erasing: Changeset | None, folded: Path) -> None:
-        """Writes the record that `rows` has at `end` to a new file, and makes that file's graph."""
+    def build(self, rows: Path, end: int, path: Path) -> None:
+        """Makes a new database at `path`, of the record that the file `rows` holds up to the byte `end`."""
         with rows.open("rb") as file:
-            reader = Reader(file)
-            record = reader.base()
-            for changes in itertools.chain(reader.changes(end), [erasing] if erasing is not None else ()):
-                record.apply(changes)
-        with open(folded, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as new:
-            files = GraphFiles(rows.parent, write_record(new, record).generation)
-            base = Position(new.tell(), record.revision)
-            new.flush()
-            os.fsync(new.fileno())
-        files.folder.mkdir()
-        fresh = Database(files.database)
-        fresh.fill(record)
-        fresh.close()
-        files.note_filled(base)
+            record = Reader(file).record(end)
+        path.parent.mkdir()
+        database = Database(path)
+        database.fill(record)
+        database.close()
 
     def query(self, query: Query, write: bool) -> Rows:
         # If the parent dies while the engine hangs holding the GIL, only this timer can end the process.
@@ -92,7 +81,7 @@ class Worker:
 
 
 def _receive(pipe: BinaryIO, calls: "queue.SimpleQueue[tuple[str, tuple[Any, ...]]]") -> None:
-    """The pipe closes when the parent ends, however it ends. Leave at once: the log makes that safe."""
+    """Queues the parent's calls, and ends this process when the pipe closes, as it does however the parent ends."""
     try:
         while True:
             calls.put(pickle.load(pipe))

@@ -8,14 +8,14 @@ from typing import Any
 import orjson
 
 from synaptide_adapters.stores.base import Remains
-from synaptide_adapters.stores.kuzu.line_repair import repaired
-from synaptide_adapters.stores.kuzu.row_lines import Header, RowDecoder, unsealed
+from synaptide_adapters.stores.record.line_repair import repaired
+from synaptide_adapters.stores.record.row_lines import Header, RowDecoder, unsealed
 from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema import codec
 from synaptide_schema.record import Record
 
 _START_OF_A_LINE = re.compile(rb'(?=[0-9a-f]{8} \{"(?:format|rows|from)":)')
-"""It cannot occur within a sound line, where the quotes of a text are escaped."""
+"""This pattern cannot occur within a sound line, where the quotes of a text are escaped."""
 _KIND_OF_A_PART = re.compile(rb'\{"rows":\{"(\w+)":')
 
 
@@ -24,22 +24,22 @@ def salvage(path: Path, acknowledged: int | None) -> Remains | None:
     header: Header | None = None
     decoder, remains = RowDecoder(), Remains(acknowledged)
     parts: list[type | bytes] = []  # The kind of each sound part, and the bytes of what is damaged among them.
-    for line, said in _lines(path):
-        if said is None:
+    for line, content in _lines(path):
+        if content is None:
             remains.damaged.append(line)
             if not remains.changes:
                 parts.append(line)
-        elif "format" in said:
-            header = Header(**said)
+        elif "format" in content:
+            header = Header(**content)
             if header.format != FORMAT_VERSION:
                 return None
         else:
             try:
-                if "rows" in said:
-                    decoder.put(said["rows"], remains.base)
-                    parts += [codec.KINDS[name] for name in said["rows"]]
+                if "rows" in content:
+                    decoder.put(content["rows"], remains.base)
+                    parts += [codec.KINDS[name] for name in content["rows"]]
                 else:
-                    remains.changes.append(decoder.changeset(said))
+                    remains.changes.append(decoder.changeset(content))
             except KeyError:  # The header is lost, and the rows have another format's fields.
                 return None
 
@@ -48,7 +48,7 @@ def salvage(path: Path, acknowledged: int | None) -> Remains | None:
         missing = header.parts - sum(isinstance(part, type) for part in parts)
         remains.lost_kinds = _kinds_of_lost_parts(parts, missing) if missing else []
     else:
-        remains.base.revision = remains.changes[0].old.revision if remains.changes else acknowledged or 0
+        remains.base.revision = remains.changes[0].old.revision if remains.changes else (acknowledged or 0)
         is_header_alone = len(remains.damaged) == 1 and _could_be_a_header(remains.damaged[0]) and len(parts) > 1
         remains.lost_kinds = [] if is_header_alone else _kinds_of_lost_parts(parts, None)
     return remains
