@@ -22,7 +22,7 @@ from synaptide_schema.api.forgetting import Forget, Page, Restore
 from synaptide_schema.api.history import SentHistory
 from synaptide_schema.api.operations import LoadOptions, RestoreOptions
 from synaptide_schema.callers import Caller
-from synaptide_schema.errors import Invalid
+from synaptide_schema.errors import Unavailable
 
 WEB = """def etag_mode(request):
     mode = choose_validator(request.headers, "weak", fallback=None)
@@ -174,7 +174,7 @@ def test_a_partial_clone_gives_its_messages_and_fetches_nothing(repo, lacking):
 
 def test_a_git_that_hangs_is_stopped(repo, monkeypatch):
     monkeypatch.setattr("synaptide_schema.limits.GIT_SECONDS", 0.2)
-    with pytest.raises(Invalid, match="was stopped"):
+    with pytest.raises(Unavailable, match="was stopped"):
         commands.demand(repo.top, "-c", "alias.wait=!exec sleep 3", "wait")
 
 

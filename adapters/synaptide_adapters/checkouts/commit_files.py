@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
-from synaptide_adapters.checkouts.listing import run_git
 from synaptide_adapters.checkouts.manifest import FORCED, NAME_ONLY, TOO_LARGE, Manifest, version_of
 from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_adapters.git.invocation import run_git
 from synaptide_schema import limits
 
 _BLOBS_AT_ONCE = 500
@@ -19,7 +19,7 @@ class CommitFiles:
         self._folder = folder
         self._blobs: dict[str, str] = {}
         self._too_large: list[str] = []
-        listing = run_git(folder, "ls-tree", "-r", "-l", "-z", commit) if commit else b""
+        listing = run_git(folder, "ls-tree", "-r", "-l", "-z", commit, may_fetch=True) if commit else b""
         for line in filter(None, listing.decode(errors="replace").split("\0")):
             about, _, path = line.partition("\t")
             mode, _, blob, size = about.split()
@@ -49,7 +49,7 @@ class CommitFiles:
         for first in range(0, len(paths), _BLOBS_AT_ONCE):
             batch = paths[first : first + _BLOBS_AT_ONCE]
             asked = "".join(f"{self._blobs[path]}\n" for path in batch)
-            output = run_git(self._folder, "cat-file", "--batch", given=asked.encode())
+            output = run_git(self._folder, "cat-file", "--batch", given=asked.encode(), may_fetch=True)
             place = 0
             for _ in batch:
                 start = output.index(b"\n", place) + 1

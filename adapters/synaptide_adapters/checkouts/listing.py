@@ -2,24 +2,22 @@
 
 import os
 import posixpath
-import subprocess
 from itertools import islice
 from typing import NamedTuple
 
 from synaptide_adapters.checkouts.rules import spec_of
-from synaptide_adapters.git.invocation import git_command, git_environment
+from synaptide_adapters.git.invocation import run_git
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema import limits
-from synaptide_schema.errors import TooLarge, Unavailable
+from synaptide_schema.errors import TooLarge
 
-_GIT_SECONDS = 120
 _NEW_FOLDERS_WATCHED = 1000
 _NOT_PROJECTS = (".git", "node_modules", "__pycache__", ".venv", ".tox", ".mypy_cache", ".pytest_cache", ".ruff_cache")
 
 
 class Listing(NamedTuple):
     files: list[str]
-    """With slashes, from the folder. Some may have been deleted."""
+    """The paths are relative to the folder, and written with slashes. Some of the files may have been deleted."""
     watched: set[str]
     """While none of these paths changes, the list stays the same."""
 
@@ -44,19 +42,6 @@ def _check_count(folder: str, files: list[str]) -> None:
         )
 
 
-def run_git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
-    command = git_command(*arguments)
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=git_environment(), input=given, capture_output=True, timeout=_GIT_SECONDS
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise Unavailable(f"git cannot be run in {folder}: {error}.") from None
-    if done.returncode:
-        raise Unavailable(f"git cannot read {folder}: {done.stderr.decode(errors='replace').strip()[:300]}")
-    return done.stdout
-
-
 def _by_git(folder: str, workspace: Workspace) -> Listing:
     def listed(*options: str) -> list[str]:
         return run_git(folder, "ls-files", "-z", "--exclude-standard", *options).decode(errors="replace").split("\0")
@@ -72,7 +57,9 @@ def _by_git(folder: str, workspace: Workspace) -> Listing:
 
 
 def _by_walking(folder: str) -> Listing:
-    listing, pending = Listing([], set()), [("", [("", spec_of([f"{name}/" for name in _NOT_PROJECTS]))])]
+    listing = Listing([], set())
+    always_ignored = spec_of([f"{name}/" for name in _NOT_PROJECTS])
+    pending = [("", [("", always_ignored)])]  # Each folder comes with the rules that hold in it, the nearest first.
     while pending:
         place, specs = pending.pop()
         listing.watched.add(place)
@@ -86,9 +73,15 @@ def _by_walking(folder: str) -> Listing:
         if place and ("pyvenv.cfg" in entries or ".git" in entries):
             continue
         for name, entry in entries.items():
-            path = place + name + "/" * entry.is_dir(follow_symlinks=False)
+            is_folder = entry.is_dir(follow_symlinks=False)
+            path = f"{place}{name}/" if is_folder else place + name
             answers = (spec.check_file(path[len(above) :]).include for above, spec in specs)
-            if name.isprintable() and not next((answer for answer in answers if answer is not None), False):
-                pending.append((path, specs)) if path.endswith("/") else listing.files.append(path)
+            is_ignored = next((answer for answer in answers if answer is not None), False)
+            if is_ignored or not name.isprintable():
+                continue
+            if is_folder:
+                pending.append((path, specs))
+            else:
+                listing.files.append(path)
         _check_count(folder, listing.files)
     return listing

@@ -1,48 +1,30 @@
 """Asks git about a repository."""
 
 import os
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from synaptide_adapters.git.invocation import git_command, git_environment
-from synaptide_schema import limits
-from synaptide_schema.errors import Invalid, NotFound
-
-
-def ask(top: Path, *arguments: str, given: bytes = b"") -> str | None:
-    """What git prints, or None if it fails or is not installed."""
-    try:
-        return demand(top, *arguments, given=given)
-    except Invalid:
-        return None
+from synaptide_adapters.git.invocation import run_git
+from synaptide_schema.errors import NotFound, Unavailable
 
 
 def demand(top: Path, *arguments: str, given: bytes = b"") -> str:
-    """What git prints. If it fails, the error says why."""
-    # With no protocol allowed, a partial clone cannot fetch what it lacks.
-    environment = git_environment() | {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
+    """Returns what git prints, as text. If it fails, `Unavailable` says why."""
+    return run_git(top, *arguments, given=given).decode(errors="replace")
+
+
+def ask(top: Path, *arguments: str, given: bytes = b"") -> str | None:
+    """Returns what git prints, as text, or None if it fails or is not installed."""
     try:
-        done = subprocess.run(
-            git_command(*arguments),
-            cwd=top,
-            env=environment,
-            capture_output=True,
-            input=given,
-            timeout=limits.GIT_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise Invalid(f"git took over {limits.GIT_SECONDS} seconds in {top}, and was stopped.") from None
-    except OSError as error:
-        raise Invalid(f"git cannot be run in {top} ({error}). Is it installed?") from None
-    if done.returncode:
-        raise Invalid(f"git cannot read {top}: {done.stderr.decode(errors='replace').strip()[:500]}")
-    return done.stdout.decode(errors="replace")
+        return demand(top, *arguments, given=given)
+    except Unavailable:
+        return None
 
 
 def head(top: Path) -> tuple[str | None, str | None]:
-    """The commit that is checked out, and its time."""
-    commit, _, at = (ask(top, "log", "-1", "--format=%H %cI") or "").strip().partition(" ")
+    """Returns the commit that is checked out and its time, or two Nones if there is none."""
+    line = ask(top, "log", "-1", "--format=%H %cI") or ""
+    commit, _, at = line.strip().partition(" ")
     return commit or None, at or None
 
 
@@ -50,19 +32,25 @@ def has_commit(top: Path, commit: str) -> bool:
     return ask(top, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{commit}}") is not None
 
 
-def changed_since(top: Path, base: str) -> dict[str, str | None]:
-    """Each file that differs from where the work left `base`, by its path there, with its path now or None."""
-    if not (fork := ask(top, "merge-base", "--end-of-options", base, "HEAD")):
+def fork_point(top: Path, base: str) -> str:
+    """Returns the latest commit that `base` and HEAD share."""
+    fork = ask(top, "merge-base", "--end-of-options", base, "HEAD")
+    if not fork:
         raise NotFound(f"git finds no commit that {base!r} and HEAD share. In CI, fetch the whole history.")
-    fields = iter(
-        (ask(top, "diff", "--name-status", "--find-renames", "--relative", "-z", fork.strip(), "--") or "").split("\0")[
-            :-1
-        ]
-    )
+    return fork.strip()
+
+
+def changed_since(top: Path, base: str) -> dict[str, str | None]:
+    """Maps the path of each file that has changed since HEAD forked from `base` to its path now, or to None if gone."""
+    listing = ask(top, "diff", "--name-status", "--find-renames", "--relative", "-z", fork_point(top, base), "--") or ""
+    fields = iter(listing.split("\0")[:-1])
     changed: dict[str, str | None] = {}
     for status in fields:
         old = next(fields)
-        changed[old] = next(fields) if status[0] == "R" else None if status == "D" else old
+        if status.startswith("R"):
+            changed[old] = next(fields)
+        else:
+            changed[old] = None if status == "D" else old
     return changed
 
 
@@ -73,12 +61,12 @@ def worktrees(top: Path) -> list[Path]:
 
 
 def is_partial(top: Path) -> bool:
-    """Whether the clone was made with a filter, and so lacks old versions of its files."""
+    """Tells whether the clone was made with a filter, and so lacks old versions of its files."""
     return bool(ask(top, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
 
 
 def shallow_boundary(top: Path) -> set[str]:
-    """The commits whose parents a shallow clone lacks. Each seems to add every file."""
+    """Returns the commits whose parents a shallow clone lacks. Each seems to add every file."""
     file = top / demand(top, "rev-parse", "--git-path", "shallow").strip()
     return set(file.read_text("ascii").split()) if file.is_file() else set()
 

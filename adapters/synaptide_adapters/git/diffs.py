@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from synaptide_adapters.checkouts.listing import run_git
 from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.invocation import run_git
 from synaptide_adapters.git.quoting import unquote
-from synaptide_schema.errors import Invalid, NotFound
+from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
     from unidiff.patch import PatchedFile
@@ -24,21 +25,28 @@ class FileChange(NamedTuple):
     before: str | None
     after: str | None
     added: set[int]
-    """The numbers of its new lines. A new file that is listed without lines has changed as a whole."""
+    """These are the numbers of its new lines. A new file that is listed without lines has changed as a whole."""
     cuts: set[int]
-    """Those of the lines after which some were only removed."""
+    """After each of these lines, some lines were removed and none were added."""
     removed: list[str]
 
 
+class FilePatch(NamedTuple):
+    before: str | None
+    """The file's path before the change. It is None for a new file."""
+    after: str | None
+    """The file's path after the change. It is None for a deleted file."""
+    hunks: "PatchedFile"
+
+
 def diff_since(top: Path, base: str) -> str:
-    """From where the work left `base` to the files as they are. Those that git does not track yet have no lines."""
-    if not (fork := git.ask(top, "merge-base", "--end-of-options", base, "HEAD")):
-        raise NotFound(f"git finds no commit that {base!r} and HEAD share. In CI, fetch the whole history.")
+    """Returns the diff from where HEAD forked from `base` to the files on disk. Untracked files have no lines in it."""
     options = "--no-ext-diff", "--no-textconv", "--relative", "--find-renames", "--unified=0"
-    diff = run_git(str(top), "--no-optional-locks", "diff", *options, fork.strip(), "--")
-    new = map(os.fsdecode, run_git(str(top), "ls-files", "-z", "--others", "--exclude-standard").split(b"\0"))
-    listed = (f"diff --git a/{path} b/{path}\nnew file mode 100644\n" for path in new if path and path.isprintable())
-    return diff.decode(errors="replace") + "".join(listed)
+    diff = run_git(top, "--no-optional-locks", "diff", *options, git.fork_point(top, base), "--", may_fetch=True)
+    untracked = os.fsdecode(run_git(top, "ls-files", "-z", "--others", "--exclude-standard")).split("\0")
+    paths = [path for path in untracked if path and path.isprintable()]
+    new_files = "".join(f"diff --git a/{path} b/{path}\nnew file mode 100644\n" for path in paths)
+    return diff.decode(errors="replace") + new_files
 
 
 def read_diff(text: str) -> list[FileChange]:
@@ -46,20 +54,28 @@ def read_diff(text: str) -> list[FileChange]:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     if text.startswith("\x1b["):  # The user has told git to colour its output even in a pipe.
         text = _COLOUR.sub("", text)
-    changes = [change for section in _START_OF_A_FILE.split(text) for change in _read_section(section)]
+    changes = [_change(patch) for patch in file_patches(text)]
     if text.strip() and not changes:
         raise Invalid("The diff names no file. Send it as `git diff` prints it, or name symbols in `refs`.")
     return changes
 
 
-def _read_section(section: str) -> list[FileChange]:
-    """Git's header is read here, because unidiff can split it at a space that belongs to a name."""
-    header, hunk_mark, hunks = section.partition("\n@@ ")
-    paths = _paths_in(header)
-    if not paths:
-        return list(map(_plain_change, _parse(section)))
-    first, *others = _parse(f"--- file\n+++ file{hunk_mark}{hunks}")
-    return [_change(*paths, first), *map(_plain_change, others)]
+def file_patches(diff: str) -> Iterator[FilePatch]:
+    """Yields each file of a diff with its hunks.
+
+    unidiff reads the hunks. The paths in git's header are read here, because unidiff can split them at a space that
+    belongs to a name (tests/agents/test_git_settings.py has such names).
+    """
+    for section in _START_OF_A_FILE.split(diff):
+        header, hunk_mark, hunks = section.partition("\n@@ ")
+        paths = _paths_in(header)
+        if paths:
+            first, *others = _parse(f"--- file\n+++ file{hunk_mark}{hunks}")
+            yield FilePatch(*paths, first)
+        else:
+            others = _parse(section)
+        for other in others:
+            yield FilePatch(_path(other.source_file, "a/"), _path(other.target_file, "b/"), other)
 
 
 def _paths_in(header: str) -> tuple[str | None, str | None] | None:
@@ -93,14 +109,11 @@ def _parse(text: str) -> "list[PatchedFile]":
         raise Invalid(f"The diff cannot be read: {reason}. Send it as `git diff` prints it.") from None
 
 
-def _plain_change(patch: "PatchedFile") -> FileChange:
-    return _change(_path(patch.source_file, "a/"), _path(patch.target_file, "b/"), patch)
-
-
-def _change(before: str | None, after: str | None, patch: "PatchedFile") -> FileChange:
-    change = FileChange(before, after, set(), set(), [])
-    for hunk in patch:
-        last = hunk.target_start - bool(hunk.target_length)
+def _change(patch: FilePatch) -> FileChange:
+    change = FileChange(patch.before, patch.after, set(), set(), [])
+    for hunk in patch.hunks:
+        # A hunk that adds nothing names the line before it, and any other names its own first line.
+        last = hunk.target_start - 1 if hunk.target_length else hunk.target_start
         for line in hunk:
             last = line.target_line_no or last
             if line.is_added and line.value.strip():

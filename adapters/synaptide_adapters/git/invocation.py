@@ -1,6 +1,11 @@
-"""The command line and the environment with which git is run. Hooks import this, so it uses `os.path`."""
+"""Runs git. No other module does. Hooks import this, so it uses `os.path`."""
 
 import os
+import subprocess
+
+from synaptide_adapters.git.home import home_folder
+from synaptide_schema import limits
+from synaptide_schema.errors import Unavailable
 
 _SETTINGS = (
     "core.fsmonitor=false",  # A repository's own configuration could name a program to run as its file monitor.
@@ -32,28 +37,38 @@ _DROPPED_VARIABLES = (
 """These would point git at another repository than the folder's, or change the meaning of our arguments."""
 
 
-def git_command(*arguments: str) -> list[str]:
-    """Returns the command that runs git with these arguments, and prints in git's default formats."""
+def run_git(
+    folder: str | os.PathLike[str],
+    *arguments: str,
+    given: bytes = b"",
+    seconds: float | None = None,
+    may_fetch: bool = False,
+) -> bytes:
+    """Returns what git prints for these arguments and this input. If it fails, `Unavailable` says why.
+
+    A partial clone fetches the content that it lacks only if it `may_fetch`.
+    """
+    seconds = seconds or limits.GIT_SECONDS
     command = ["git"]
     for setting in _SETTINGS:
         command += ["-c", setting]
-    return [*command, *arguments]
+    command += arguments
+    environment = _environment(may_fetch)
+    try:
+        done = subprocess.run(command, cwd=folder, env=environment, input=given, capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired:
+        raise Unavailable(f"git took over {seconds} seconds in {folder}, and was stopped.") from None
+    except OSError as error:
+        raise Unavailable(f"git cannot be run in {folder} ({error}). Is it installed?") from None
+    if done.returncode:
+        raise Unavailable(f"git cannot read {folder}: {done.stderr.decode(errors='replace').strip()[:500]}")
+    return done.stdout
 
 
-def git_environment() -> dict[str, str]:
+def _environment(may_fetch: bool) -> dict[str, str]:
     """Returns an environment in which git finds the same repository as `Workspace.git_around` does."""
     environment = {name: value for name, value in os.environ.items() if name not in _DROPPED_VARIABLES}
-    environment["GIT_CEILING_DIRECTORIES"] = os.pathsep.join([_home(), os.path.abspath(os.sep)])
+    environment["GIT_CEILING_DIRECTORIES"] = os.pathsep.join([home_folder(), os.path.abspath(os.sep)])
+    if not may_fetch:
+        environment |= {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
     return environment
-
-
-def is_home_or_root(folder: str) -> bool:
-    """Tells whether a real path is the user's home or the root of a file system.
-
-    Such a folder is never a project, even if git keeps the dotfiles in it, since it holds all else that the user has.
-    """
-    return folder == os.path.dirname(folder) or os.path.normcase(folder) == os.path.normcase(_home())
-
-
-def _home() -> str:
-    return os.path.realpath(os.path.expanduser("~"))

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from synaptide_adapters.extractors.languages import LANGUAGES
 from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.diffs import file_patches
 from synaptide_adapters.git.history import COMMIT_MARK, names_log, note_renames
-from synaptide_adapters.git.quoting import unquote
 from synaptide_schema import limits
+
+if TYPE_CHECKING:
+    import unidiff
 
 _AT_ONCE = 250
 _ATTRIBUTES = Path(__file__).with_name("function_names.gitattributes")
 _CODE = [f"*.{extension}" for language in LANGUAGES.values() for extension in language.extensions.split()]
-_FILE = re.compile(r'^\+\+\+ ("?b/.*?)\t?$', re.MULTILINE)
-_HUNK = re.compile(r"\n@@ [^@]*@@ ?")
+_START_OF_A_COMMIT = re.compile("^\0", re.MULTILINE)
+"""A NUL can occur within a line of a diff, but never at its start."""
 
 
 class Hunk(NamedTuple):
@@ -31,18 +34,23 @@ class Patch(NamedTuple):
     author: str
     message: str
     files: dict[str, list[Hunk] | None]
-    """By their latest paths. None for a file that is no code, or whose old versions the clone lacks."""
+    """Each file is under its latest path. It has None if it is no code, or if the clone lacks its old versions."""
 
 
 def newest_commits(folder: Path, head: str, is_whole: bool = True) -> list[str]:
-    """Newest first, without merges. Unless the folder `is_whole` repository, only those that changed it."""
-    listing = "rev-list", "--no-merges", "--date-order", f"--max-count={limits.COMMITS}", head, "--"
+    """Returns the latest commits, newest first and without merges.
+
+    If the folder is not the whole repository, only the commits that changed it are returned.
+    """
+    paths = [] if is_whole else ["."]
+    options = "--no-merges", "--date-order", f"--max-count={limits.COMMITS}"
+    shas = git.demand(folder, "rev-list", *options, head, "--", *paths)
     boundary = git.shallow_boundary(folder)
-    return [sha for sha in git.demand(folder, *listing, *["."] * (not is_whole)).split() if sha not in boundary]
+    return [sha for sha in shas.split() if sha not in boundary]
 
 
 def read_patches(folder: Path, shas: Sequence[str]) -> Iterator[Patch]:
-    """Takes and gives them newest first. A sweeping commit gets no files."""
+    """Yields these commits, which must be given newest first. One that changed very many files lists none."""
     now_called: dict[str, str] = {}
     is_partial = bool(shas) and git.is_partial(folder)
     for start in range(0, len(shas), _AT_ONCE):
@@ -60,6 +68,7 @@ def read_patches(folder: Path, shas: Sequence[str]) -> Iterator[Patch]:
 
 
 def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]:
+    """Returns the hunks of these commits in files of code, by commit and by path."""
     log = git.demand(
         folder,
         *("-c", f"core.attributesFile={_ATTRIBUTES}", "-c", "core.bigFileThreshold=2m"),
@@ -69,14 +78,15 @@ def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]
         given="\n".join(shas).encode(),
     )
     found: dict[str, dict[str, list[Hunk]]] = {}
-    for commit in log.split("\0")[1:]:
-        sha, *files = commit.split("\ndiff --git ")
-        for head, *hunks in map(_HUNK.split, files):
-            if path := _FILE.search(head):
-                found.setdefault(sha.strip(), {})[unquote(path[1]).removeprefix("b/")] = list(map(_hunk, hunks))
+    for commit in _START_OF_A_COMMIT.split(log)[1:]:
+        sha, _, diff = commit.partition("\n")
+        for patch in file_patches(diff):
+            if patch.after and patch.hunks:
+                found.setdefault(sha, {})[patch.after] = [_hunk(hunk) for hunk in patch.hunks]
     return found
 
 
-def _hunk(text: str) -> Hunk:
-    heading, *lines = text.split("\n")
-    return Hunk(heading, *([line[1:] for line in lines if line.startswith(sign)] for sign in "-+"))
+def _hunk(hunk: "unidiff.Hunk") -> Hunk:
+    removed = [line.value.removesuffix("\n") for line in hunk if line.is_removed]
+    added = [line.value.removesuffix("\n") for line in hunk if line.is_added]
+    return Hunk(hunk.section_header, removed, added)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from synaptide_adapters.git.invocation import is_home_or_root
+from synaptide_adapters.git.home import is_home_or_root
 from synaptide_adapters.git.workspace import Workspace
 
 GRAPHIFY_FOLDER = "graphify-out"

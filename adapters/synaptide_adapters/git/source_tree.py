@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
-from synaptide_adapters.checkouts.listing import run_git
+from synaptide_adapters.git.invocation import run_git
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.limits import SOURCE_FILE_BYTES
 
@@ -44,7 +44,7 @@ def _listed_by_git(folder: Path) -> set[Path] | None:
     listed: set[Path] = set()
     for options in (["--cached", "--recurse-submodules"], ["--others"]):
         try:
-            names = run_git(str(folder), "ls-files", "-z", "--exclude-standard", *options)
+            names = run_git(folder, "ls-files", "-z", "--exclude-standard", *options)
         except Unavailable:
             return None
         listed.update(Path(os.fsdecode(name)) for name in names.split(b"\0"))

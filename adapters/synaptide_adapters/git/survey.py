@@ -2,17 +2,19 @@
 
 import os
 import re
-import subprocess
 
 from synaptide_adapters.agents.instructions import read_inside
-from synaptide_adapters.git.invocation import git_command, git_environment
+from synaptide_adapters.git.invocation import run_git
 from synaptide_adapters.git.workspace import Workspace
+from synaptide_schema.errors import Unavailable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _MOST = 20
+_FIELDS_BEFORE_THE_PATH = {"1": 8, "u": 10, "?": 1}
+"""The first character of a line of `git status` tells how many fields come before its path."""
 _GIT_SECONDS = 3
 _DOCS = ("readme.md", "agents.md", "contributing.md", "architecture.md")
 _FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
@@ -32,38 +34,41 @@ _TEST_COMMANDS = (
 
 
 def survey(workspace: Workspace) -> "dict[str, Any]":
+    status = _git_status(workspace.top) if workspace.has_git else []
+    head = None
+    dirty = []
+    for line in status:
+        if line.startswith("# branch.oid "):
+            head = line.split()[-1][:12]
+        elif line[:1] in _FIELDS_BEFORE_THE_PATH:
+            path = line.split(" ", _FIELDS_BEFORE_THE_PATH[line[0]])[-1]
+            dirty.append(path.removeprefix(f"{workspace.part}/"))
     top = workspace.top
-    if not workspace.has_git:
-        return _read_files(top) | {"head": None, "dirty": []}
-    status = git_command("--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z", ".")
-    environment = git_environment()
-    with subprocess.Popen(status, cwd=top, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as git:
-        found = _read_files(top)  # While git runs.
-        try:
-            lines = git.communicate(timeout=_GIT_SECONDS)[0].decode(errors="replace").split("\0")
-        except subprocess.TimeoutExpired:
-            git.kill()
-            lines = []
-    fields_before_the_path = {"1": 8, "u": 10, "?": 1}
-    dirty = [
-        line.split(" ", count)[-1].removeprefix(workspace.part and f"{workspace.part}/")
-        for line in lines
-        if (count := fields_before_the_path.get(line[:1]))
-    ]
-    head = next((line.split()[-1][:12] for line in lines if line.startswith("# branch.oid ")), None)
-    return found | {"head": head, "dirty": dirty[:_MOST]}
+    return {"headings": _headings(top), "test_commands": _test_commands(top), "head": head, "dirty": dirty[:_MOST]}
 
 
-def _read_files(top: str) -> "dict[str, Any]":
-    return {"headings": _headings(top), "test_commands": _test_commands(top)}
+def _git_status(top: str) -> list[str]:
+    """Returns the lines of `git status`, or none if it fails or takes longer than a hook can wait."""
+    arguments = "--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames", "-z", "."
+    try:
+        return run_git(top, *arguments, seconds=_GIT_SECONDS).decode(errors="replace").split("\0")
+    except Unavailable:
+        return []
 
 
 def _headings(top: str) -> list[str]:
-    names = [name for name in sorted(os.listdir(top)) if name.lower() in _DOCS]
-    headings = [f"{name}: {'; '.join(titles[:10])}" for name in names if (titles := _titles(top, name))]
+    """Returns a line for each main document with its first headings, and for each page of `docs` with its title."""
+    headings = []
+    for name in sorted(os.listdir(top)):
+        titles = _titles(top, name) if name.lower() in _DOCS else []
+        if titles:
+            headings.append(f"{name}: {'; '.join(titles[:10])}")
     docs = os.path.join(top, "docs")
     pages = sorted(name for name in os.listdir(docs) if name.lower().endswith(".md")) if os.path.isdir(docs) else []
-    headings += [f"docs/{name}: {titles[0]}" for name in pages[:_MOST] if (titles := _titles(top, f"docs/{name}"))]
+    for name in pages[:_MOST]:
+        titles = _titles(top, f"docs/{name}")
+        if titles:
+            headings.append(f"docs/{name}: {titles[0]}")
     return headings
 
 

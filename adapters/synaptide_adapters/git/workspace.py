@@ -7,7 +7,7 @@ import json
 import os
 import time
 
-from synaptide_adapters.git.invocation import is_home_or_root
+from synaptide_adapters.git.home import is_home_or_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
