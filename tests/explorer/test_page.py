@@ -76,7 +76,7 @@ def test_stale_facts_queue_up_to_be_relinked_or_retired(shop, visit):
     for key in ("mend", "retire"):
         shop.client.remember(f"One to {key}.", key=key, project="moved", links=["moved:gone"])
     shop.client.sync("moved", chain("kept"))
-    page = visit(shop, "?source=moved#facts?tab=review")
+    page = visit(shop, "?source=moved#review")
     press(page.locator("article", has_text="to retire"), "Retire")
     expect(page.locator("article")).to_have_count(1)
     press(page, "Re-link")

@@ -30,7 +30,7 @@ let isSignedIn = false;
 
 function showPage() {
   const { page: asked, options } = currentPlace();
-  const page = asked === "facts" && options.tab === "review" ? "review" : PAGES.has(asked) ? asked : "explore";
+  const page = PAGES.has(asked) ? asked : "explore";
   visit.abort();
   visit = new AbortController();
   for (const link of document.querySelectorAll(".top nav a")) {

@@ -3,20 +3,20 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { follow } from "../live.js";
-import { badge, button, changing, heading, searchField, switcher, table } from "../parts.js";
+import { MOST_AT_ONCE, Pager } from "../pager.js";
+import { badge, changing, heading, searchField, switcher, table } from "../parts.js";
 import { mark, note, scope } from "../place.js";
 import { empty, load } from "../states.js";
-import { gid, moment, number } from "../wording.js";
+import { gid, moment } from "../wording.js";
 import { KINDS, addFact, restore } from "./actions.js";
 import { factActions, factBody, withLabels } from "./card.js";
 
 const PAGE = 50;
-const MOST_AT_ONCE = 1000;
 const TABS = { current: "Current", history: "With history", forgotten: "Forgotten" };
 
 export function factsPage(options, signal) {
   const asked = { tab: Object.hasOwn(TABS, options.tab) ? options.tab : "current", q: options.q, kind: options.kind };
-  let limit = PAGE;
+  const pager = new Pager(PAGE, refresh, Infinity);
   const list = h("div.stack");
   const search = searchField("Search the facts", asked.q, (q) => narrow({ q }, note));
   const kind = h(
@@ -30,17 +30,13 @@ export function factsPage(options, signal) {
   function refresh(how) {
     const isForgotten = (kind.hidden = search.hidden = asked.tab === "forgotten");
     const [fetching, render] = isForgotten ? [fetchForgotten, renderForgotten] : [fetchFacts, renderFacts];
-    const shown = ({ items, total }) => [render(items, done, asked), more(total - items.length)];
-    return load(list, () => fetching(limit, asked), shown, how);
-  }
-
-  function more(left) {
-    return left > 0 && button(`Show more (${number(left)} left)`, () => ((limit *= 2), refresh()));
+    const shown = ({ items, total }) => [render(items, done, asked), pager.moreButton(total)];
+    return load(list, () => fetching(pager.limit, asked), shown, how);
   }
 
   function narrow(change, noting) {
     noting("facts", Object.assign(asked, change));
-    limit = PAGE;
+    pager.reset();
     refresh();
   }
 

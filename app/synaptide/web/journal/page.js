@@ -4,19 +4,22 @@ import { get, post } from "../api.js";
 import { showForm } from "../dialog.js";
 import { h } from "../dom.js";
 import { follow } from "../live.js";
-import { button, changing, heading, longText, searchField } from "../parts.js";
+import { Pager } from "../pager.js";
+import { changing, heading, longText, searchField } from "../parts.js";
 import { note, scope } from "../place.js";
 import { empty, load, toast } from "../states.js";
 import { count, day, nameOf } from "../wording.js";
 
 const PAGE = 50;
-const MOST_SHOWN = 1000;
 const TEXT_LETTERS = 600;
 
 export function journalPage({ q }, signal) {
   const list = h("div.stack");
-  let limit = PAGE;
-  const refresh = (how) => load(list, () => get("journal", { ...scope(), query: q || undefined, limit }), render, how);
+  const pager = new Pager(PAGE, refresh);
+
+  function refresh(how) {
+    return load(list, () => get("journal", { ...scope(), query: q || undefined, limit: pager.limit }), render, how);
+  }
 
   function render({ tasks, total }) {
     if (!tasks.length && q) return empty("No task matches", "Try other words.");
@@ -32,14 +35,8 @@ export function journalPage({ q }, signal) {
     );
     return [
       [...days].map(([name, own]) => [h("h2.eyebrow", {}, name), own.map((task) => card(task, erase))]),
-      total > limit &&
-        (limit < MOST_SHOWN ? button("Show more", showMore) : h("p.note", {}, "Search finds the older tasks.")),
+      total > pager.limit && (pager.moreButton(total) ?? h("p.note", {}, "Search finds the older tasks.")),
     ];
-  }
-
-  function showMore() {
-    limit = Math.min(2 * limit, MOST_SHOWN);
-    refresh();
   }
 
   function erase(what, which) {

@@ -4,38 +4,33 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { follow } from "../live.js";
 import { inPlainWords } from "../messages.js";
-import { bar, button, heading, itemLink, panel, searchField, table } from "../parts.js";
+import { Pager } from "../pager.js";
+import { bar, heading, itemLink, panel, searchField, table } from "../parts.js";
 import { note, scope } from "../place.js";
 import { empty, load } from "../states.js";
 import { projectInHand } from "../user.js";
-import { capital, number } from "../wording.js";
+import { capital } from "../wording.js";
 import { renderBeliefs } from "./beliefs.js";
 import { lighthousePanel } from "./lighthouse.js";
 import { preferencesPanel } from "./preferences.js";
 import { regionsPanel } from "./regions.js";
 
 const PAGE = 10;
-const MOST_SHOWN = 1000;
 
 export function learningPage({ q }, signal) {
   const [synapses, beliefs] = [h("div.stack"), h("div")];
-  let limit = PAGE;
+  const pager = new Pager(PAGE, refresh);
 
   function refresh(how) {
     const asked = q ? { ref: q, source: projectInHand() } : {};
     const fetching = () =>
-      get("synapses", { ...scope(), ...asked, limit }).catch(async (error) => {
+      get("synapses", { ...scope(), ...asked, limit: pager.limit }).catch(async (error) => {
         if (error.kind !== "not-found" && error.kind !== "ambiguous") throw error;
         return { doubt: await inPlainWords(error.message) };
       });
     const render = ({ doubt, synapses, total }) =>
-      doubt ? h("p.note", {}, doubt) : [renderSynapses(synapses, q), more(total - synapses.length)];
+      doubt ? h("p.note", {}, doubt) : [renderSynapses(synapses, q), pager.moreButton(total)];
     return load(synapses, fetching, render, how);
-  }
-
-  function more(left) {
-    const onclick = () => ((limit = Math.min(3 * limit, MOST_SHOWN)), refresh());
-    return left > 0 && limit < MOST_SHOWN && button(`Show more (${number(left)} left)`, onclick);
   }
 
   const narrowing = searchField("Only the pairs of this file or symbol", q, (ref) => {

@@ -6,19 +6,19 @@ import { h } from "../dom.js";
 import { confirm, relink, retire, supersede } from "../facts/actions.js";
 import { factBody, withLabels } from "../facts/card.js";
 import { follow } from "../live.js";
-import { badge, button, changing, heading, itemLink } from "../parts.js";
+import { Pager } from "../pager.js";
+import { badge, changing, heading, itemLink } from "../parts.js";
 import { scope } from "../place.js";
 import { empty, load } from "../states.js";
 import { count } from "../wording.js";
 
 const PAGE = 20;
-const MOST_SHOWN = 1000;
 const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
 export function reviewPage(_, signal) {
   const list = h("div.stack");
   const cards = () => [...list.querySelectorAll("article")];
-  let limit = PAGE;
+  const pager = new Pager(PAGE, refresh);
 
   function refresh(how) {
     const render = ({ items, total }) =>
@@ -26,15 +26,10 @@ export function reviewPage(_, signal) {
         ? [
             h("h2.eyebrow", { role: "status" }, `${count(total, "fact")} to review`),
             items.map((item, at) => card(item, () => goOn(at))),
-            total > limit && limit < MOST_SHOWN && button("Show more", showMore),
+            pager.moreButton(total),
           ]
         : empty("Nothing needs review", "A fact comes here when its code changes or goes, or another contradicts it.");
-    return load(list, () => fetchQueue(limit), render, how);
-  }
-
-  function showMore() {
-    limit = Math.min(2 * limit, MOST_SHOWN);
-    refresh();
+    return load(list, () => fetchQueue(pager.limit), render, how);
   }
 
   /** After the user has settled one, the keys act on the next. After an agent has, they act on none. */
