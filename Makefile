@@ -3,6 +3,7 @@ EXTRAS ?= dev
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready-$(EXTRAS)
+JAVASCRIPT := .ci/javascript
 
 .PHONY: setup run stop test test-agents lint docs bench constraints
 
@@ -22,11 +23,12 @@ test-agents: $(READY)  ## Drive the real Claude Code, Codex, Copilot CLI, Gemini
 	.ci/install-agents .real-agents
 	AGENTS_HOME=.real-agents $(BIN)/python -m pytest -q -rs -n 2 tests/agents/test_real_agents.py
 
-lint: $(READY)
+lint: $(READY) $(JAVASCRIPT)/node_modules  ## It needs npm.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(JAVASCRIPT)/check
 
 docs: $(READY)
 	$(BIN)/python tests/references.py
@@ -37,6 +39,10 @@ bench: $(READY)  ## Measure beside the peers. basic-memory needs PEER_PYTHON to 
 constraints:  ## Pin what is installed, after `make setup EXTRAS=dev,models,test-server`.
 	$(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip --exclude setuptools \
 		| sed 's/+cpu$$//' > constraints.txt
+
+$(JAVASCRIPT)/node_modules: $(JAVASCRIPT)/package.json
+	npm install --silent --no-audit --no-fund --no-package-lock --prefix $(JAVASCRIPT)
+	@touch $@
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
