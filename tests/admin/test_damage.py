@@ -19,6 +19,7 @@ from synaptide.admin.cypher.recall import recall
 from synaptide.facts.forgetting import forget
 from synaptide.facts.remembering import remember
 from synaptide.hooks.plain_http import ServiceDown, post
+from synaptide.local import service_process
 from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings
 from synaptide_adapters.data_folder import backup_file
@@ -78,6 +79,13 @@ def test_a_service_whose_announcement_is_lost_is_found_and_stopped(service):
     file.write_text(wait_until(lambda: file.exists() and file.read_text())[:20])
     assert "Stopped" in service.run("stop").stderr and service.process.wait(60) == 0
     assert not (service.data / "service.log").exists(), "another service was started"
+
+
+def test_a_service_that_a_hook_starts_in_vain_has_the_running_one_announce_itself(service):
+    folder = DataFolder(service.data)
+    folder.withdraw()
+    assert service_process.start(folder).wait(60) == service_process.FOLDER_IN_USE
+    assert wait_until(folder.announcement).url == service.url
 
 
 @pytest.mark.parametrize("damage", [harm, lose_the_record])

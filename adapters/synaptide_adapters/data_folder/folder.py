@@ -18,7 +18,7 @@ class Announcement(NamedTuple):
     version: str
     instance: str
     folder: str = ""
-    """What tells the data folder from a copy of it, which would hold the same announcement."""
+    """This tells the data folder from a copy of it, which would hold the same announcement."""
 
 
 class DataFolder:
@@ -31,6 +31,8 @@ class DataFolder:
         self.log = self.path / "service.log"
         self.stop_request = self.path / "stop"
         """An empty file, which asks the service to stop. It stays until the service is started on purpose again."""
+        self.announcement_request = self.path / "announce"
+        """An empty file, which asks the service to write `service.json` again because a client cannot find it."""
         self._announcement = self.path / "service.json"
         self._port = self.path / "service.port"
         self._roots = self.path / "roots"
@@ -44,19 +46,19 @@ class DataFolder:
         return cls(platformdirs.user_data_path("synaptide", appauthor=False))
 
     def create(self) -> None:
-        """Make the folder, private to its user."""
+        """Makes the folder, private to its user."""
         self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
         if self.path.stat().st_mode & 0o077:
             self.path.chmod(0o700)
 
     def announce(self, announcement: Announcement) -> None:
-        """Writes it, unless it stands there already."""
+        """Tells local clients where the service listens."""
+        self.announcement_request.unlink(missing_ok=True)
         announcement = announcement._replace(folder=self._identity())
-        if self.announcement() != announcement:
-            durable.write(self._announcement, json.dumps(announcement._asdict()).encode())
+        durable.write(self._announcement, json.dumps(announcement._asdict()).encode())
 
     def last_port(self) -> int:
-        """The port that this folder's service had before, or 0. A copy of the folder must not take it."""
+        """Returns the port that this folder's service had before, or 0. A copy of the folder must not take it."""
         try:
             identity, _, port = self._port.read_text().partition(" ")
             return int(port) if identity == self._identity() else 0
@@ -72,10 +74,12 @@ class DataFolder:
         return f"{status.st_dev}:{status.st_ino}"
 
     def withdraw(self) -> None:
+        """Removes the announcement of a service that has stopped."""
         self._announcement.unlink(missing_ok=True)
+        self.announcement_request.unlink(missing_ok=True)
 
     def announcement(self) -> Announcement | None:
-        """Where the service last said it listens. A killed one leaves this behind."""
+        """Returns where the service last said that it listens. A service that was killed leaves this behind."""
         try:
             said = json.loads(self._announcement.read_bytes())
             found = Announcement(**{name: said[name] for name in Announcement._fields if name in said})
@@ -84,7 +88,7 @@ class DataFolder:
             return None
 
     def add_root(self, root: Path) -> None:
-        """Let the service read under `root`. A file for each, so that clients need no lock."""
+        """Lets the service read under `root`. Each root is noted in a file of its own, so clients need no lock."""
         spelled = os.fsencode(root.resolve())
         marker = self._roots / _name_for(spelled)
         if not marker.exists() or marker.read_bytes() != spelled:
@@ -92,7 +96,7 @@ class DataFolder:
             durable.write(marker, spelled)
 
     def roots(self) -> list[Path]:
-        """A marker that was cut short would name a wider root, so only one that fits its name counts."""
+        """Returns the noted roots. A note that does not fit its name is left out: cut short, it names a wider root."""
         found = ((marker.name, marker.read_bytes()) for marker in self._roots.glob("[!.]*"))
         return sorted(Path(os.fsdecode(spelled)) for name, spelled in found if name == _name_for(spelled))
 

@@ -20,6 +20,7 @@ from synaptide_schema.errors import Unavailable
 log = logging.getLogger(__name__)
 
 _SECONDS_TO_FINISH = 30
+_REQUEST_CHECK_SECONDS = 0.2
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
@@ -39,26 +40,26 @@ def run(brain: Brain, settings: Settings) -> None:
         )
         server = uvicorn.Server(config)
 
+        url = _url(listener)
+        announcement = Announcement(url, os.getpid(), __version__, instance)
+
         def stop(*_: object) -> None:
             server.should_exit = True
 
-        def stop_if_asked(brain: Brain) -> None:
+        def answer_requests(brain: Brain) -> None:
+            """Acts on the files that local clients leave in the data folder, and stops a service that is idle."""
             is_idle = settings.idle_seconds is not None and activity.idle_seconds() > settings.idle_seconds
             if is_idle or brain.folder.stop_request.exists():
                 stop()
-
-        def announce(brain: Brain) -> None:
-            """Again and again, since without its file no client could find the service, nor start another."""
-            if brain.folder.path.exists():
-                brain.folder.announce(Announcement(url, os.getpid(), __version__, instance))
+            if brain.folder.announcement_request.exists():
+                brain.folder.announce(announcement)
 
         for name in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it is done.
             signal.signal(name, stop)
-        url = _url(listener)
-        announce(brain)
+        brain.folder.announce(announcement)
         log.info("Serving %s at %s", brain.folder.path, url)
-        own = [jobs.Job(job.__name__, 0.2, job, needs_every_source=False) for job in (stop_if_asked, announce)]
-        with jobs.running([*jobs.JOBS, *own], brain, activity):
+        answering = jobs.Job("answer-requests", _REQUEST_CHECK_SECONDS, answer_requests, needs_every_source=False)
+        with jobs.running([*jobs.JOBS, answering], brain, activity):
             server.run([listener])
 
 
@@ -87,4 +88,8 @@ def _listen(settings: Settings) -> socket.socket:
 
 def _url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    return f"http://{_WILDCARDS.get(host) or (f'[{host}]' if ':' in host else host)}:{port}"
+    if host in _WILDCARDS:
+        host = _WILDCARDS[host]
+    elif ":" in host:
+        host = f"[{host}]"
+    return f"http://{host}:{port}"

@@ -18,7 +18,7 @@ def serve(settings: Settings) -> None:
     start_logging(settings.log_level)
     if not DataFolder(settings.data).record.exists():  # A new brain is about to be sent a whole repository.
         load_rules_aside()
-    # Importing the routes takes as long as the store's process does to read the record, so both go on at once.
+    # Importing the routes and reading the record are both slow, so they go on at once.
     importing = threading.Thread(target=importlib.import_module, args=("synaptide.http.server",))
     importing.start()
     with open_brain(settings) as brain:

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 from synaptide_adapters.data_folder.folder import Announcement, DataFolder
@@ -18,13 +18,14 @@ FOLDER_IN_USE = 3
 DAMAGED = 4
 _START_SECONDS = 600
 _STOP_SECONDS = 300
-_POLL_SECONDS = 0.03
+_SHORTEST_PAUSE = 0.03
+_LONGEST_PAUSE = 2
 _LONGEST_LOG = 2**20
 _APART_ON_WINDOWS = 0x00000200 | 0x08000000  # A new process group, with no window.
 
 
 def running(folder: DataFolder) -> Announcement | None:
-    """The folder's service, if it answers. Another program may have taken the port of one that was killed."""
+    """Returns the folder's service if it answers. Another program may have taken the port of one that was killed."""
     announced = folder.announcement()
     if not announced:
         return None
@@ -42,32 +43,44 @@ def running(folder: DataFolder) -> Announcement | None:
 def ensure(folder: DataFolder, heeds_stop: bool = False) -> str:
     """Returns the URL of the folder's service, which is started or upgraded if need be.
 
-    Work that nobody waits for `heeds_stop`: it raises `Unavailable` rather than undo the user's `synaptide stop`.
+    With `heeds_stop`, which is for work in the background, it raises `Unavailable` rather than undo `synaptide stop`.
     """
-    if service := running(folder):
-        if _numbers(service.version) >= _numbers(__version__):
+    service = running(folder)
+    if service:
+        if _version_numbers(service.version) >= _version_numbers(__version__):
             return service.url
         stop(folder)
         allow_start(folder)
-    deadline = time.monotonic() + _START_SECONDS
     process = None
-    while not (service := running(folder)):
-        if time.monotonic() > deadline:
-            raise Unavailable(f"The service did not start within {_START_SECONDS} seconds. See {folder.log}.")
+    for _ in _attempts(_START_SECONDS):
+        service = running(folder)
+        if service:
+            return service.url
         if heeds_stop and folder.stop_request.exists():
             raise Unavailable("The service was stopped. The next command starts it again.")
         if not process or process.poll() == FOLDER_IN_USE:
-            # One that holds the folder is starting, and will answer, or stopping, and will make room.
-            process = None if _is_held(folder) else start(folder, heeds_stop)
+            if _is_held(folder):  # Its service is starting, is stopping, or has lost its announcement.
+                folder.announcement_request.touch()
+            else:
+                process = start(folder, heeds_stop)
         elif process.poll() == DAMAGED:
-            raise Damaged(_last_words(folder))
+            raise Damaged(_last_log_line(folder))
         elif process.poll() is not None:
-            raise Unavailable(f"The service could not start. {_last_words(folder)}")
-        time.sleep(_POLL_SECONDS)
-    return service.url
+            raise Unavailable(f"The service could not start. {_last_log_line(folder)}")
+    raise Unavailable(f"The service did not start within {_START_SECONDS} seconds. See {folder.log}.")
+
+
+def _attempts(seconds: float) -> Iterator[None]:
+    """Yields again and again for this long. Each pause is a tenth of the time so far, so a long wait looks seldom."""
+    started = time.monotonic()
+    while time.monotonic() - started < seconds:
+        yield
+        pause = (time.monotonic() - started) / 10
+        time.sleep(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE))
 
 
 def _is_held(folder: DataFolder) -> bool:
+    """Tells whether a service holds the folder's lock."""
     if not folder.lock.exists():
         return False
     import filelock
@@ -88,7 +101,7 @@ def allow_start(folder: DataFolder) -> None:
 
 
 def start(folder: DataFolder, heeds_stop: bool = False) -> "subprocess.Popen[bytes]":
-    """Start the service apart from this process, without waiting for it."""
+    """Starts the service apart from this process, without waiting for it."""
     from synaptide_adapters.data_folder import format_file
 
     try:
@@ -104,14 +117,14 @@ def start(folder: DataFolder, heeds_stop: bool = False) -> "subprocess.Popen[byt
 
 
 def start_refresh(top: str) -> None:
-    """In the background, into the brain that `init` chose there."""
+    """Refreshes the repository at `top` in the background, into the brain that `init` chose for it."""
     spawn(["refresh", "--background"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
 
 
 def spawn(
     arguments: Sequence[str], cwd: str, log: IO[bytes] | None = None, without: tuple[str, ...] = ()
 ) -> "subprocess.Popen[bytes]":
-    """Run a command of ours that outlives this process. What git sets for its hooks would mislead it."""
+    """Runs a command of ours that outlives this process, without the variables that git sets for its hooks."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "synaptide", *arguments],
         cwd=cwd,
@@ -125,29 +138,29 @@ def spawn(
 
 
 def stop(folder: DataFolder) -> bool:
-    """Ask the service to stop, and wait until it has let go of the folder. False if none was running."""
+    """Asks the service to stop, and waits until it has let go of the folder. Returns False if none was running."""
     if folder.lock.exists():  # Also if none runs, since a refresh in the background may be about to start one.
         folder.stop_request.touch()
     if not (_is_held(folder) or running(folder)):
         return False
-    deadline, asked = time.monotonic() + _STOP_SECONDS, None
-    while (service := running(folder)) or _is_held(folder):
-        if time.monotonic() > deadline:
-            raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.")
+    asked = None
+    for _ in _attempts(_STOP_SECONDS):
+        service = running(folder)
+        if not service and not _is_held(folder):
+            folder.withdraw()
+            return True
         if asked and service not in (None, asked):  # Another client has started the next one already.
             return True
         if not asked:  # A client that starts one withdraws the request, so it is made until one that answers has it.
             folder.stop_request.touch()
             asked = service
-        time.sleep(_POLL_SECONDS)
-    folder.withdraw()
-    return True
+    raise Unavailable(f"The service has not stopped after {_STOP_SECONDS} seconds. See {folder.log}.")
 
 
-def _numbers(version: str) -> list[int]:
+def _version_numbers(version: str) -> list[int]:
     return [int(part) for part in version.split(".") if part.isdecimal()]
 
 
-def _last_words(folder: DataFolder) -> str:
+def _last_log_line(folder: DataFolder) -> str:
     lines = folder.log.read_text("utf-8", errors="replace").strip().splitlines()
     return lines[-1].removeprefix("Error: ") if lines else f"See {folder.log}."

@@ -84,6 +84,7 @@ def holding(folder: DataFolder) -> Iterator[None]:
         folder.create()
         lock.acquire(timeout=0.2)  # A client may be looking whether it is held.
     except filelock.Timeout:
+        folder.announcement_request.touch()  # A hook may have started this service because it cannot find the other.
         raise Conflict(
             f"Another Synaptide service is using {folder.path}. Run `synaptide stop`, or pass another --data."
         ) from None
