@@ -23,7 +23,7 @@ def doctor(
         bool, typer.Option("--fix", help="Rebuild what is derived, and compact. No fact is dropped.")
     ] = False,
 ) -> None:
-    """Check the record, the view, the model, the hooks and the disk."""
+    """Check the record, the view, Cypher, the model, the hooks and the disk."""
     reply: Examined
     try:
         client = session.client

@@ -77,6 +77,13 @@ class Graph:
         note = self._files.note
         return self._rows.end.offset - note.level.offset if note else 0
 
+    def _needs_building(self) -> bool:
+        """Tells whether there is no graph, or one so far behind that it is quicker to build a new one.
+
+        A row that is changed in place costs about ten times as much as a row in a new graph.
+        """
+        return not self._files.note or (self._rows.needs_compacting and self._bytes_behind() > _FAR_BEHIND)
+
     def update(self) -> None:
         """Builds or updates the graph, if that is worth doing before the next query. A failure is only logged."""
         with self._building, self._logging_failures():
@@ -93,9 +100,10 @@ class Graph:
     def prepare(self, copy: CompactedCopy) -> None:
         """Builds the graph of a file that is about to replace the file of rows, so that no query waits for that.
 
-        It does so only while Cypher is in use and works, and gives up after a minute. A failure is only logged.
+        It does so only while the present graph is answering queries, and gives up after a minute. A failure is only
+        logged.
         """
-        if not self._is_in_use or self._has_failed:
+        if not self._is_in_use or self._has_failed or self._needs_building():
             return
         with self.children.suspended_after(_PREPARING_SECONDS), self._building, self._logging_failures():
             self._build(GraphFiles(self._folder, copy.generation), copy.path, copy.base)
@@ -205,9 +213,7 @@ class Graph:
             self._end_child()
             self._files.drop_if_damaged()
         note = self._files.note
-        # A row that is changed in place costs about ten times as much as one in a new graph.
-        is_building_quicker = self._rows.needs_compacting and self._bytes_behind() > _FAR_BEHIND
-        if not note or (is_building_quicker and not however_far):
+        if not note or (self._needs_building() and not however_far):
             return None
         end = self._rows.end
         try:

@@ -46,5 +46,5 @@ def audit(filters: Annotated[AuditFilter, Query()], brain: BrainDep) -> Audit:
 
 @router.post("/doctor")
 def examine(request: Examine, brain: BrainDep) -> Examined:
-    """Check the store, the record, the view, the model and the disk."""
+    """Check the store, the record, the view, Cypher, the model and the disk."""
     return doctor.examine(brain, request)
