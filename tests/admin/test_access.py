@@ -30,10 +30,10 @@ def team(tmp_path_factory):
     admin.sync(SECRET, graph(SECRET))
     admin.remember(f"The {SECRET} main entry must stay small.", project=SECRET, links=["open:main", f"{SECRET}:main"])
     admin.remember("The plain main entry must stay small.", key="shared", project="open", links=[f"{SECRET}:main"])
-    admin.forget(f"{SECRET}:twin")
     for _ in range(5):
         admin.observe([{"refs": [ref], "episode": "e", "cue": "main entry"} for ref in ("open:main", f"{SECRET}:main")])
         admin.observe([{"refs": ["open:main", f"{SECRET}:main", "open:file"]}])
+    admin.forget(f"{SECRET}:twin")  # This write also saves the events, so that the revision then stands still.
     yield service
     service.kill()
 

@@ -156,6 +156,24 @@ def test_symbols_and_the_calls_between_files(make_repo, language):
         assert [each["name"] for each in repo.symbol("Base")["users"]] == ["Till"]
 
 
+@pytest.mark.parametrize(
+    ("imports", "call"),
+    [
+        ('import "example.com/shop/till"', "till.Charge"),
+        ('import (\n\t"fmt"\n\tmoney "example.com/shop/till"\n)', "money.Charge"),
+        ('import . "example.com/shop/till"', "Charge"),
+    ],
+)
+def test_a_go_import_decides_which_package_a_call_means(make_repo, imports, call):
+    charge = "package till\nfunc Charge(amount int) int { return amount }\n"
+    cart = f"package cart\n{imports}\nfunc Pay() int {{ return {call}(1) }}\n"
+    module = "module example.com/shop\n"
+    repo = make_repo({"go.mod": module, "till/a.go": charge, "old/till/a.go": charge, "cart/cart.go": cart})
+    callers = repo.symbol("till/a.go::Charge")["callers"]
+    assert [(each["name"], each["resolved"]) for each in callers] == [("Pay", True)]
+    assert not repo.symbol("old/till/a.go::Charge")["callers"]
+
+
 def charge_in(path, text):
     outline = read_file(path, text.encode())
     assert not outline.has_errors

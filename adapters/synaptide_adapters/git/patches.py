@@ -12,7 +12,7 @@ from synaptide_adapters.git.history import COMMIT_MARK, names_log, note_renames
 from synaptide_schema import limits
 
 if TYPE_CHECKING:
-    import unidiff
+    import unidiff.patch
 
 _AT_ONCE = 250
 _ATTRIBUTES = Path(__file__).with_name("function_names.gitattributes")
@@ -86,7 +86,7 @@ def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]
     return found
 
 
-def _hunk(hunk: "unidiff.Hunk") -> Hunk:
+def _hunk(hunk: "unidiff.patch.Hunk") -> Hunk:
     removed = [line.value.removesuffix("\n") for line in hunk if line.is_removed]
     added = [line.value.removesuffix("\n") for line in hunk if line.is_added]
     return Hunk(hunk.section_header, removed, added)
