@@ -39,7 +39,8 @@ class DataFolder:
 
     @classmethod
     def default(cls) -> "DataFolder":
-        if chosen := os.environ.get("SYNAPTIDE_DATA"):
+        chosen = os.environ.get("SYNAPTIDE_DATA")
+        if chosen:
             return cls(Path(chosen))
         import platformdirs
 

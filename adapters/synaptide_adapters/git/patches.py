@@ -23,7 +23,7 @@ _START_OF_A_COMMIT = re.compile("^\0", re.MULTILINE)
 
 class Hunk(NamedTuple):
     heading: str
-    """The nearest line above it that git takes for the start of a function."""
+    """This is the nearest line above the hunk that git takes for the start of a function."""
     removed: list[str]
     added: list[str]
 

@@ -77,5 +77,8 @@ def _titles(top: str, name: str) -> list[str]:
 
 
 def _test_commands(top: str) -> list[str]:
-    texts = ((read_inside(top, name), pattern, command) for name, pattern, command in _TEST_COMMANDS)
-    return list(dict.fromkeys(command for text, pattern, command in texts if text and re.search(pattern, text, re.M)))
+    commands = []
+    for name, pattern, command in _TEST_COMMANDS:
+        if command not in commands and re.search(pattern, read_inside(top, name), re.MULTILINE):
+            commands.append(command)
+    return commands

@@ -1,4 +1,4 @@
-"""The parent's handle on a worker process."""
+"""Starts one worker process, calls it, and kills it if it hangs or overruns its limits."""
 
 import contextlib
 import pickle
@@ -64,7 +64,7 @@ class Child:
         return [started, *started.children()] if sys.platform == "win32" else [started]
 
     def call(self, name: str, *arguments: Any) -> Any:
-        """Raises RuntimeError when the engine fails or hangs, after which this child must be ended."""
+        """Calls a method of the worker. After a RuntimeError, the engine has failed or hung and must be closed."""
         with _watched(self._watch_call):
             return self._exchange(name, *arguments)
 
@@ -84,7 +84,7 @@ class Child:
         return result
 
     def query(self, query: Query, write: bool = False) -> Rows:
-        """Run a caller's query, killing the child if it overruns: the engine's own timeout misses some."""
+        """Runs a caller's query, and kills the child if it overruns, since the engine's own timeout misses some."""
         abandoned = query.abandoned or threading.Event()
         if abandoned.is_set():
             raise QueryFailed(_STOPPED)
@@ -97,7 +97,7 @@ class Child:
         return rows
 
     def _watch_call(self, done: threading.Event) -> None:
-        """It counts checks and not seconds, so that a computer which has slept is not taken for a worker that hangs."""
+        """Kills a worker that hangs. It counts checks and not seconds, in case the computer has been asleep."""
         used, idle_checks = 0.0, 0
         for _ in range(_MOST_CHECKS):
             if done.wait(_CHECK_SECONDS):

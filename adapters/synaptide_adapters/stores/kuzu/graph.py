@@ -87,7 +87,7 @@ class Graph:
     def update(self) -> None:
         """Builds or updates the graph, if that is worth doing before the next query. A failure is only logged."""
         with self._building, self._logging_failures():
-            if not self.needs_updating:
+            if self.children.are_suspended or not self.needs_updating:
                 return
             was_resting = not self._child
             if not self._files.note:

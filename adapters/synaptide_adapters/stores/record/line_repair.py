@@ -11,9 +11,9 @@ import orjson
 _CHECKSUM_CHARS = 8
 _LONGEST_FOR_ANY_BYTE = 2**16
 _LONGEST_FOR_ONE_BIT = 2**21
-"""Up to these lengths, fewer than one in 250 worse changes look like such a one, and most then break the JSON."""
+"""Up to these lengths, worse damage passes for one changed byte under once in 250, and then mostly breaks the JSON."""
 _EFFECTS = [zlib.crc32(bytes([change])) ^ zlib.crc32(b"\0") for change in range(256)]
-"""What each change of the last byte does to the checksum. No two of these have the same top byte."""
+"""This is what each change of a line's last byte does to its checksum. No two have the same top byte."""
 _CHANGE_BY_TOP_BYTE = {effect >> 24: change for change, effect in enumerate(_EFFECTS)}
 
 

@@ -61,8 +61,13 @@ def _lines(path: Path) -> Iterator[tuple[bytes, dict[str, Any] | None]]:
             # Damage to a line break joins two lines, of which both may be sound.
             lines = [stretch] if unsealed(stretch) else filter(None, _START_OF_A_LINE.split(stretch))
             for line in lines:
-                text = unsealed(line) or unsealed(line[:-1] + b"\n") or unsealed(line + b"\n") or repaired(line)
+                text = unsealed(line) or _without_its_line_break(line) or repaired(line)
                 yield line, orjson.loads(text) if text else None
+
+
+def _without_its_line_break(line: bytes) -> memoryview | None:
+    """Returns the JSON of a line whose only fault is that its line break has been changed or lost."""
+    return unsealed(line[:-1] + b"\n") or unsealed(line + b"\n")
 
 
 def _could_be_a_header(line: bytes) -> bool:
