@@ -237,6 +237,11 @@ def test_nothing_is_salvaged_from_a_file_of_another_format(rows, format):
     assert remains_after(rows, [header, *lines_of(rows)[1:-1]]) is None
 
 
+def test_nothing_is_salvaged_where_the_header_is_lost_and_the_rows_have_other_fields(rows):
+    header = lines_of(rows)[0]
+    assert remains_after(rows, [scrambled(header), sealed({"rows": {"node": {"id": ["s:a"]}}})]) is None
+
+
 def test_any_one_changed_byte_of_a_line_is_repaired():
     line = sealed({"text": "The timeout is 30."})
     for place in range(len(line) - 1):
