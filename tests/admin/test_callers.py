@@ -56,7 +56,8 @@ def test_where_tokens_are_needed_only_a_known_one_is_let_in(settings, tokens, ch
     token = tokens.create("ann", "write", ["shop"])
     for accepted in (f"Bearer {token}", f"bearer  {token} ", basic(f"any:{token}"), basic(f"{token}:")):
         assert caller(settings, host="a.example", authorization=accepted) == Caller("ann", "write", frozenset(["shop"]))
-    for tokenless in ("", token, f"Apikey {token}", f"Token {token}", f"Bb {token}", "Basic a", "Basic /w=="):
+    other_schemes = f"Apikey {token}", f"Token {token}", basic(f"any:{token}").replace("Basic", "Apikey")
+    for tokenless in ("", token, *other_schemes, "Basic a", "Basic /w=="):
         with pytest.raises(Unauthenticated, match="needs a token"):
             caller(settings, authorization=tokenless)
     with pytest.raises(Unauthenticated, match="unknown or revoked"):
