@@ -16,7 +16,7 @@ from synaptide_migrations.steps import FORMAT_VERSION
 from synaptide_schema.codec import from_plain
 from synaptide_schema.errors import Damaged
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Edge, Link, Node, Parked
+from synaptide_schema.rows import Edge, Erasure, Link, Node, Parked
 
 FIRST_REVISION = 1000
 
@@ -90,6 +90,20 @@ def test_a_line_that_was_written_but_not_acknowledged_is_kept(rows):
     with rows.path.open("ab") as file:
         file.write(row_lines.line_of(changes_to(rows, [node("late")])))
     assert "s:late" in loaded_again(rows).nodes
+
+
+def test_a_line_that_was_cut_short_is_dropped_and_appending_goes_on(rows):
+    with rows.path.open("ab") as file:
+        file.write(row_lines.line_of(changes_to(rows, [node("lost")]))[:-5])
+    assert rows.load() == WHOLE
+    rows.append(changes_to(rows, [node("next")]))
+    assert loaded_again(rows) == Record([*WHOLE, node("next")])
+
+
+def test_a_field_that_holds_a_tuple_is_loaded_as_one(rows):
+    erasure = Erasure("mark", 1.0, "s", aliases=("earlier", "earliest"))
+    rows.append(changes_to(rows, [erasure]))
+    assert loaded_again(rows).erasures == {"mark": erasure}
 
 
 def test_a_failed_append_leaves_the_file_as_it_was(rows, monkeypatch):
