@@ -6,12 +6,12 @@ import pytest
 
 from service import chain
 from synaptide.briefs.briefing import brief
-from synaptide.briefs.impact import impact
 from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.code.sources import list_sources, sync_upload
 from synaptide.core import waiting
 from synaptide.facts.reading import list_facts, show
 from synaptide.facts.remembering import remember, remember_batch
+from synaptide.questions.impact import impact
 from synaptide.search.search import search
 from synaptide.usage.observing import observe
 from synaptide_schema import limits

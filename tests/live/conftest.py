@@ -2,12 +2,12 @@ import subprocess
 
 import pytest
 
-from synaptide.briefs.code.symbols import explain
 from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.code.live.folders import follow
 from synaptide.facts.change_marks import is_changed
 from synaptide.facts.remembering import remember
 from synaptide.local.projects import ProjectIdentity
+from synaptide.questions.symbols import explain
 from synaptide_adapters.git.repository import find_repository
 from synaptide_schema.api.code import Explain, Follow
 from synaptide_schema.api.facts import Remember

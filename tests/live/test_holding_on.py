@@ -2,10 +2,10 @@
 
 import pytest
 
-from synaptide.briefs.code.differences import compare
 from synaptide.facts.confirming import confirm
 from synaptide.facts.forgetting import forget, restore
 from synaptide.facts.remembering import remember
+from synaptide.questions.differences import compare
 from synaptide_schema.api.code import Compare
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.api.finding import Confirm

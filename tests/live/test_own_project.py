@@ -9,13 +9,13 @@ from service import node
 from synaptide.admin import backups
 from synaptide.admin.cypher.recall import recall
 from synaptide.briefs.briefing import brief
-from synaptide.briefs.code.symbols import explain
 from synaptide.briefs.working_memory import work
 from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.code.sources import sync_upload
 from synaptide.erasing.forgetting import forget
 from synaptide.facts.reading import list_facts, show
 from synaptide.facts.remembering import remember
+from synaptide.questions.symbols import explain
 from synaptide.search.search import search
 from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings

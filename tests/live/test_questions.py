@@ -2,9 +2,9 @@
 
 import pytest
 
-from synaptide.briefs.code.checking import check
-from synaptide.briefs.code.outlines import outline
 from synaptide.briefs.selecting import context
+from synaptide.questions.checking import check
+from synaptide.questions.outlines import outline
 from synaptide_schema.api.code import Check, Survey
 from synaptide_schema.api.finding import Context
 

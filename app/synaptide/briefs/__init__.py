@@ -1,1 +1,1 @@
-"""What an agent is told: briefs, the prime, working memory and the impact of a change."""
+"""This package writes what an agent is told: briefs, the prime, working memory and the journal."""

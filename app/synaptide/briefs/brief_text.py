@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from synaptide.briefs.commit_lines import commit_lines
+from synaptide.search.commit_lines import commit_lines
 from synaptide.search.excerpts import best_passage, code_excerpt, shortened
 from synaptide_schema.api.finding import Context, Hit
 from synaptide_schema.api.history import CommitInfo

@@ -3,7 +3,6 @@
 import math
 import threading
 
-from synaptide.briefs.code.differences import differences_of
 from synaptide.code.live.text import text_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
@@ -14,6 +13,7 @@ from synaptide.facts.change_marks import is_changed
 from synaptide.facts.reading import describe_fact
 from synaptide.history.telling import commits_of
 from synaptide.index.filters import EVERYTHING, allowed
+from synaptide.questions.differences import differences_of
 from synaptide_schema.api.code import Difference
 from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.review import Change, Review, ReviewFilter, UnderReview

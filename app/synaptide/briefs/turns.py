@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from synaptide.briefs.code.differences import differences_of
 from synaptide.briefs.conversations import Conversation, Turn
 from synaptide.briefs.fact_lines import fact_lines
 from synaptide.briefs.file_facts import facts_in
@@ -10,6 +9,7 @@ from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.text import symbols_in
 from synaptide.core.view import View
 from synaptide.facts.marks import changed_or_stale
+from synaptide.questions.differences import differences_of
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.extractors.outline import CLASS, FILE, PIECE
 from synaptide_schema.advice import REVIEW

@@ -1,7 +1,7 @@
-from synaptide.briefs.code import checking, differences, outlines, symbols
 from synaptide.code.live import folders, sent_files
 from synaptide.history import storing
 from synaptide.http.routing import BrainDep, CheckoutDep, make_router
+from synaptide.questions import checking, differences, outlines, symbols
 from synaptide_schema.api import code as api
 from synaptide_schema.api.history import HistoryTaken, SentHistory
 

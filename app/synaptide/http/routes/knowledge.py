@@ -3,10 +3,10 @@ from typing import Annotated
 from fastapi import Query, Request
 from starlette.concurrency import run_in_threadpool
 
-from synaptide.briefs import impact as impacts
 from synaptide.concepts import gathering
 from synaptide.http.bodies import read_body
 from synaptide.http.routing import BrainDep, CheckoutDep, make_router
+from synaptide.questions import impact as impacts
 from synaptide.tools import tool_finding
 from synaptide_schema import limits
 from synaptide_schema.api.knowledge import Concepts, FindTools, FoundTools, Impact, Impacted

@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from synaptide.briefs.code import wording
-from synaptide.briefs.code.dangling import DEFINITION, dangling_names
-from synaptide.briefs.code.relations import (
+from synaptide.code.live.erasing import nodes_within
+from synaptide.code.live.text import symbols_in
+from synaptide.code.written_refs import resolve_written
+from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
+from synaptide.core.view import View
+from synaptide.questions import wording
+from synaptide.questions.dangling import DEFINITION, dangling_names
+from synaptide.questions.impact import impact
+from synaptide.questions.relations import (
     UNSEEN,
     described,
     facts_on,
@@ -15,13 +22,6 @@ from synaptide.briefs.code.relations import (
     source_asked,
     walk_back,
 )
-from synaptide.briefs.impact import impact
-from synaptide.code.live.erasing import nodes_within
-from synaptide.code.live.text import symbols_in
-from synaptide.code.written_refs import resolve_written
-from synaptide.core.brain import Brain
-from synaptide.core.replies import with_texts_cut
-from synaptide.core.view import View
 from synaptide_adapters.extractors.outline import FILE, PIECE
 from synaptide_adapters.git.diffs import FileChange, diff_since, read_diff
 from synaptide_schema import limits

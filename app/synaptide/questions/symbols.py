@@ -2,8 +2,16 @@
 
 from collections.abc import Iterable
 
-from synaptide.briefs.code import wording
-from synaptide.briefs.code.relations import (
+from synaptide.code.live.erasing import nodes_within
+from synaptide.code.live.text import text_of
+from synaptide.code.written_refs import qualified_name, resolve_written
+from synaptide.core.brain import Brain
+from synaptide.core.replies import with_texts_cut
+from synaptide.core.view import View, scope_of
+from synaptide.history.doubts import history_doubts
+from synaptide.history.telling import commits_of
+from synaptide.questions import wording
+from synaptide.questions.relations import (
     CALLS,
     IMPORTS,
     UNSEEN,
@@ -19,15 +27,7 @@ from synaptide.briefs.code.relations import (
     related,
     walk_back,
 )
-from synaptide.briefs.commit_lines import commit_lines
-from synaptide.code.live.erasing import nodes_within
-from synaptide.code.live.text import text_of
-from synaptide.code.written_refs import qualified_name, resolve_written
-from synaptide.core.brain import Brain
-from synaptide.core.replies import with_texts_cut
-from synaptide.core.view import View, scope_of
-from synaptide.history.doubts import history_doubts
-from synaptide.history.telling import commits_of
+from synaptide.search.commit_lines import commit_lines
 from synaptide_schema.api.code import Explain, Explained, Related
 from synaptide_schema.errors import Invalid
 from synaptide_schema.markdown import code_span, quoted

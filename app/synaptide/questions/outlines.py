@@ -5,13 +5,13 @@ import math
 from collections import Counter
 from collections.abc import Collection
 
-from synaptide.briefs.code.relations import is_resolved, source_asked
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.refs import as_path, found_elsewhere, look_up, not_found
 from synaptide.core.view import View
 from synaptide.index.paths import PRODUCT, role_of
+from synaptide.questions.relations import is_resolved, source_asked
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.extractors.outline import CLASS, CONSTANT, FUNCTION, PIECE
 from synaptide_schema.api.code import OutlinedFile, OutlinedSymbol, Survey, Surveyed

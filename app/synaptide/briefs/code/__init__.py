@@ -1,1 +1,0 @@
-"""Questions about code: a symbol, an outline, and what a change reaches."""
