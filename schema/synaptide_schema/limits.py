@@ -74,5 +74,3 @@ GIT_SECONDS = 120
 """The seconds that one run of git may take."""
 REPLY_TEXT_CHARS = 200_000
 """The characters of all texts in a list of hits or facts. Past that, long ones are cut and say so."""
-TOUCHED_FACTS = 500
-"""The facts that one answer about a change names. Stale ones come first, and the rest are counted."""

@@ -1,4 +1,4 @@
-"""Questions about code."""
+"""These commands ask questions about code."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from synaptide.cli import output
 from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
-from synaptide.local.checking import reach_of
+from synaptide.local.checking import request_check
 
 commands = typer.Typer()
 _PANEL = "Code"
@@ -48,17 +48,22 @@ def outline(
 
 @commands.command(rich_help_panel=_PANEL)
 @with_session
-def reach(
+def check(
     session: Session,
-    refs: Annotated[list[str] | None, typer.Argument(help="Symbols or files that are to change.")] = None,
-    diff: Annotated[str | None, typer.Option(metavar="BASE", help="What the change is against. Default: HEAD.")] = None,
+    refs: Annotated[list[str] | None, typer.Argument(help="Symbols or files that you plan to change.")] = None,
+    diff: Annotated[
+        str | None, typer.Option(metavar="BASE", help="The branch or commit to compare with. Default: HEAD.")
+    ] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if one of the facts is stale.")] = False,
     limit: LimitOption = 20,
     source: SourceOption = None,
 ) -> None:
-    """List the code, tests and facts that a change reaches. Without arguments, your uncommitted change."""
-    named = [*map(session.ref, refs or [])]
-    reply = reach_of(session, named, diff, source=session.source(source), limit=limit, user=session.user)
+    """List the code, tests, facts and files that a change affects. Without arguments, your uncommitted change."""
+    named = [session.ref(ref) for ref in refs or []]
+    reply = request_check(session, named, diff, source=session.source(source), limit=limit, user=session.user)
     session.show(reply, lambda _: output.say(reply["markdown"].rstrip()))
+    if strict and any(fact["stale"] for fact in reply["facts"]):
+        raise typer.Exit(1)
 
 
 @commands.command(rich_help_panel="Facts")

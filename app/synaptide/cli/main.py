@@ -7,7 +7,6 @@ import typer
 from synaptide.cli import (
     agents,
     backups,
-    checking,
     code,
     cypher,
     explorer,
@@ -47,7 +46,6 @@ for part in (
     knowledge,
     preferences,
     team,
-    checking,
     cypher,
     service,
     health,

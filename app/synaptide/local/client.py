@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from synaptide_schema.api.finding import Brief, Confirmed, Found, TextStored
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored, TextErased
     from synaptide_schema.api.journal import ErasedTasks, Tasks
-    from synaptide_schema.api.knowledge import Concepts, FoundTools, Impacted
+    from synaptide_schema.api.knowledge import Concepts, FoundTools
     from synaptide_schema.api.learning import (
         Activated,
         BeliefInfo,
@@ -222,9 +222,6 @@ class Client:
 
     def working_memory(self, episode: str, **more: Any) -> WorkingState:
         return cast("WorkingState", self._connection.post("working_memory", episode=episode, **more))
-
-    def impact(self, source: str, files: Sequence[str], **more: Any) -> Impacted:
-        return cast("Impacted", self._connection.post("impact", source=source, files=files, **more))
 
     def find_tools(self, task: str, **more: Any) -> FoundTools:
         return cast("FoundTools", self._connection.post("tools", task=task, **more))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,7 +13,7 @@ from synaptide_schema.errors import SynaptideError
 
 if TYPE_CHECKING:
     from synaptide_schema.api.agents import Studies
-    from synaptide_schema.api.knowledge import Impacted
+    from synaptide_schema.api.code import Checked
     from synaptide_schema.api.learning import Imported
     from synaptide_schema.api.sources import Synced
 
@@ -80,9 +81,11 @@ class Project:
     def import_bundle(self, file: str | Path | None = None) -> Imported:
         return bundles.import_bundle(self._checkout, self._at(file))
 
-    def check(self, base: str) -> Impacted:
-        """What the change since the branch or commit `base` bears on."""
-        return checking.check_change(self._checkout, base)
+    def check(self, base: str | None = None, *, refs: Sequence[str] = (), limit: int = 20) -> Checked:
+        """Returns what is affected by the change since the branch or commit `base`, or by changing `refs`."""
+        return checking.request_check(
+            self._checkout, refs, base, source=self.source, limit=limit, user=self._checkout.user
+        )
 
     def move_in(self, *, dry_run: bool = False) -> dict[str, Any]:
         from synaptide.local.moving_in import move_in

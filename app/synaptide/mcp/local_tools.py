@@ -66,9 +66,9 @@ def _run(checkout: "Checkout", name: str, fields: Fields) -> Any:
 
         return {"sources": studies(checkout, fields.get("source"))}
     if name == "check":
-        from synaptide.local.checking import reach_of
+        from synaptide.local.checking import request_check
 
-        return reach_of(checkout, **fields)
+        return request_check(checkout, **fields)
     return getattr(checkout.client, name)(**fields)
 
 

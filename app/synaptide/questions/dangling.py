@@ -1,7 +1,7 @@
-"""The names and modules that a change took away, and the files that still look for them."""
+"""Finds the names and modules that a change took away, but that other files still use."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from synaptide.code.calls.declarations import Module, stem_of
 from synaptide.code.live.index import LiveIndex
@@ -13,43 +13,60 @@ from synaptide_schema.entries import LiveFile
 from synaptide_schema.rows import Edge, Node
 from synaptide_schema.symbols import bare_name
 
-DEFINITION = re.compile(
+_DEFINITION = re.compile(
     r"\b(?:def|class|fn|fun|function|struct|interface|enum|trait|func(?: \(.*?\))?) +(\w+)|^([A-Z][A-Z0-9_]{2,})\b.*="
 )
+_LINE_CHARS = 500
 _MOST_NAMES = 100
 
 
+def names_defined_in(lines: Iterable[str]) -> set[str]:
+    """Returns the names of the functions, types and constants that these lines of code appear to define."""
+    return {name or constant for line in lines for name, constant in _DEFINITION.findall(line[:_LINE_CHARS])}
+
+
 def dangling_names(view: View, source: str, changes: list[FileChange]) -> Iterator[tuple[str, list[str]]]:
-    names = {a or b for each in changes for line in each.removed for a, b in DEFINITION.findall(line[:500])}
-    left = {each.before for each in changes if each.before and each.before != each.after}
-    bearers, files = view.index(SearchIndex).lexicon.bearers, view.index(LiveIndex).files(source)
-    for name in sorted(names)[:_MOST_NAMES]:
-        namesakes = (view.items[slot] for slot in bearers("".join(plain_words(name))))
+    """Yields each removed name, and each moved or deleted module's path, with the files that still use it."""
+    files = view.index(LiveIndex).files(source).values()
+    changed_modules = {stem_of(change.before) for change in changes if change.before}
+    removed_names = names_defined_in(line for change in changes for line in change.removed)
+    for name in sorted(removed_names)[:_MOST_NAMES]:
         mention = re.compile(rf'[". ]{name}[".( ]')
-        users = [file for file in files.values() if name in file.declarations and mention.search(file.declarations)]
-        if any(isinstance(n, Node) and n.source == source and bare_name(n) == name for n in namesakes):
-            homes = {stem_of(each.before) for each in changes if each.before}
-            users = [file for file in users if _imports_in_vain(view, file, name, homes)]
+        users = [file for file in files if name in file.declarations and mention.search(file.declarations)]
+        if _is_still_defined(view, source, name):
+            users = [file for file in users if _fails_to_import_name(view, file, name, changed_modules)]
         if users:
             yield name, sorted(file.path for file in users)
-    for path in sorted(left)[:_MOST_NAMES]:
+
+    old_paths = {change.before for change in changes if change.before and change.before != change.after}
+    for path in sorted(old_paths)[:_MOST_NAMES]:
         stem = stem_of(path)
-        users = [
-            file for file in files.values() if stem in file.declarations and _imports_in_vain(view, file, "", {stem})
-        ]
+        users = [file for file in files if stem in file.declarations and _fails_to_import_module(view, file, stem)]
         if users:
             yield path, sorted(file.path for file in users)
 
 
-def _imports_in_vain(view: View, file: LiveFile, name: str, stems: set[str]) -> bool:
-    """Whether it imports this name from a module of one of these stems, or that module itself, and finds nothing."""
+def _is_still_defined(view: View, source: str, name: str) -> bool:
+    slots = view.index(SearchIndex).lexicon.bearers("".join(plain_words(name)))
+    items = (view.items[slot] for slot in slots)
+    return any(isinstance(item, Node) and item.source == source and bare_name(item) == name for item in items)
+
+
+def _fails_to_import_name(view: View, file: LiveFile, name: str, stems: set[str]) -> bool:
+    """Tells whether the file imports this name from a module with one of these stems, where it no longer is."""
     module = Module(file)
-    if name:
-        asks = any(each.name == name and stem_of(each.module) in stems for each in module.imports)
-    else:
-        asks = any(stems & {stem_of(each.module), each.name} for each in module.imports)
-    own = module.symbols[0].id
-    found = (
-        view.record.nodes[edge.end] for edge in view.at(Edge, own) if edge.start == own and "import" in edge.relation
-    )
-    return asks and not any(bare_name(node) == name if name else stem_of(node.file) in stems for node in found)
+    is_imported = any(each.name == name and stem_of(each.module) in stems for each in module.imports)
+    return is_imported and all(bare_name(node) != name for node in _imported_nodes(view, module))
+
+
+def _fails_to_import_module(view: View, file: LiveFile, stem: str) -> bool:
+    """Tells whether the file imports a module with this stem, and no such module is found."""
+    module = Module(file)
+    is_imported = any(stem in (stem_of(each.module), each.name) for each in module.imports)
+    return is_imported and all(stem_of(node.file) != stem for node in _imported_nodes(view, module))
+
+
+def _imported_nodes(view: View, module: Module) -> list[Node]:
+    file_id = module.symbols[0].id
+    imports = (edge for edge in view.at(Edge, file_id) if edge.start == file_id and "import" in edge.relation)
+    return [view.record.nodes[edge.end] for edge in imports]

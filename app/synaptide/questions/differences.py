@@ -1,4 +1,4 @@
-"""How the code that a fact is about has changed since the fact was written."""
+"""Shows how the code that a fact is about has changed since the fact was written."""
 
 import difflib
 import textwrap
@@ -24,43 +24,58 @@ def compare(brain: Brain, request: Compare) -> Compared:
         fact = resolve(view, request.ref, request.source)
         if not isinstance(fact, Fact):
             raise Invalid(f"{fact.id} is a node of a source. Name a fact.")
-        found = differences_of(view, fact)
-    parts = [
-        f"\n## {code_span(each['id'])}"
-        + f" in {code_span(each['file'])}" * bool(each["file"])
-        + "\n"
-        + (quoted(each["diff"]) if each["diff"] else "It has changed or gone. Its earlier lines were not kept.\n")
-        for each in found
-    ]
-    said = "".join(parts) or "\nIts code is as it was.\n"
-    return Compared(id=fact.id, differences=found, markdown=f"# {code_span(fact.id)}\n{quoted(fact.text)}{said}")
+        differences = differences_of(view, fact)
+    body = "".join(map(_section, differences)) or "\nIts code is as it was.\n"
+    return Compared(id=fact.id, differences=differences, markdown=f"# {code_span(fact.id)}\n{quoted(fact.text)}{body}")
+
+
+def _section(difference: Difference) -> str:
+    heading = f"\n## {code_span(difference['id'])}"
+    if difference["file"]:
+        heading += f" in {code_span(difference['file'])}"
+    if not difference["diff"]:
+        return f"{heading}\nIt has changed or gone. Its earlier lines were not kept.\n"
+    return f"{heading}\n{quoted(difference['diff'])}"
 
 
 def differences_of(view: View, fact: Fact) -> list[Difference]:
+    """Returns a difference for each of the fact's subjects that has changed or gone."""
     parked = (row for (row,) in view.at(Parked, fact.id) if isinstance(row, Evidence))
     evidence = {each.ends[1]: each for each in (*view.at(Evidence, fact.id), *parked)}
-    found = []
+    differences = []
     for id in sorted({*changed_subjects(view, fact.id), *view.missing_links(fact)}):
-        node, departure = view.record.nodes.get(id), view.get(Departure, id)
-        file = node.file if node else departure.path if departure else ""
+        if not view.caller.reaches(source_of(id)):
+            continue
+        node = view.record.nodes.get(id)
+        file = node.file if node else _former_path(view, id)
         # The earlier lines may hold something that has been forgotten since.
         is_withheld = any(each.source == source_of(id) for each in view.forgotten_in_file(file))
-        diff = _diff(view, evidence[id], node) if id in evidence and evidence[id].text and not is_withheld else None
-        if view.caller.reaches(source_of(id)):
-            found.append(Difference(id=id, file=file, diff=diff or None))
-    return found
+        has_earlier_lines = id in evidence and evidence[id].text and not is_withheld
+        diff = _diff(view, evidence[id], node) if has_earlier_lines else ""
+        differences.append(Difference(id=id, file=file, diff=diff or None))
+    return differences
+
+
+def _former_path(view: View, id: str) -> str:
+    departure = view.get(Departure, id)
+    return departure.path if departure else ""
 
 
 def _diff(view: View, evidence: Evidence, node: Node | None) -> str:
-    before, after = (
-        textwrap.dedent(text).splitlines() for text in (evidence.text, text_of(view, node) if node else "")
-    )
+    """Returns the diff from the lines that a fact was written against to the node's lines now."""
+    before = textwrap.dedent(evidence.text).splitlines()
+    after = textwrap.dedent(text_of(view, node)).splitlines() if node else []
     if evidence.parts is None or not node:
-        return "\n".join(list(difflib.unified_diff(before, after, lineterm="", n=_CONTEXT_LINES))[2:])
-    # Of a file only the lines that the fact points to are kept. Each that has gone is shown with the likest there now.
-    present = set(map(str.strip, after))
-    others = sorted(present - set(map(str.strip, before)))
+        lines = list(difflib.unified_diff(before, after, lineterm="", n=_CONTEXT_LINES))
+        return "\n".join(lines[2:])  # The first two would name the files.
+
+    # For a fact about a whole file, only the lines that it speaks of were kept, so there is no context to show.
+    old_lines = [line.strip() for line in before]
+    present = {line.strip() for line in after}
+    new_lines = sorted(present.difference(old_lines))
+    gone = [line for line in old_lines if line and line not in present]
     lines = []
-    for line in [each for each in map(str.strip, before) if each and each not in present][:_MOST_LINES]:
-        lines += [f"-{line}", *(f"+{like}" for like in difflib.get_close_matches(line, others, 1))]
+    for line in gone[:_MOST_LINES]:
+        lines.append(f"-{line}")
+        lines += [f"+{closest}" for closest in difflib.get_close_matches(line, new_lines, n=1)]
     return "\n".join(lines)

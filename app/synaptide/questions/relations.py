@@ -1,4 +1,4 @@
-"""What leads to a symbol: its callers, the tests that reach it, and its facts."""
+"""Finds what is related to a symbol: the code that depends on it, the tests that reach it, and the facts about it."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -8,7 +8,7 @@ from synaptide.code.calls.edges import is_too_common
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.projects import project_named
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide.facts.marks import marks_of
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
@@ -16,6 +16,7 @@ from synaptide.search.hits import places_of
 from synaptide_schema.api.code import AttachedFact, Related
 from synaptide_schema.entries import LiveSource, SymbolText
 from synaptide_schema.errors import Invalid, NotFound
+from synaptide_schema.ids import FILES
 from synaptide_schema.rows import Edge, Fact, Link, Node
 from synaptide_schema.snapshot import some_of
 from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_test, symbol_props
@@ -24,136 +25,171 @@ from synaptide_schema.times import iso, now
 CALLS = ("calls", "indirect_call")
 USES = ("uses", "references", "inherits", "extends", "implements")
 IMPORTS = ("imports", "imports_from", "re_exports")
-DEEPEST = 4
-UNSEEN = f"Calls by a framework or by reflection are not seen, nor tests that are over {DEEPEST} calls away."
-_MOST_VISITED = 5000
+_MOST_STEPS = 4
+UNSEEN_CALLS = f"Calls by a framework or by reflection are not seen, nor tests that are over {_MOST_STEPS} calls away."
+_MOST_DEPENDENTS = 5000
+_MOST_METHODS_EXAMINED = 20
 _LINE_CHARS = 160
 _TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|should|it_)[^.]*$|Tests?\.[^.]+$")
+_TEST_ATTRIBUTE = re.compile(r"\s*(?:#\[(?:\w+::)?test|@Test|\[Fact|\[Theory|\[Test)")
 
 
-class Way(NamedTuple):
-    """How a node leads to one of those from which a walk set out."""
+class Dependent(NamedTuple):
+    """A dependent is a node that calls or uses another one, directly or through others."""
 
     node: Node
     through: tuple[Node, ...]
-    """Ends with the one that it leads to."""
+    """These are the nodes on the way. The last is the one that was asked about."""
     is_resolved: bool
+    """This is false if an edge on the way was matched only by name."""
 
 
 def source_asked(view: View, name: str | None) -> str:
+    """Returns the source that a request names. It may name none if the caller can see only one."""
     known = sorted(filter(view.caller.reaches, view.record.sources))
     if name is None and len(known) != 1:
         raise Invalid(f"Name the `source`. There are: {', '.join(known) or 'none yet; `synaptide init` learns one'}.")
-    if (source := project_named(view, name) if name else known[0]) not in known:
+    source = project_named(view, name) if name else known[0]
+    if source not in known:
         raise NotFound(f"There is no source named {name!r}. Run `synaptide init` in its repository.")
     return source
 
 
+def nodes_in_files(view: View, source: str, paths: Iterable[str]) -> list[Node]:
+    """Returns the source's nodes in these files, including the nodes of files that are known only from use."""
+    nodes = (node for path in paths for node in view.in_file(path))
+    return [node for node in nodes if scope_of(node) in (source, FILES) and view.allows(node)]
+
+
 def is_resolved(edge: Edge) -> bool:
+    """Tells whether the edge's target is certain, rather than guessed from a name."""
     return edge.props != BY_NAME and edge.trust >= 1
 
 
-def leading_to(view: View, node: Node, relations: Collection[str]) -> Iterator[Way]:
+def direct_dependents(view: View, node: Node, relations: Collection[str]) -> Iterator[Dependent]:
+    """Yields the nodes that have an edge of one of these relations to the node."""
     for edge in view.at(Edge, node.id):
-        if edge.end == node.id and edge.relation in relations and (other := view.record.nodes.get(edge.start)):
-            yield Way(other, (node,), is_resolved(edge))
+        if edge.end == node.id and edge.relation in relations and edge.start in view.record.nodes:
+            yield Dependent(view.record.nodes[edge.start], (node,), is_resolved(edge))
 
 
-def walk_back(view: View, starts: Collection[Node]) -> tuple[list[Way], bool]:
-    """All that calls or uses them, the surest and nearest first. Also whether the walk was cut short.
+def find_dependents(view: View, starts: Collection[Node]) -> tuple[list[Dependent], bool]:
+    """Returns all that calls or uses these nodes within a few steps, and whether there was too much to find it all.
 
-    A way goes over one edge that is matched by name at most, since two guesses in a row are mostly wrong.
+    A path has at most one edge that was matched by name, since two guesses in a row are mostly wrong.
     """
-    seen, found = {node.id for node in starts}, list[Way]()
-    frontier = [Way(node, (), True) for node in starts]
-    for _ in range(DEEPEST):
-        steps = [
-            Way(step.node, (way.node, *way.through), way.is_resolved and step.is_resolved)
-            for way in frontier
-            for step in leading_to(view, way.node, CALLS + USES)
-            if step.node.id not in seen and (way.is_resolved or step.is_resolved)
-        ]
-        frontier = []
-        for way in in_order(steps):
-            if way.node.id not in seen:
-                seen.add(way.node.id)
-                frontier.append(way)
+    seen = {node.id for node in starts}
+    found: list[Dependent] = []
+    frontier = [Dependent(node, (), True) for node in starts]
+    for _ in range(_MOST_STEPS):
+        candidates = []
+        for known in frontier:
+            for step in direct_dependents(view, known.node, CALLS + USES):
+                if step.node.id not in seen and (known.is_resolved or step.is_resolved):
+                    through = (known.node, *known.through)
+                    candidates.append(Dependent(step.node, through, known.is_resolved and step.is_resolved))
+        frontier = nearest_first(candidates)
+        seen.update(each.node.id for each in frontier)
         found += frontier
-        if len(found) > _MOST_VISITED:
-            return in_order(found), True
-    return in_order(found), False
+        if len(found) > _MOST_DEPENDENTS:
+            return nearest_first(found), True
+    return nearest_first(found), False
 
 
-def in_order(ways: Iterable[Way]) -> list[Way]:
-    def key(way: Way) -> tuple[object, ...]:
-        node, distance = way.node, len(way.through) + (not way.is_resolved)
-        return distance, not way.is_resolved, is_test(node.file), node.file, node.line or 0, node.id, way.through[0].id
+def nearest_first(dependents: Iterable[Dependent]) -> list[Dependent]:
+    """Sorts dependents by distance, and keeps the best path to each node. A guessed edge counts as one more step."""
 
-    return sorted(ways, key=key)
+    def order(each: Dependent) -> tuple[object, ...]:
+        node, is_guessed = each.node, not each.is_resolved
+        distance = len(each.through) + is_guessed
+        return distance, is_guessed, is_test(node.file), node.file, node.line or 0, node.id, each.through[0].id
+
+    best: dict[str, Dependent] = {}
+    for each in sorted(dependents, key=order):
+        best.setdefault(each.node.id, each)
+    return list(best.values())
 
 
-def is_a_test(view: View, node: Node) -> bool:
-    """Where tests are blocks and not functions, as in Jest and RSpec, their file stands for them."""
+def is_test_case(view: View, node: Node) -> bool:
+    """Tells whether the node is a test. Where tests are blocks, as in Jest and RSpec, their file counts as one."""
     if node.is_file:
         return is_test(node.file) and not node.file.endswith(".py")
-    name = qualified_name(view, node)
-    is_marked = (lines := view.get(SymbolText, node.id)) and re.match(
-        r"\s*(?:#\[(?:\w+::)?test|@Test|\[Fact|\[Theory|\[Test)", lines.text
-    )
-    return node.label.endswith(")") and bool(is_marked or (is_test(node.file) and _TEST_NAME.search(name)))
+    if not node.label.endswith(")"):
+        return False
+    lines = view.get(SymbolText, node.id)
+    if lines and _TEST_ATTRIBUTE.match(lines.text):
+        return True
+    return is_test(node.file) and bool(_TEST_NAME.search(qualified_name(view, node)))
 
 
-def described(view: View, node: Node, is_sure: bool = True) -> Related:
-    return Related(id=node.id, name=qualified_name(view, node), file=node.file, line=node.line, resolved=is_sure)
+def describe_node(view: View, node: Node, resolved: bool = True) -> Related:
+    return Related(id=node.id, name=qualified_name(view, node), file=node.file, line=node.line, resolved=resolved)
 
 
-def related(view: View, way: Way) -> Related:
-    found = described(view, way.node, way.is_resolved)
-    if len(way.through) > 1:
-        found["through"] = [qualified_name(view, node) for node in way.through[:-1]]
-    elif lines := view.get(SymbolText, way.node.id):
-        first = props.start if (props := symbol_props(way.node)) else way.node.line or 1
-        name = re.escape(bare_name(way.through[0]))
-        numbered = list(enumerate(lines.text.split("\n"), first))
-        for pattern in (rf"(?<!def )\b{name}\s*\(", rf"(?<!def )\b{name}\b"):
-            if match := next(((n, line) for n, line in numbered if re.search(pattern, line)), None):
-                found["line"], found["code"] = match[0], match[1].strip()[:_LINE_CHARS]
-                break
-    return found
+def describe_dependent(view: View, dependent: Dependent) -> Related:
+    """Describes a direct dependent with the line that has the call, and any other with the symbols in between."""
+    entry = describe_node(view, dependent.node, dependent.is_resolved)
+    if len(dependent.through) > 1:
+        entry["through"] = [qualified_name(view, node) for node in dependent.through[:-1]]
+        return entry
+    mention = _line_that_mentions(view, dependent.node, bare_name(dependent.through[0]))
+    if mention:
+        entry["line"], entry["code"] = mention
+    return entry
 
 
-def facts_on(view: View, nodes: Iterable[Node], more: Iterable[Fact] = ()) -> list[AttachedFact]:
-    """Those that hold, the marked and then the newest first."""
-    linked = {view.record.facts[link.start] for node in nodes for link in view.at(Link, node.id)}
+def _line_that_mentions(view: View, node: Node, name: str) -> tuple[int, str] | None:
+    """Returns the number and text of the node's first line that calls this name, or else that mentions it."""
+    lines = view.get(SymbolText, node.id)
+    if not lines:
+        return None
+    props = symbol_props(node)
+    first_number = props.start if props else node.line or 1
+    mention = rf"(?<!def )\b{re.escape(name)}"
+    for pattern in (mention + r"\s*\(", mention + r"\b"):
+        for number, line in enumerate(lines.text.split("\n"), first_number):
+            if re.search(pattern, line):
+                return number, line.strip()[:_LINE_CHARS]
+    return None
+
+
+def facts_linked_to(view: View, nodes: Iterable[Node]) -> set[Fact]:
+    return {view.record.facts[link.start] for node in nodes for link in view.at(Link, node.id)}
+
+
+def describe_facts(view: View, facts: Iterable[Fact]) -> list[AttachedFact]:
+    """Describes those of the facts that hold now. Stale and changed ones come first, and then the newest."""
     clock = now()
-    found = [
-        AttachedFact(
-            id=fact.id,
-            kind=fact.kind,
-            text=fact.text,
-            about=places_of(view, fact),
-            **marks_of(view, fact),
-        )
-        for fact in sorted(linked.union(more), key=lambda fact: (-fact.at, fact.id))
+    entries = [
+        AttachedFact(id=fact.id, kind=fact.kind, text=fact.text, about=places_of(view, fact), **marks_of(view, fact))
+        for fact in sorted(facts, key=lambda fact: (-fact.at, fact.id))
         if view.is_current(fact, clock) and view.allows(fact)
     ]
-    return sorted(found, key=lambda fact: not (fact["stale"] or fact["changed"]))
+    return sorted(entries, key=lambda entry: not (entry["stale"] or entry["changed"]))
 
 
-def gaps(view: View, source: str, nodes: Collection[Node], found: Collection[Way]) -> Iterator[str]:
-    """Why something that leads to these nodes may not have been found."""
+def reasons_for_gaps(view: View, source: str, nodes: Collection[Node], found: Collection[Dependent]) -> Iterator[str]:
+    """Yields a sentence for each reason why these nodes may have more dependents than were found."""
     if not view.get(LiveSource, source):
         synced = iso(round(view.record.sources[source].synced_at)) if source in view.record.sources else "its last sync"
         yield f"{source!r} is a snapshot from {synced}, and the files may have changed. `synaptide init` makes it live."
         return
-    files, covered = view.index(LiveIndex).files(source), {way.node.file for way in found if len(way.through) == 1}
-    own = [files[path] for path in {node.file for node in nodes} if path in files]
-    if unread := {file.path for file in own if not file.language and not file.path.endswith((".md", ".rst", ".adoc"))}:
-        yield f"No calls are known of {some_of(unread)}: such files are not parsed."
-    if broken := {file.path for file in own if file.has_errors}:
-        yield f"{some_of(broken)} could be parsed only in part."
-    for node in [node for node in nodes if node.label.startswith(".") and node.kind == CODE][:20]:
-        name, bearers = bare_name(node), view.index(SearchIndex).lexicon.bearers("".join(plain_words(node.label)))
-        is_common = not name.startswith("__") and is_too_common(name, len(bearers))
-        if is_common and (others := {p for p, file in files.items() if f"?.{name}(" in file.declarations} - covered):
-            yield f"`.{name}()` is a common name. It is called on objects of unknown type in {some_of(others)}."
+    files = view.index(LiveIndex).files(source)
+    own_files = [files[path] for path in {node.file for node in nodes} if path in files]
+    unparsed = {file.path for file in own_files if not (file.language or file.path.endswith((".md", ".rst", ".adoc")))}
+    if unparsed:
+        yield f"No calls are known of {some_of(unparsed)}: such files are not parsed."
+    partly_parsed = {file.path for file in own_files if file.has_errors}
+    if partly_parsed:
+        yield f"{some_of(partly_parsed)} could be parsed only in part."
+
+    known_callers = {each.node.file for each in found if len(each.through) == 1}
+    methods = [node for node in nodes if node.label.startswith(".") and node.kind == CODE]
+    for method in methods[:_MOST_METHODS_EXAMINED]:
+        name = bare_name(method)
+        namesakes = view.index(SearchIndex).lexicon.bearers("".join(plain_words(method.label)))
+        if name.startswith("__") or not is_too_common(name, len(namesakes)):
+            continue
+        callers = {path for path, file in files.items() if f"?.{name}(" in file.declarations} - known_callers
+        if callers:
+            yield f"`.{name}()` is a common name. It is called on objects of unknown type in {some_of(callers)}."

@@ -44,6 +44,7 @@ def learn_history(brain: Brain, source: str, request: LearnHistory) -> HistoryLe
         for key, event in new.items():
             if erased and copies_of(GitCommit(source, "", event.at or 0, "", event.cue or "")) in erased:
                 new[key] = event.model_copy(update={"cue": ""})
+                origins[key] = ""
         switches = brain.settings.learning.switches
         observed = plan_observe(draft, list(new.values()), find, owner, switches, [origins[key] for key in new])
         if request.head:

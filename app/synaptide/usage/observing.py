@@ -42,7 +42,7 @@ def observe(brain: Brain, request: Observe, finder: Finder | None = None, origin
         return Observed(events=0, sweeping=0, created=[])
     events, owner = prepared(brain, request.events), Owner.of(brain.caller, request.user)
     switches, find = brain.settings.learning.switches, finder or partial(used_item, source=request.source)
-    origins = [origin] * len(events)
+    origins = [origin if event.cue else "" for event in events]
     return brain.write_soon("observe", lambda draft: plan_observe(draft, events, find, owner, switches, origins))
 
 
@@ -91,9 +91,7 @@ def plan_observe(
             episode = digest(event.episode)[:_EPISODE_HASH_CHARS] if event.episode else ""
             cue = cue_terms(without_erased(event.cue or "", erased)) if Mechanism.CUES in switches else ()
             number, namespace = progress.uses + len(uses), owner.stored(event.namespace)
-            uses.append(
-                Use(event.at or 0.0, number, namespace, ids, event.strength, episode, cue, origin=origin if cue else "")
-            )
+            uses.append(Use(event.at or 0.0, number, namespace, ids, event.strength, episode, cue, origin=origin))
     learn(draft, uses, switches)
     return Observed(events=len(uses), sweeping=len(events) - len(telling), created=created)
 

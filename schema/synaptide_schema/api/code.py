@@ -9,7 +9,6 @@ from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName, Time
 from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.items import Marks
-from synaptide_schema.api.knowledge import Companion
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.sources import Synced
 
@@ -171,6 +170,18 @@ class Check(Learner):
     """The most entries of each list."""
 
 
+class Companion(TypedDict):
+    """A file that often changes together with one of the changed files, but has not changed."""
+
+    file: str
+    of: str
+    """The changed file."""
+    together: int
+    """How many times the two were changed or used together."""
+    commits: int | None
+    """How many learned commits changed `of`. None if `together` counts more than commits, as a bundle's synapses do."""
+
+
 class Checked(Answer):
     changed: list[Related]
     reached: list[Related]
@@ -179,6 +190,7 @@ class Checked(Answer):
     dangling: dict[str, list[str]]
     """For each name whose last definition the change removes, the files that still mention it."""
     facts: list[AttachedFact]
+    """The facts about what changes, and the marked facts about anything else in its files. Stale ones come first."""
     companions: list[Companion]
 
 

@@ -1,14 +1,12 @@
-"""Concepts, tools, and what a change bears on."""
+"""These are the requests and replies for concepts and for finding tools."""
 
-from typing import Annotated, NotRequired
+from typing import Annotated
 
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Request, SourceName
-from synaptide_schema.api.items import Marks
-from synaptide_schema.api.learners import Learner
 
 
 class Concept(TypedDict):
@@ -44,38 +42,3 @@ class FoundTool(TypedDict):
 class FoundTools(TypedDict):
     tools: list[FoundTool]
     confident: bool
-
-
-class Impact(Learner):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "files": ["src/vat.py"]}]})
-
-    source: SourceName
-    files: Annotated[list[Name], Field(max_length=limits.BATCH_ITEMS)]
-    """What a change touches: for a renamed file, both paths."""
-
-
-class Subject(TypedDict):
-    file: str
-    symbol: str | None
-    """None for the file as a whole."""
-
-
-class TouchedFact(Marks):
-    id: str
-    kind: str
-    text: str
-    about: list[Subject]
-
-
-class Companion(TypedDict):
-    file: str
-    of: str
-    share: float
-    """How much of the use of `of` was together with it."""
-
-
-class Impacted(TypedDict):
-    facts: list[TouchedFact]
-    companions: list[Companion]
-    left_out: NotRequired[int]
-    """How many more facts it touches than one answer names."""

@@ -22,7 +22,7 @@ def outline(request: api.Survey, brain: CheckoutDep) -> api.Surveyed:
 
 @router.post("/check")
 def check(request: api.Check, brain: CheckoutDep) -> api.Checked:
-    """What a diff, or a change to some symbols, reaches: code, tests and facts."""
+    """The code, tests, facts and files that are affected by a diff, or by a change to some symbols."""
     return checking.check(brain, request)
 
 

@@ -5,11 +5,10 @@ from starlette.concurrency import run_in_threadpool
 
 from synaptide.concepts import gathering
 from synaptide.http.bodies import read_body
-from synaptide.http.routing import BrainDep, CheckoutDep, make_router
-from synaptide.questions import impact as impacts
+from synaptide.http.routing import BrainDep, make_router
 from synaptide.tools import tool_finding
 from synaptide_schema import limits
-from synaptide_schema.api.knowledge import Concepts, FindTools, FoundTools, Impact, Impacted
+from synaptide_schema.api.knowledge import Concepts, FindTools, FoundTools
 from synaptide_schema.api.sources import Synced, SyncOptions
 
 router = make_router("Agents")
@@ -43,9 +42,3 @@ def list_concepts(brain: BrainDep) -> Concepts:
 def gather_concepts(brain: BrainDep) -> Concepts:
     """Cluster recurring findings into concepts now. It also happens in idle time."""
     return gathering.gather_concepts(brain)
-
-
-@router.post("/impact")
-def impact(request: Impact, brain: CheckoutDep) -> Impacted:
-    """The facts about some files, and the other files that usually change with them."""
-    return impacts.impact(brain, request)
