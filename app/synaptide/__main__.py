@@ -9,10 +9,11 @@ def main() -> None:
             from synaptide.hooks import handling
 
             handling.main(next(iter(words[2:]), None), is_git="--git" in words, is_plugin="--plugin" in words)
-        case ["mcp"] | ["mcp", "--project", _] as words:
+        case ["mcp", *words] if len(words) % 2 == 0 and set(words[::2]) <= {"--project", "--tools"}:
             from synaptide.mcp import stdio
 
-            stdio.serve(next(iter(words[2:]), None))
+            options = dict(zip(words[::2], words[1::2], strict=True))
+            stdio.serve(options.get("--project"), options.get("--tools", "default"))
         case _:
             from synaptide.program import run
 

@@ -56,6 +56,9 @@ def serve(
 @launchers.command(rich_help_panel="Agents")
 def mcp(
     project: Annotated[str | None, typer.Option(help="The repository. Default: the one here.")] = None,
+    tools: Annotated[
+        str, typer.Option(metavar="default|all", help="Which tools to list. The others answer all the same.")
+    ] = "default",
     url: UrlOption = None,
     data: DataOption = None,
     token: TokenOption = None,
@@ -63,7 +66,7 @@ def mcp(
     """Serve MCP on standard input and output."""
     from synaptide.mcp import stdio
 
-    stdio.serve(project, url=url, data=data, token=token)
+    stdio.serve(project, tools, url=url, data=data, token=token)
 
 
 @launchers.command(rich_help_panel="Agents")

@@ -20,7 +20,7 @@ def test_a_decision_is_cited_at_its_files_new_path(project):
     brief = project.hook("UserPromptSubmit", prompt="should a failed charge be retried?")
     cited = next(line for line in brief.splitlines() if fact in line)
     assert "src/payments.py" in cited and "stale" not in cited and "billing.py" not in brief
-    assert DECISION in brief and "Make charging safe" in brief and "feedback(" in brief.splitlines()[-1]
+    assert DECISION in brief and "Make charging safe" in brief and "feedback(" not in brief
     assert project.hook("UserPromptSubmit", prompt="should a failed charge be retried?") == ""
     assert project.hook("UserPromptSubmit", prompt="best sourdough pancake recipe") == ""
 

@@ -8,23 +8,57 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 
 from service import PROGRAM, chain
+from synaptide.mcp.tools import TOOLS
 from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.data_folder.tokens import Tokens
+from synaptide_schema.advice import REVIEW
 
 
 @pytest.fixture(params=["stdio", "http"])
 def connect(request, shared_service):
     shared_service.client.sync("s", chain("parse_header", "read_socket"))
-    if request.param == "http":
-        return lambda: Client(f"{shared_service.url}/mcp")
-    arguments = ["mcp", "--url", shared_service.url]
-    return lambda: Client(StdioServerParameters(command=PROGRAM, args=arguments, cwd=shared_service.root))
+
+    def connect(tools=None):
+        if request.param == "http":
+            return Client(f"{shared_service.url}/mcp?tools={tools}" if tools else f"{shared_service.url}/mcp")
+        arguments = ["mcp", "--url", shared_service.url, *(["--tools", tools] if tools else [])]
+        return Client(StdioServerParameters(command=PROGRAM, args=arguments, cwd=shared_service.root))
+
+    return connect
 
 
 async def call(client, name, **arguments):
     result = await client.call_tool(name, arguments)
     assert not result.is_error, result.content[0].text
-    return result.content[0].text if name == "context" else json.loads(result.content[0].text)
+    text = "\n".join(part.text for part in result.content)
+    return text if name == "context" else json.loads(text)
+
+
+def test_only_what_an_agent_needs_is_listed_unless_all_is_asked_for(connect):
+    async def session():
+        async with connect() as default, connect("all") as whole:
+            tools = (await default.list_tools()).tools
+            names = {tool.name for tool in tools}
+            schemas = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
+            assert len(tools) <= 12 and len(schemas) < 6000 and "Ask first" in default.instructions
+            assert {"context", "check", "recall"} <= names and not names & {"feedback", "working_memory"}
+            assert {tool.name for tool in (await whole.list_tools()).tools} == set(TOOLS)
+
+            told = default.instructions + REVIEW + schemas + await call(default, "context", query="parse_header")
+            assert "parse_header" in told
+            assert not [name for name in TOOLS.keys() - names if f"`{name}`" in told or f"{name}(" in told]
+
+    anyio.run(session)
+
+
+def test_a_wrong_choice_of_tools_is_refused(shared_service):
+    async def session():
+        async with Client(f"{shared_service.url}/mcp?tools=some") as client:
+            with pytest.raises(MCPError, match="default or all"):
+                await client.list_tools()
+
+    anyio.run(session)
+    assert "default or all" in shared_service.run("mcp", "--tools", "some").stderr
 
 
 def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, request):
@@ -32,16 +66,12 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
     (shared_service.root / "graph.json").write_text(json.dumps(chain("a")))
 
     async def session():
-        async with connect() as one, connect() as two:
-            tools = (await one.list_tools()).tools
-            schemas = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-            assert len(tools) <= 12 and len(schemas) < 6000 and "Ask first" in one.instructions
-
+        async with connect() as one, connect("all") as two:
             fact = await call(one, "remember", text=f"parse_header has a {word}.", links=["parse_header"], source="s")
             brief = await call(two, "context", query=word)
             assert fact["id"] in brief
             rated = await call(
-                two, "feedback", context=brief.split('context="')[1].split('"')[0], ref=fact["id"], useful=True
+                one, "feedback", context=brief.split('context="')[1].split('"')[0], ref=fact["id"], useful=True
             )
             assert rated["mean"] > 0.5
             assert (await call(two, "search", query=word))["hits"][0]["id"] == fact["id"]
@@ -56,7 +86,7 @@ def test_two_agents_share_a_brain_through_every_tool(connect, shared_service, re
             await call(one, "forget", ref=fact["id"])
             assert fact["id"] not in await call(two, "context", query=word)
             assert "the kind 'function'" in (await call(two, "search", query=word, kinds=["function"]))["notice"]
-            _, notice = (await two.call_tool("context", {"query": word, "source": "shpo"})).content
+            _, notice = (await one.call_tool("context", {"query": word, "source": "shpo"})).content
             assert "the source 'shpo'" in notice.text
 
             for name, arguments, cause in [

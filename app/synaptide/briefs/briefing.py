@@ -1,4 +1,4 @@
-"""A brief as an agent gets it: with the work in hand and past tasks, and ending with how to rate it."""
+"""Adds the current task's working memory and related past tasks to a brief."""
 
 from collections.abc import Collection
 
@@ -9,12 +9,8 @@ from synaptide.briefs.prompts import looks_back
 from synaptide.briefs.working_memory import carried
 from synaptide.core.brain import Brain
 from synaptide.core.view import View
-from synaptide_schema.advice import RATING
 from synaptide_schema.api.finding import Brief, Context
 
-_RATING_CHARS = len(RATING) + 32
-_SMALLEST_RATED = 600
-"""In a smaller budget, the room goes to the hits."""
 _SHARE_OF_STATE = 0.4
 _SHARE_OF_JOURNAL = 0.3
 _SHARE_WHEN_ASKED = 0.8
@@ -32,16 +28,13 @@ def brief(
         state = carried(view, request.episode, request.user, request.profile)
         journal, tasks = _journal(view, request, told)
     notes = _within({id: note for id, note in state.items() if id not in told}, request)
-    is_rated = request.budget >= _SMALLEST_RATED and request.profile != "lightweight"
-    asked = request.model_copy(update={"budget": request.budget - len(journal) - _RATING_CHARS * is_rated})
+    asked = request.model_copy(update={"budget": request.budget - len(journal)})
     if tasks and not subject_of(request.query):  # "What did we try last time?" is no question about the code.
         asked = asked.model_copy(update={"profile": "lightweight"})
     reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, known_files, uses_handles)
     if tasks:
         reply["text"] = (reply["text"] if reply["text"].startswith(TITLE) else TITLE) + journal
         reply["confident"], reply["tasks"] = True, tasks
-    if is_rated and reply["hits"]:
-        reply["text"] += RATING.format(id=reply["id"])
     return reply, [*notes, *tasks, *(commit["id"] for commit in reply.get("commits", ()))]
 
 

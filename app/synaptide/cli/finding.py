@@ -7,7 +7,6 @@ from synaptide.cli.learners import NamespaceOption, UserOption
 from synaptide.cli.options import SourceOption, text_or_input, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
-from synaptide_schema.advice import without_rating
 
 if TYPE_CHECKING:
     from synaptide_schema.api.finding import Brief, Confirmed, Found, Hit
@@ -59,8 +58,7 @@ def ask(
 
 
 def _show_brief(reply: "Brief") -> None:
-    # The brief ends with how to rate it through MCP. Here it is a command that does.
-    output.say(without_rating(reply["text"], reply["id"]).rstrip())
+    output.say(reply["text"].rstrip())
     if reply["hits"]:
         output.note(f"To rate a hit: synaptide feedback {reply['id']} ID [--useless]")
     elif not reply["confident"]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synaptide.mcp.arguments import Fields
-from synaptide.mcp.tools import Place, listing, tool_named
+from synaptide.mcp.tools import Place, listing, result_texts, tool_named
 from synaptide_adapters.agents.whereabouts import folder_of_call
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema.errors import NotAllowed, SynaptideError
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 
 class LocalTools:
-    def __init__(self, brain: dict[str, Any]) -> None:
+    def __init__(self, brain: dict[str, Any], lists_all: bool) -> None:
         self._brain = brain
-        self._listed = listing()
+        self._lists_all = lists_all
+        self._listed = listing(lists_all)
         self._checkouts: dict[str, Checkout] = {}
         self._opening = threading.Lock()
 
@@ -38,7 +39,7 @@ class LocalTools:
             fields = tool.request(arguments, _place(checkout))
             if cancelled.is_set():
                 return {}
-            texts, failed = tool.render(_run(checkout, name, fields)), False
+            texts, failed = result_texts(name, _run(checkout, name, fields), self._lists_all), False
         except (SynaptideError, OSError) as error:
             texts, failed = [str(error)], True
         return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}

@@ -8,7 +8,7 @@ import anyio.to_thread
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from synaptide.mcp.arguments import Fields
-from synaptide.mcp.tools import TOOLS, Place
+from synaptide.mcp.tools import Place, tool_named
 from synaptide_schema import limits
 from synaptide_schema.headers import BRANCH_HEADER, CHECKOUT_HEADER, FOLDER_HEADER
 
@@ -59,7 +59,7 @@ class McpMount:
         from synaptide.local.connection import error_in
 
         assert request
-        fields = TOOLS[name].request(arguments, Place(request.query_params.get("source")))
+        fields = tool_named(name).request(arguments, Place(request.query_params.get("source")))
         passed_on = "authorization", "host", FOLDER_HEADER, CHECKOUT_HEADER, BRANCH_HEADER
         headers = {key: value for key in passed_on if (value := request.headers.get(key))}
         if name in ("study_status", "facts"):

@@ -8,6 +8,8 @@ HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS_VERSION = "2026-07-28"
 META = "io.modelcontextprotocol/"
 """The prefix of the keys that the protocol keeps in `_meta`."""
+TOOL_SETS = ("default", "all")
+"""These are the values of `--tools`, and of `tools` in the URL."""
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600

@@ -29,8 +29,10 @@ _CLIENTS = ("claude", "codex", "copilot", "gemini", "cursor", "opencode")
 _ROOTS = "roots"
 
 
-def serve(project: str | None = None, **brain: "Any") -> None:
-    """`brain` has the `url`, `data` and `token` of a checkout."""
+def serve(project: str | None = None, tools: str = "default", **brain: "Any") -> None:
+    """Answers until standard input ends. `brain` may have the `url`, `data` and `token` of the service to use."""
+    if tools not in protocol.TOOL_SETS:
+        sys.exit(f"Error: --tools must be {' or '.join(protocol.TOOL_SETS)}.")
     # An editor that has no value for a variable in its settings passes on the variable's name.
     for name in [name for name, value in os.environ.items() if name.startswith("SYNAPTIDE_") and value.startswith("$")]:
         del os.environ[name]
@@ -38,15 +40,16 @@ def serve(project: str | None = None, **brain: "Any") -> None:
         project = os.environ.get("WORKSPACE_FOLDER_PATHS", "").split(",")[0] or None
     if project and not os.path.isdir(project):
         sys.exit(f"Error: --project {project} is no folder.")
-    session = _Session(project, brain)
+    session = _Session(project, brain, lists_all=tools == "all")
     for line in take_standard_input():
         if line.strip():
             session.receive(line)
 
 
 class _Session:
-    def __init__(self, project: str | None, brain: "dict[str, Any]") -> None:
+    def __init__(self, project: str | None, brain: "dict[str, Any]", lists_all: bool) -> None:
         self._folder, self._brain = os.path.realpath(project or "."), brain
+        self._lists_all = lists_all
         self._follows_roots = not project
         self._wants_roots = False
         self._tools: LocalTools | None = None
@@ -152,7 +155,7 @@ class _Session:
         with self._loading:
             from synaptide.mcp.local_tools import LocalTools
 
-            self._tools = self._tools or LocalTools(self._brain)
+            self._tools = self._tools or LocalTools(self._brain, self._lists_all)
             return self._tools
 
     def _refuse(self, id: object, error: ProtocolError) -> None:

@@ -1,6 +1,6 @@
-"""The tools, each declared once: its request's model, and those of its fields that agents are offered.
+"""Declares each MCP tool once: the model of its request, and which of that model's fields agents are offered.
 
-The schemas are in every prompt of every agent, so together they stay under 6,000 characters.
+The listed tools are in every prompt of every agent, so by default there are at most 12, in under 6,000 characters.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ _FACTS_LISTED = 20
 
 
 class Place(NamedTuple):
-    """Where the agent is at work, as far as the transport can tell."""
+    """A place says where the agent is working, as far as the transport can tell."""
 
     source: str | None = None
     namespace: str | None = None
@@ -38,69 +38,82 @@ class Place(NamedTuple):
 
     @property
     def learner(self) -> Fields:
+        """Returns the request fields that say whose learning applies."""
         return {"namespace": self.namespace, "user": self.user}
 
     @property
     def scope(self) -> Fields:
-        return {"sources": [self.source, FACTS] if self.source else None} | self.learner
+        """Returns the request fields that keep a search to this project and the facts of no project."""
+        sources = [self.source, FACTS] if self.source else None
+        return {"sources": sources, **self.learner}
 
 
 class Tool(NamedTuple):
-    """It calls the route of its own name."""
+    """A tool calls the route that has its name."""
 
     description: str
     model: type[Request]
     offered: dict[str, str]
-    """The fields that an agent may give, each with a hint. The rest, such as permanent forgetting, are for people."""
+    """An agent may give these fields, each with its hint. The rest, such as permanent forgetting, are for people."""
     defaults: Callable[[Place], Fields] = lambda place: {"source": place.source}
     render: Callable[[Any], list[str]] = replies.as_json
     reads_only: bool = False
     takes_source: bool = True
-    """Whether the argument `source` names another project than the one in hand."""
+    """If this is true, the argument `source` can name another project than the current one."""
     lists_are_prose: bool = False
-    insists_on: tuple[str, ...] = ()
-    """Fields that the model lets other callers leave out."""
-    is_listed: bool = True
-    """A tool that agents seldom need still answers, but takes no room in every prompt."""
-    is_main: bool = False
-    """Claude Code is asked to keep it loaded, rather than to look it up when the model asks."""
+    """If this is true, a list that is sent as one text is not split at its commas."""
+    also_required: tuple[str, ...] = ()
+    """An agent must give these fields, although the model lets other callers leave them out."""
+    is_listed_by_default: bool = True
+    """A tool that agents seldom need is listed only on request. It answers either way."""
+    is_always_loaded: bool = False
+    """Claude Code is asked to keep such a tool loaded, rather than to look it up when the model asks."""
     destroys: bool = False
 
     def schema(self) -> Fields:
-        """`source` is taken without being offered, except by the main tools."""
-        properties = {n: each for n, each in self._properties().items() if n in self.offered or self.is_main}
-        return {"type": "object", "properties": properties} | ({"required": r} if (r := self._required()) else {})
+        """Returns the JSON schema of the arguments. To save room, only the always loaded tools mention `source`."""
+        properties = self._properties()
+        if not self.is_always_loaded:
+            properties = {name: properties[name] for name in self.offered}
+        schema: Fields = {"type": "object", "properties": properties}
+        if self._required():
+            schema["required"] = self._required()
+        return schema
 
     def annotations(self) -> Fields:
-        """Codex runs a tool unasked only if it reads, or is said neither to destroy nor to reach outside."""
+        """Returns the hints by which Codex decides whether it may run the tool without asking the user."""
         return {"readOnlyHint": True} if self.reads_only else {"destructiveHint": self.destroys, "openWorldHint": False}
 
     def request(self, arguments: Fields, place: Place) -> Fields:
-        """The checked fields for the route."""
+        """Checks an agent's arguments, and returns them with the defaults as the fields for the route."""
         properties = self._properties()
         given = read_arguments(arguments, properties, self._required(), self.lists_are_prose)
-        if unknown := given.keys() - properties.keys():
+        unknown = given.keys() - properties.keys()
+        if unknown:
             raise Invalid(f"`{min(unknown)}` is no argument of this tool. It takes {', '.join(properties)}.")
         if "source" in given and "source" not in self.offered:
             place = place._replace(source=given.pop("source"))
-        fields = {name: value for name, value in self.defaults(place).items() if value is not None} | given
+        fields = {name: value for name, value in self.defaults(place).items() if value is not None}
+        fields.update(given)
         try:
             checked = self.model.model_validate(fields)
         except ValidationError as error:
             raise Invalid(describe_faults(error.errors())) from None
-        # The model has turned text such as "false" and "5" into what it means.
-        return fields | {
-            name: getattr(checked, name) for name in given if properties[name]["type"] in ("boolean", "integer")
-        }
+        for name in given:
+            if properties[name]["type"] in ("boolean", "integer"):
+                fields[name] = getattr(checked, name)  # The model has converted text such as "false" and "5".
+        return fields
 
     def _properties(self) -> dict[str, Fields]:
+        """Returns the schema of each argument that the tool accepts."""
         schemas = {"source": {"type": "string"}} | field_schemas(self.model)
-        hints = self.offered | ({"source": ""} if self.takes_source else {})
-        return {name: schemas[name] | ({"description": hint} if hint else {}) for name, hint in hints.items()}
+        hints = self.offered | {"source": ""} if self.takes_source else self.offered
+        return {name: schemas[name] | {"description": hint} if hint else schemas[name] for name, hint in hints.items()}
 
     def _required(self) -> list[str]:
+        defaults = self.defaults(Place())
         needed = (name for name in self.offered if self.model.model_fields[name].is_required())
-        return [*(name for name in needed if name not in self.defaults(Place())), *self.insists_on]
+        return [*(name for name in needed if name not in defaults), *self.also_required]
 
 
 TOOLS = {
@@ -110,7 +123,7 @@ TOOLS = {
         {"query": "The task, in plain words", "budget": "Most characters"},
         lambda place: place.scope | {"episode": place.episode or place.source},
         replies.as_brief,
-        is_main=True,
+        is_always_loaded=True,
         reads_only=True,
     ),
     "search": Tool(
@@ -131,7 +144,7 @@ TOOLS = {
         "A function's or class's whole code as it is now, with its callers, callees, tests and facts.",
         Explain,
         {"ref": "name, Class.method, path::name, path:line or a path", "limit": ""},
-        is_main=True,
+        is_always_loaded=True,
         render=replies.as_markdown,
         reads_only=True,
     ),
@@ -143,7 +156,7 @@ TOOLS = {
         reads_only=True,
     ),
     "check": Tool(
-        "The code, tests and facts that a change reaches. No arguments: your uncommitted edits.",
+        "The code, tests and facts that a change affects. No arguments: your uncommitted edits.",
         Check,
         {"refs": "Symbols or paths that you will change", "base": "A branch or commit to compare with", "limit": ""},
         lambda place: {"source": place.source, "user": place.user},
@@ -162,7 +175,7 @@ TOOLS = {
             "topic": "A newer fact on a topic ends the older",
         },
         lambda place: {"project": place.source},
-        is_main=True,
+        is_always_loaded=True,
     ),
     "facts": Tool(
         "List remembered facts, newest first.",
@@ -183,7 +196,7 @@ TOOLS = {
         Confirm,
         {"ref": "The fact's id"},
         render=replies.as_confirmation,
-        is_main=True,
+        is_always_loaded=True,
     ),
     "relink": Tool(
         "Replace the symbols or paths that a fact is about.",
@@ -198,7 +211,7 @@ TOOLS = {
         lambda place: {"source": place.source} | place.learner,
         replies.as_rounded_json,
         reads_only=True,
-        is_listed=False,
+        is_listed_by_default=False,
     ),
     "recall": Tool(
         "Read-only Cypher for exact questions such as who calls this. Graph: (:Node {id,source,kind,label,file,line})"
@@ -209,13 +222,13 @@ TOOLS = {
         lambda _: {"limit": _CYPHER_ROWS},
         reads_only=True,
         takes_source=False,
-        is_listed=False,
     ),
     "feedback": Tool(
         "Say whether a hit of a brief helped, so that later briefs are better.",
         Feedback,
         {"context": "The id at the brief's end", "ref": "The hit's id", "useful": ""},
         render=replies.as_rounded_json,
+        is_listed_by_default=False,
     ),
     "working_memory": Tool(
         "Keep the state of a long task, for later briefs and sessions. Lists add to it; no arguments read it.",
@@ -233,13 +246,14 @@ TOOLS = {
             "user": place.user,
         },
         lists_are_prose=True,
+        is_listed_by_default=False,
     ),
     "forget": Tool(
         "Hide a fact that was never true, or a node. What it superseded holds again. The user can restore it.",
         Forget,
         {"ref": "An id or a path"},
-        insists_on=("ref",),
-        is_listed=False,
+        also_required=("ref",),
+        is_listed_by_default=False,
         destroys=True,
     ),
     "retire": Tool(
@@ -257,25 +271,37 @@ TOOLS = {
             "source": "",
         },
         lambda place: {"project": place.source},
-        is_listed=False,
+        is_listed_by_default=False,
     ),
     "study_status": Tool(
         "Whether memory is as new as the files: fresh, stale or unknown, what changed, and what an update would cost.",
         StudyFilter,
         {},
         reads_only=True,
-        is_listed=False,
+        is_listed_by_default=False,
     ),
 }
 
 
-def listing() -> list[Fields]:
-    return [
-        {"name": name, "description": tool.description, "inputSchema": tool.schema(), "annotations": tool.annotations()}
-        | ({"_meta": {"anthropic/alwaysLoad": True}} if tool.is_main else {})
-        for name, tool in TOOLS.items()
-        if tool.is_listed
-    ]
+def listing(lists_all: bool = False) -> list[Fields]:
+    """Returns the entries of `tools/list`."""
+    entries = []
+    for name, tool in TOOLS.items():
+        if lists_all or tool.is_listed_by_default:
+            entry: Fields = {"name": name, "description": tool.description}
+            entry.update(inputSchema=tool.schema(), annotations=tool.annotations())
+            if tool.is_always_loaded:
+                entry["_meta"] = {"anthropic/alwaysLoad": True}
+            entries.append(entry)
+    return entries
+
+
+def result_texts(name: str, reply: Any, lists_all: bool) -> list[str]:
+    """Returns a route's reply as the tool's texts. A brief says how to rate it only if `feedback` is listed."""
+    texts = TOOLS[name].render(reply)
+    if name == "context" and lists_all and reply["hits"]:
+        texts.append(f'To rate a hit: feedback(context="{reply["id"]}", ref=its id, useful=true or false).')
+    return texts
 
 
 def tool_named(name: str) -> Tool:

@@ -18,7 +18,6 @@ from synaptide.workflows.run import Run
 from synaptide.workflows.state import as_text, filled_text
 from synaptide.workflows.toolbox import Toolbox
 from synaptide_schema import limits as stated
-from synaptide_schema.advice import without_rating
 from synaptide_schema.errors import Invalid
 
 pydantic_ai.BANNER_ENABLED = False  # With it comes a daily look for updates on the internet.
@@ -78,8 +77,7 @@ def _prompt(run: Run, step: Step, has_tools: bool, room: int) -> tuple[str, str,
         return instructions, question, None
     about = (filled_text(step.about, run.state).strip() or question)[: stated.QUERY_CHARS]
     brief = run.client.context(about, budget=room - 2, sources=run.sources, episode=run.episode, user=user)
-    memory = without_rating(brief["text"], brief["id"])
-    return instructions, f"{memory}\n\n{question}", (brief["id"], [hit["id"] for hit in brief["hits"]])
+    return instructions, f"{brief['text']}\n\n{question}", (brief["id"], [hit["id"] for hit in brief["hits"]])
 
 
 def _shape(fields: dict[str, FieldType]) -> Any:

@@ -5,14 +5,12 @@ from typing import Literal
 from synaptide.workflows import changes
 from synaptide.workflows.registry import tool
 from synaptide.workflows.run import Run
-from synaptide_schema.advice import without_rating
 
 
 @tool
 def context(run: Run, question: str) -> str:
     """Search the memory: find the code, facts and decisions that answer a question in plain words."""
-    brief = run.client.context(question, sources=run.sources, user=run.setup.user)
-    return without_rating(brief["text"], brief["id"])
+    return run.client.context(question, sources=run.sources, user=run.setup.user)["text"]
 
 
 @tool
