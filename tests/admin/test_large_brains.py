@@ -11,13 +11,13 @@ from synaptide.code.sources import list_sources, sync_upload
 from synaptide.core import waiting
 from synaptide.facts.reading import list_facts, show
 from synaptide.facts.remembering import remember, remember_batch
-from synaptide.questions.impact import impact
+from synaptide.questions.checking import check
 from synaptide.search.search import search
 from synaptide.usage.observing import observe
 from synaptide_schema import limits
+from synaptide_schema.api.code import Check
 from synaptide_schema.api.facts import FactFilter, Remember, RememberBatch, Show
 from synaptide_schema.api.finding import Context, Search
-from synaptide_schema.api.knowledge import Impact
 from synaptide_schema.api.learning import Observe
 from synaptide_schema.api.sources import SyncOptions
 from synaptide_schema.record import Record
@@ -77,7 +77,7 @@ def test_long_texts_make_no_long_reply(brain):
         text = f"log {number}\n{line * 20_000}the quota was exceeded\n{line * 10_000}"
         id = remember(brain, Remember(text=text, links=["shop:pay"]))["id"]
     found, told = search(brain, Search(query="quota exceeded")), brief(brain, Context(query="quota exceeded"))[0]
-    touched = impact(brain, Impact(source="shop", files=["src/app.py"]))
+    touched = check(brain, Check(refs=["pay"]))
     for entries in (found["hits"][:3], touched["facts"], list_facts(brain, FactFilter())["facts"]):
         assert [each["truncated"] for each in entries] == [True] * 3
         assert sum(len(each["text"]) for each in entries) <= limits.REPLY_TEXT_CHARS
@@ -87,7 +87,7 @@ def test_long_texts_make_no_long_reply(brain):
 
 def test_a_change_names_a_bounded_number_of_facts(brain):
     sync(brain, "shop")
-    facts = [{"text": f"Note {n}.", "links": ["shop:pay"]} for n in range(limits.TOUCHED_FACTS + 3)]
+    facts = [{"text": f"Note {n}.", "links": ["shop:pay"]} for n in range(23)]
     remember_batch(brain, RememberBatch(facts=facts))
-    reply = impact(brain, Impact(source="shop", files=["src/app.py"]))
-    assert (len(reply["facts"]), reply["left_out"]) == (limits.TOUCHED_FACTS, 3)
+    reply = check(brain, Check(refs=["pay"]))
+    assert len(reply["facts"]) == 20 and "## Facts (20 of 23)" in reply["markdown"]

@@ -34,7 +34,7 @@ def test_the_documented_ci_job_learns_main_and_checks_a_change(project, make_ser
     def run(step):
         summary.write_text("")
         subprocess.run(["bash", "-ec", steps[step]], cwd=project.top, env=environment, check=True)
-        return summary.read_text().split("## ")[1:]
+        return summary.read_text()
 
     billing = (project.top / "src/billing.py").read_text()
     project.write(".gitignore", "graphify-out/\n")
@@ -58,10 +58,11 @@ def test_the_documented_ci_job_learns_main_and_checks_a_change(project, make_ser
     project.commit("Drop refunds")
     before_sync = run("Check the change")
     run("Learn the code and its history")
-    for stale, touched, missed in (before_sync, run("Check the change")):
-        assert "makes stale" in stale and "`` Refunds need @everyone's `nod`. # Big ``" in stale
-        assert "Charge once." in touched and "cart" not in stale + touched
-        assert "`docs/billing.md`" in missed
+    for report in (before_sync, run("Check the change")):
+        stale, touched = (line for line in report.splitlines() if line.startswith("- `remember:"))
+        assert "[stale" in stale and "`` Refunds need @everyone's `nod`. # Big ``" in stale
+        assert "[stale" not in touched and "Charge once." in touched
+        assert "`docs/billing.md`, in 4 of " in report
     assert "fetch" in project.run("check", "--diff", "nowhere").stderr
 
 

@@ -10,7 +10,7 @@ def test_each_question_about_code_is_a_tool_and_a_command(project):
     project.write("src/billing.py", (project.top / "src/billing.py").read_text().replace("return amount", "return 7"))
     symbol, outline, check = project.tools(("symbol", {"ref": "charge_card"}), ("outline", {}), ("check", {}))
     assert "return 7" in symbol and "check_out" in symbol and "refund_payment" in outline and "check_out" in check
-    assert [project.run(*words).stdout.strip() for words in (["symbol", "charge_card"], ["outline"], ["reach"])] == [
+    assert [project.run(*words).stdout.strip() for words in (["symbol", "charge_card"], ["outline"], ["check"])] == [
         text.strip() for text in (symbol, outline, check)
     ]
 
