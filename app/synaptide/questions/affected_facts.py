@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from synaptide.core.refs import file_node
 from synaptide.core.view import View, scope_of
@@ -19,7 +19,7 @@ _WORD = re.compile(r"\w+")
 
 
 def affected_facts(
-    view: View, source: str, paths: Collection[str], changed: Collection[Node], removed: Collection[Node]
+    view: View, source: str, paths: Collection[str], changed: Collection[Node], removed: Iterable[Node]
 ) -> list[AttachedFact]:
     """Returns the facts about the changed nodes and files, and those about anything else in them that bear a mark.
 

@@ -53,9 +53,8 @@ def check(brain: Brain, request: Check) -> Checked:
 
         dependents, was_cut = find_dependents(view, changed + members)
         tests = [each for each in dependents if is_test_case(view, each.node)]
-        reached = [
-            each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN and not is_test(each.node.file)
-        ]
+        near = [each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN]
+        reached = [each for each in near if not is_test(each.node.file)]
         facts = affected_facts(view, source, paths, changed + members, removed_by_diff(view, source, diff))
 
         totals = {"changed": len(changed), "reached": len(reached), "tests": len(tests), "facts": len(facts)}

@@ -1,4 +1,4 @@
-"""The files and symbols of a source or a folder, the most central first, within a budget."""
+"""Lists the files and symbols of a source or a folder, the most central first, within a budget of characters."""
 
 import heapq
 import math
@@ -24,39 +24,54 @@ from synaptide_schema.symbols import CODE, OWNS, is_test, symbol_props
 _SIGNATURE_CHARS = 110
 _FOLDERS_SHOWN = 12
 _NOTE_CHARS = 130
-_FEWEST_WEIGHED = 1500
-_BY_NAME, _FROM_A_TEST, _FROM_ITS_OWN_FILE, _LESSER = 0.1, 0.25, 0.3, 0.2
+"""This much of the budget is kept for saying what was left out."""
+_FEWEST_SCORED = 1500
+
+# Each of these scales a use of a symbol, or the symbol's whole score.
+_USED_BY_NAME_ONLY = 0.1
+_USED_BY_A_TEST = 0.25
+_USED_IN_ITS_OWN_FILE = 0.3
+_PRIVATE_OR_NO_PRODUCT_CODE = 0.2
+_MEMBER_OR_CONSTANT = 0.5
 
 
 def outline(brain: Brain, request: Survey) -> Surveyed:
     with brain.reading() as view:
         source = source_asked(view, request.source)
         path = as_path(view, f"{request.path}/", source).strip("/")
-        nodes = [n for n in view.nodes_of(source).values() if n.file and f"{n.file}/".startswith(path and f"{path}/")]
+        prefix = f"{path}/" if path else ""
+        nodes = [node for node in view.nodes_of(source).values() if node.file and f"{node.file}/".startswith(prefix)]
         if not nodes:
             raise _no_such_path(view, source, path)
         paths = {node.file for node in nodes}
-        head = f"# {code_span(path or source)}: {len(paths):,} files\n"
-        folders = _folders(path, paths)
-        head += folders if len(folders) < request.budget // 3 else ""
-        shown, left = _choose(view, nodes, request.budget - len(head) - _NOTE_CHARS)
-        files = [
-            OutlinedFile(file=file, symbols=[_symbol(view, n) for n in _by_line(own)]) for file, own in shown.items()
-        ]
+        text = f"# {code_span(path or source)}: {len(paths):,} files\n"
+        folders = _folders_line(path, paths)
+        if len(folders) < request.budget // 3:
+            text += folders
+
+        symbols = list(filter(_is_symbol, nodes))
+        shown = _choose(view, symbols, paths, room=request.budget - len(text) - _NOTE_CHARS)
+        files = []
+        for file, chosen in shown.items():
+            chosen.sort(key=lambda node: (node.line or 0, node.id))
+            entries = [_describe(view, node) for node in chosen]
+            files.append(OutlinedFile(file=file, symbols=entries))
+            text += _file_line(file) + "".join(map(_symbol_line, entries))
+
         incomplete = list(brain.doubts)
-        if left or len(shown) < len(paths):
+        files_left = len(paths) - len(shown)
+        symbols_left = len(symbols) - sum(map(len, shown.values()))
+        if files_left or symbols_left:
             incomplete.append(
-                f"Left out: {len(paths) - len(shown):,} files and {left:,} symbols. Narrow `path` or raise `budget`."
+                f"Left out: {files_left:,} files and {symbols_left:,} symbols. Narrow `path` or raise `budget`."
             )
+        live_files = view.index(LiveIndex).files(source)
         if not view.get(LiveSource, source):
             incomplete.append("It is a snapshot, and the files may have changed.")
-        elif any(
-            view.index(LiveIndex).files(source)[file].has_errors
-            for file in shown.keys() & view.index(LiveIndex).files(source).keys()
-        ):
+        elif any(live_files[file].has_errors for file in shown if file in live_files):
             incomplete.append("Some files could be parsed only in part.")
-    body = "".join(_file_line(file["file"]) + "".join(map(_symbol_line, file["symbols"])) for file in files)
-    return Surveyed(files=files, incomplete=incomplete, markdown=(head + body + " ".join(incomplete))[: request.budget])
+    text += " ".join(incomplete)
+    return Surveyed(files=files, incomplete=incomplete, markdown=text[: request.budget])
 
 
 def _no_such_path(view: View, source: str, path: str) -> NotFound:
@@ -67,63 +82,84 @@ def _no_such_path(view: View, source: str, path: str) -> NotFound:
     return NotFound(f"{source!r} has no file under {path[:200]!r}. Write the path from its top.")
 
 
-def _folders(top: str, paths: Collection[str]) -> str:
+def _folders_line(top: str, paths: Collection[str]) -> str:
+    """Returns a line that names the largest folders directly under `top`, each with its number of files."""
     below = (path.removeprefix(top).lstrip("/") for path in paths)
     counts = Counter(path.partition("/")[0] for path in sorted(below) if "/" in path)
     listed = ", ".join(f"{code_span(f'{name}/')} {count:,}" for name, count in counts.most_common(_FOLDERS_SHOWN))
     return f"Folders: {listed}\n" if listed else ""
 
 
-def _choose(view: View, nodes: list[Node], room: int) -> tuple[dict[str, list[Node]], int]:
-    """The symbols to show of each file, and how many are left out. Each further one of a file counts for less."""
-    symbols = [node for node in nodes if not node.is_file and node.kind != DOCSTRING and not _is_a_detail(node)]
-    # Of a large source only the best connected can win a place, and weighing all would be slow.
-    likely = heapq.nlargest(max(room // 4, _FEWEST_WEIGHED), symbols, key=lambda node: len(view.at(Edge, node.id)))
-    scores = {node: _centrality(view, node) for node in likely}
-    places, worth = Counter[str](), {}
-    for node in sorted(likely, key=lambda node: (-scores[node], node.line or 0, node.id)):
-        places[node.file] += 1
-        worth[node] = scores[node] / places[node.file]
+def _is_symbol(node: Node) -> bool:
+    """Tells whether the node is worth a line of its own. A file, a docstring and a piece of plain text are not."""
+    if node.is_file or node.kind == DOCSTRING:
+        return False
+    props = symbol_props(node)
+    return not props or props.type != PIECE
+
+
+def _choose(view: View, symbols: list[Node], paths: set[str], room: int) -> dict[str, list[Node]]:
+    """Maps each file that fits in `room` characters to those of its symbols that fit, the most central file first."""
+    # In a large source only the best connected symbols can win a place, and scoring all would be slow.
+    candidates = heapq.nlargest(max(room // 4, _FEWEST_SCORED), symbols, key=lambda node: len(view.at(Edge, node.id)))
+    scores = {node: _centrality(view, node) for node in candidates}
+    candidates.sort(key=lambda node: (-scores[node], node.line or 0, node.id))
+    # A file's second symbol counts half and its third a third, so that no file fills the outline.
+    count_by_file: Counter[str] = Counter()
+    for node in candidates:
+        count_by_file[node.file] += 1
+        scores[node] /= count_by_file[node.file]
+    candidates.sort(key=lambda node: (-scores[node], node.file, node.line or 0))
+
     shown: dict[str, list[Node]] = {}
-    for node in sorted(worth, key=lambda node: (-worth[node], node.file, node.line or 0)):
-        cost = len(_symbol_line(_symbol(view, node))) + len(_file_line(node.file)) * (node.file not in shown)
+    for node in candidates:
+        cost = len(_symbol_line(_describe(view, node)))
+        if node.file not in shown:
+            cost += len(_file_line(node.file))
         if cost > room:
             break
         room -= cost
         shown.setdefault(node.file, []).append(node)
-    for file in sorted({node.file for node in nodes} - shown.keys(), key=lambda file: (file.count("/"), file)):
-        if (room := room - len(_file_line(file))) < 0:
+    for file in sorted(paths - shown.keys(), key=lambda file: (file.count("/"), file)):
+        room -= len(_file_line(file))
+        if room < 0:
             break
         shown[file] = []
-    return shown, len(symbols) - sum(map(len, shown.values()))
-
-
-def _is_a_detail(node: Node) -> bool:
-    return (props := symbol_props(node)) is not None and props.type == PIECE
+    return shown
 
 
 def _centrality(view: View, node: Node) -> float:
-    """By how many files use it. A class is used wherever one of its members is."""
-    members = [edge.end for edge in view.at(Edge, node.id) if edge.start == node.id and edge.relation in OWNS]
-    users: dict[str, float] = {}
-    for id in (node.id, *members):
-        for edge in view.at(Edge, id):
-            if edge.end == id and edge.relation not in (*OWNS, DOCUMENTS) and (user := view.item(edge.start)):
-                weight = _FROM_ITS_OWN_FILE if user.file == node.file else _FROM_A_TEST if is_test(user.file) else 1
-                users[user.file] = max(users.get(user.file, 0), weight * (1 if is_resolved(edge) else _BY_NAME))
+    """Scores a symbol by how many files use it and by its size."""
     props = symbol_props(node)
-    is_lesser = role_of(node.file) != PRODUCT or node.kind != CODE or node.label.lstrip(".").startswith("_")
-    is_top = not props or props.type == CLASS or (props.type == FUNCTION and "." not in props.qualified)
     size = math.log(10 + props.size) if props and props.type != CONSTANT else 2
-    return (math.fsum(users.values()) + 0.1) * size * (_LESSER if is_lesser else 1) * (1 if is_top else 0.5)
+    score = (_files_using(view, node) + 0.1) * size
+    if role_of(node.file) != PRODUCT or node.kind != CODE or node.label.lstrip(".").startswith("_"):
+        score *= _PRIVATE_OR_NO_PRODUCT_CODE
+    is_top_level = not props or props.type == CLASS or (props.type == FUNCTION and "." not in props.qualified)
+    return score if is_top_level else score * _MEMBER_OR_CONSTANT
 
 
-def _by_line(nodes: list[Node]) -> list[Node]:
-    return sorted(nodes, key=lambda node: (node.line or 0, node.id))
+def _files_using(view: View, node: Node) -> float:
+    """Counts the files that use the node or one of its members, each by the weight of its strongest use."""
+    members = [edge.end for edge in view.at(Edge, node.id) if edge.start == node.id and edge.relation in OWNS]
+    uses = [edge for id in (node.id, *members) for edge in view.at(Edge, id) if edge.end == id]
+    weights: dict[str, float] = {}
+    for edge in uses:
+        user = view.item(edge.start)
+        if not user or edge.relation in (*OWNS, DOCUMENTS):
+            continue
+        weight = 1.0 if is_resolved(edge) else _USED_BY_NAME_ONLY
+        if user.file == node.file:
+            weight *= _USED_IN_ITS_OWN_FILE
+        elif is_test(user.file):
+            weight *= _USED_BY_A_TEST
+        weights[user.file] = max(weights.get(user.file, 0), weight)
+    return math.fsum(weights.values())
 
 
-def _symbol(view: View, node: Node) -> OutlinedSymbol:
-    signature = props.signature if (props := symbol_props(node)) else ""
+def _describe(view: View, node: Node) -> OutlinedSymbol:
+    props = symbol_props(node)
+    signature = props.signature if props else ""
     return OutlinedSymbol(id=node.id, name=qualified_name(view, node), line=node.line, signature=signature)
 
 
@@ -132,7 +168,9 @@ def _file_line(path: str) -> str:
 
 
 def _symbol_line(symbol: OutlinedSymbol) -> str:
-    name = symbol["name"]
-    own = name.rpartition(".")[2]
-    said = symbol["signature"].replace(f" {own}", f" {name}", 1) if own in symbol["signature"] else name
-    return f"  - {symbol['line'] or ''} {code_span(shortened(said, _SIGNATURE_CHARS))}\n"
+    """Returns the symbol's line number and its signature, in which its qualified name stands for its plain one."""
+    text = symbol["name"]
+    plain_name = text.rpartition(".")[2]
+    if plain_name in symbol["signature"]:
+        text = symbol["signature"].replace(f" {plain_name}", f" {symbol['name']}", 1)
+    return f"  - {symbol['line'] or ''} {code_span(shortened(text, _SIGNATURE_CHARS))}\n"
