@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from synaptide_schema.entries import Entry
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.rows import (
     Edge,
     Erasure,
@@ -21,7 +22,7 @@ from synaptide_schema.rows import (
 )
 
 R = TypeVar("R", bound=Row)
-_ENTRIES = get_args(Entry)
+_KINDS = Node, Fact, Edge, Link, Supersession, Synapse, *get_args(Entry), Parked, Tombstone, Erasure, Source
 
 
 class Record:
@@ -29,31 +30,29 @@ class Record:
 
     def __init__(self, rows: Iterable[Row] = (), revision: int = 0) -> None:
         self.revision = revision
-        self.nodes: dict[str, Node] = {}
-        self.facts: dict[str, Fact] = {}
-        self.edges: dict[tuple[str, str, str], Edge] = {}
-        self.links: dict[tuple[str, str], Link] = {}
-        self.supersessions: dict[tuple[str, str], Supersession] = {}
-        self.synapses: dict[tuple[str, str, str], Synapse] = {}
-        self.parked: dict[tuple[str, Hashable], Parked] = {}
-        self.tombstones: dict[str, Tombstone] = {}
-        self.erasures: dict[str, Erasure] = {}
-        self.sources: dict[str, Source] = {}
-        self.tables: dict[type[Any], dict[Any, Any]] = {
-            Node: self.nodes,
-            Fact: self.facts,
-            Edge: self.edges,
-            Link: self.links,
-            Supersession: self.supersessions,
-            Synapse: self.synapses,
-            **{kind: {} for kind in _ENTRIES},
-            Parked: self.parked,
-            Tombstone: self.tombstones,
-            Erasure: self.erasures,
-            Source: self.sources,
-        }
+        self.tables: dict[type[Any], dict[Any, Any]] = {kind: {} for kind in _KINDS}
+        self._name_tables()
         for row in rows:
             self.put(row)
+
+    def _name_tables(self) -> None:
+        self.nodes: dict[str, Node] = self.tables[Node]
+        self.facts: dict[str, Fact] = self.tables[Fact]
+        self.edges: dict[tuple[str, str, str], Edge] = self.tables[Edge]
+        self.links: dict[tuple[str, str], Link] = self.tables[Link]
+        self.supersessions: dict[tuple[str, str], Supersession] = self.tables[Supersession]
+        self.synapses: dict[tuple[str, str, str], Synapse] = self.tables[Synapse]
+        self.parked: dict[tuple[str, Hashable], Parked] = self.tables[Parked]
+        self.tombstones: dict[str, Tombstone] = self.tables[Tombstone]
+        self.erasures: dict[str, Erasure] = self.tables[Erasure]
+        self.sources: dict[str, Source] = self.tables[Source]
+
+    def layered(self, changes: "Changeset") -> "Record":
+        """Returns a record that reads through to this one, and can take the changeset without changing this one."""
+        record = Record(revision=self.revision)
+        record.tables = {kind: layer_over(table) if changes.has(kind) else table for kind, table in self.tables.items()}
+        record._name_tables()
+        return record
 
     def table(self, kind: type[R]) -> dict[Any, R]:
         return self.tables[kind]
@@ -106,8 +105,6 @@ class Changeset:
     new: Record = field(default_factory=Record)
     erases: bool = False
     """Whether the old rows must leave no trace on disk."""
-    is_overlay: bool = False
-    """It shows one checkout's own files in the view, or takes them out again. It is never stored."""
 
     @classmethod
     def between(cls, before: Record, after: Record) -> "Changeset":
@@ -129,8 +126,12 @@ class Changeset:
         self.new.revision = later.new.revision
         self.erases |= later.erases
 
+    def has(self, *kinds: type) -> bool:
+        """Tells whether it adds, changes or removes a row of any of these kinds."""
+        return any(self.old.tables[kind] or self.new.tables[kind] for kind in kinds)
+
     def inverse(self) -> "Changeset":
-        return Changeset(self.new, self.old, is_overlay=self.is_overlay)
+        return Changeset(self.new, self.old)
 
     def __len__(self) -> int:
         return len(self.old) + len(self.new)

@@ -12,5 +12,5 @@ def identity(brain: Brain) -> Identity:
 
 
 def revision(brain: Brain) -> Revision:
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         return Revision(revision=view.record.revision)

@@ -41,7 +41,7 @@ def check_may_sync(brain: Brain, source: str) -> None:
 
 def sync_upload(brain: Brain, source: str, body: bytes, options: SyncOptions) -> Synced:
     check_may_sync(brain, source)
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         embeddings = view.index(SearchIndex).embeddings
     with embeddings.paused():
         return sync(brain, graph_json.parse(body, source), options)

@@ -1,6 +1,6 @@
-"""A plan's scratch copy of the record. It touches nothing, and ends as a changeset."""
+"""A draft collects the rows that a plan puts and drops, and turns them into a changeset. It changes nothing itself."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any, cast, get_args
 
 from synaptide.core.view import View
@@ -22,54 +22,65 @@ from synaptide_schema.rows import (
 
 RELATIONS: tuple[type[Relation], ...] = get_args(Relation)
 FOLLOWERS: tuple[type[Relation], ...] = tuple(kind for kind in RELATIONS if kind is not Edge)
-"""The relations that the brain owns. Edges are a source's to state."""
+"""These relations follow an item when it is renamed. Edges do not, since their source states them anew."""
 _FOLLOWER_KINDS = frozenset(FOLLOWERS)
 
 
 class Draft:
-    """Plans put and drop relations with no thought of whether their ends are there.
+    """A plan puts and drops relations here without checking that the items at their ends exist.
 
-    The changeset parks those that have an absent end or a tombstone, and brings back those that no longer do.
+    The changeset then parks each relation that has an absent end or is forgotten, and brings back each parked
+    relation whose ends are all present again.
     """
 
     def __init__(self, view: View) -> None:
         self.view = view
         self.erases = False
+        """Whether the rows that this draft drops must leave no trace on disk."""
+        self.new_ids: dict[str, str] = {}
+        """The new id of each item that has been renamed in this draft."""
         self._rows: dict[type[Any], dict[Any, Any]] = {kind: {} for kind in view.record.tables}
+        """The rows that were put, by kind and identity. None stands for a row that was dropped."""
         self._put_at: dict[str, list[Relation]] = {}
 
     def get(self, kind: type[R], identity: Hashable) -> R | None:
-        """The row as it now stands, parked or not."""
+        """Returns the row as it is after the changes drafted so far, whether it is parked or not."""
         if identity in self._rows[kind]:
             return cast(R | None, self._rows[kind][identity])
-        record = self.view.record
-        if (row := record.table(kind).get(identity)) is None and (
-            parked := record.parked.get((kind.__name__, identity))
-        ):
-            return cast(R, parked.row)
-        return row
+        return self._stored(kind, identity)
+
+    def _stored(self, kind: type[R], identity: Hashable) -> R | None:
+        row = self.view.record.table(kind).get(identity)
+        if row is not None:
+            return row
+        parked = self.view.record.parked.get((kind.__name__, identity))
+        return cast(R, parked.row) if parked else None
 
     def item(self, id: str) -> Item | None:
         return self.get(Node, id) or self.get(Fact, id)
 
     def drafted(self, kind: type[R]) -> list[R]:
-        """The rows of this kind that have been put so far."""
+        """Returns the rows of this kind that have been put so far."""
         return [row for row in self._rows[kind].values() if row is not None]
 
-    def rows(self) -> tuple[list[Row], list[Row]]:
-        """What has been dropped so far, and what has been put."""
-        before = Draft(self.view)
-        gone = (before.get(kind, key) for kind, rows in self._rows.items() for key, row in rows.items() if row is None)
-        return list(filter(None, gone)), [row for kind in self._rows for row in self.drafted(kind)]
+    def put_rows(self) -> list[Row]:
+        """Returns the rows of every kind that have been put so far."""
+        return [row for kind in self._rows for row in self.drafted(kind)]
+
+    def dropped_rows(self) -> list[Row]:
+        """Returns the stored rows that have been dropped so far."""
+        dropped = ((kind, identity) for kind, rows in self._rows.items() for identity in rows if rows[identity] is None)
+        return list(filter(None, (self._stored(kind, identity) for kind, identity in dropped)))
 
     def put(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = row
         if type(row) in _FOLLOWER_KINDS:
-            for end in (relation := cast(Relation, row)).ends:
+            relation = cast(Relation, row)
+            for end in relation.ends:
                 self._put_at.setdefault(end, []).append(relation)
 
     def put_all(self, rows: Iterable[Row]) -> None:
-        """For rows straight from a record, where some relations are parked."""
+        """Puts each row. A parked relation, as a record holds it, is unwrapped first."""
         for row in rows:
             self.put(row.row if isinstance(row, Parked) else row)
 
@@ -77,73 +88,88 @@ class Draft:
         self._rows[type(row)][row.identity] = None
 
     def discard(self, kind: type[Row], identity: Hashable) -> None:
-        """Drop the row of this identity, if there is one."""
+        """Drops the row that has this identity, if there is one."""
         self._rows[kind][identity] = None
 
     def attached(self, id: str, kinds: Iterable[type[R]]) -> list[R]:
-        """The relations of these kinds that have the item at one end, parked or not. Newly put edges are left out."""
+        """Returns the relations of these kinds that have the item at one end, whether they are parked or not.
+
+        Edges that this draft has added are not among them.
+        """
         kinds = tuple(kinds)
-        others = (*(parked.row for parked in self.view.at(Parked, id)), *self._put_at.get(id, ()))
+        parked = (each.row for each in self.view.at(Parked, id))
+        others = (*parked, *self._put_at.get(id, ()))
         known = {(type(row), row.identity) for row in others if type(row) in kinds}
         known.update((kind, row.identity) for kind in kinds for row in self.view.at(kind, id))
-        return [cast(R, row) for kind, identity in known if (row := self.get(kind, identity))]
+        current = (self.get(kind, identity) for kind, identity in known)
+        return [cast(R, row) for row in current if row]
 
     def rename(self, new_ids: Mapping[str, str]) -> None:
-        """Have links, synapses, entries and the tombstones of edges follow their items, all in one step."""
+        """Moves the links, synapses, entries and forgotten edges of each old id to its new id.
 
-        def follow(id: str) -> str:
-            return new_ids.get(id, id)
-
-        moving: dict[Any, Relation] = {}
-        for id in new_ids:
-            moving.update(((type(row), row.identity), row) for row in self.attached(id, FOLLOWERS))
+        All ids change in one step, so two items may swap theirs.
+        """
+        self.new_ids |= new_ids
+        attached = (row for id in new_ids for row in self.attached(id, FOLLOWERS))
+        self.move({(type(row), row.identity): row for row in attached}.values(), new_ids)
         tombstones = {tombstone for id in new_ids for tombstone in self.view.at(Tombstone, id)}
-        for gone in (*moving.values(), *tombstones):
-            self.drop(gone)
-        for row in moving.values():
-            self._merge(renamed(row, follow))
         for tombstone in tombstones:
-            start, end = map(follow, tombstone.ends)
+            self.drop(tombstone)
+        for tombstone in tombstones:
+            start, end = (new_ids.get(id, id) for id in tombstone.ends)
             self.put(Tombstone.for_edge(start, tombstone.relation or "", end, tombstone.at))
 
-    def _merge(self, row: Relation) -> None:
-        known = self.get(type(row), row.identity)
-        if isinstance(row, Synapse):
-            if row.start != row.end and not (isinstance(known, Synapse) and known.uses >= row.uses):
-                self.put(row)
-        elif known is None:
-            self.put(row)
+    def move(self, relations: Collection[Relation], new_ids: Mapping[str, str]) -> None:
+        """Puts these relations again with their ends renamed.
+
+        Where a relation is there already, it stays, unless the moved one is a synapse that was used more often.
+        """
+        for row in relations:
+            self.drop(row)
+        for row in relations:
+            moved = renamed(row, lambda id: new_ids.get(id, id))
+            known = self.get(type(moved), moved.identity)
+            if isinstance(moved, Synapse):
+                is_stronger = not isinstance(known, Synapse) or moved.uses > known.uses
+                if is_stronger and moved.start != moved.end:
+                    self.put(moved)
+            elif known is None:
+                self.put(moved)
 
     def changeset(self) -> Changeset:
+        """Returns the difference between the record and this draft, with each relation parked or not as it must be."""
         record = self.view.record
         changes = Changeset(Record(revision=record.revision), Record(revision=record.revision + 1), self.erases)
 
         def change(kind: type[Row], identity: Hashable, row: Row | None) -> None:
-            if (known := record.tables[kind].get(identity)) != row:
-                if known is not None:
-                    changes.old.tables[kind][identity] = known
-                if row is not None:
-                    changes.new.tables[kind][identity] = row
+            known = record.tables[kind].get(identity)
+            if known == row:
+                return
+            if known is not None:
+                changes.old.tables[kind][identity] = known
+            if row is not None:
+                changes.new.tables[kind][identity] = row
 
         for kind, rows in self._rows.items():
             if kind not in RELATIONS:
                 for identity, row in rows.items():
                     change(kind, identity, row)
-        self._revisit(changes)
-        present = _Presence(record, changes)
+        self._include_affected_relations(changes)
+        presence, has_parked = _Presence(record, changes), bool(record.parked)
         for kind in RELATIONS:
             for identity, row in self._rows[kind].items():
-                is_live = row is not None and present.holds(row)
-                change(kind, identity, row if is_live else None)
-                if record.parked or not is_live:
-                    change(Parked, (kind.__name__, identity), None if is_live or row is None else Parked(row))
+                is_in_graph = row is not None and presence.holds(row)
+                change(kind, identity, row if is_in_graph else None)
+                if has_parked or not is_in_graph:
+                    change(Parked, (kind.__name__, identity), None if is_in_graph or row is None else Parked(row))
         return changes
 
-    def _revisit(self, changes: Changeset) -> None:
-        """Take up the relations of whatever came or went, since they may have to be parked or brought back."""
+    def _include_affected_relations(self, changes: Changeset) -> None:
+        """Adds the relations of each item that came or went to the draft, so that they are parked or brought back."""
         old, new = changes.old, changes.new
         ids = (old.nodes.keys() ^ new.nodes.keys()) | (old.facts.keys() ^ new.facts.keys())
-        ids.update(end for tombstone in (*old.tombstones.values(), *new.tombstones.values()) for end in tombstone.ends)
+        for tombstone in (*old.tombstones.values(), *new.tombstones.values()):
+            ids.update(tombstone.ends)
         for id in ids:
             for parked in self.view.at(Parked, id):
                 self._rows[type(parked.row)].setdefault(parked.row.identity, parked.row)
@@ -154,13 +180,14 @@ class Draft:
 
 
 class _Presence:
-    """Which relations belong in the graph once a changeset's items and tombstones are applied."""
+    """Decides which relations belong in the graph once a changeset's items and tombstones have been applied."""
 
     def __init__(self, record: Record, changes: Changeset) -> None:
         self._record, self._old, self._new = record, changes.old, changes.new
         self._any_tombstones = bool(record.tombstones or changes.new.tombstones)
 
     def holds(self, row: Relation) -> bool:
+        """Tells whether all the ends of the relation exist, and the relation itself is not forgotten."""
         for end in row.ends:
             if not (self._has(Node, end) or self._has(Fact, end)):
                 return False

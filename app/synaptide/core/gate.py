@@ -43,7 +43,7 @@ def pass_gate(draft: Draft) -> None:
     _mask(draft)
     erased = draft.view.all(ErasedText)
     if erased:
-        cut_erased(draft, draft.rows()[1], erased)
+        cut_erased(draft, draft.put_rows(), erased)
 
 
 def cut_erased(draft: Draft, rows: Sequence[Row], erased: Collection[ErasedText]) -> list[Row]:

@@ -1,9 +1,9 @@
-"""The record in memory, with what is derived from it. All reads and plans work on this."""
+"""The view is the record in memory, together with the indexes that are derived from it. All reads and plans use it."""
 
 import copy
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar, cast, get_args
+from typing import Any, Protocol, Self, TypeVar, cast, get_args
 
 import orjson
 
@@ -11,47 +11,58 @@ from synaptide_adapters.text.fingerprints import without_erased
 from synaptide_schema.callers import LOCAL, Caller
 from synaptide_schema.entries import EndedOnBranch, ErasedText
 from synaptide_schema.ids import FACTS, FILES
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset, R, Record
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Parked, Relation, Row, Tombstone
 
 Commit = Callable[[], None]
+"""The quick last step of a change, which makes it visible to readers."""
 
 
 class Index(Protocol):
-    """Something derived from the record. It is told of every changeset, the first being all there is."""
+    """An index is derived from the record. It is given every changeset, and the first one holds all the rows."""
 
     def prepare(self, view: "View", changes: Changeset) -> Commit:
-        """Do the slow work while readers go on, and give the quick step that shows it to them.
+        """Does the slow part of a change while readers go on, and returns the step that makes the change visible.
 
-        `view` is as before the changeset, except that new items have slots. The commit runs with readers held off,
-        when `view` is as after it, except that removed items still have slots. It may never run.
+        Here the view is as it was before the change, except that new items have slots. When the returned step runs,
+        readers are held off and the view is as it is after the change, except that removed items still have slots.
+        The step may never run.
+        """
+
+    def layered(self, changes: Changeset) -> Self:
+        """Returns a cheap copy that can take the changeset without changing this index.
+
+        An index that the changeset does not concern returns itself, and is then not given the changeset.
         """
 
 
 IndexT = TypeVar("IndexT", bound=Index)
 _NOTHING: frozenset[Any] = frozenset()
-_WITH_ENDS = (*get_args(Relation), Parked, Tombstone)
+_KINDS_WITH_ENDS = (*get_args(Relation), Parked, Tombstone)
+_GROUPINGS = (
+    *("_nodes_of", "_edges_of", "_in_file", "_forgotten_in_file"),
+    *("_topics", "_forgotten_topics", "_facts_of", "_marks"),
+)
 
 
 class View:
     def __init__(
         self, record: Record, indexes: Iterable[Index] = (), erases: bool = False, waiting: Mapping[str, Record] = {}
     ) -> None:
-        """`erases` has the indexes clear whatever they keep on disk of rows that are not in this record."""
+        """With `erases`, the indexes also delete what they keep on disk about rows that this record lacks."""
         self.record = Record()
         self.waiting = dict(waiting)
-        """Soon after a start, the rows that are not in the view yet. See `core.waiting`."""
+        """The rows of the sources that have not been indexed yet since the start. See `core.waiting`."""
         self.caller = LOCAL
         self.slots: dict[str, int] = {}
-        """A number for each item, by which indexes keep arrays. A slot is never given to another item."""
-        self._reserved_slots: dict[str, int] = {}
-        """Those of the items that an overlay, or its removal, has taken out of the view."""
-        self.overlaid: Collection[tuple[str, str]] = ()
-        """The source and path of each file that is shown as one checkout has it, and not as it is stored."""
+        """Each item has a number, its slot, which is its position in the indexes' arrays. Slots are never reused."""
         self.items: list[Item | None] = []
-        """By slot; None where an item has gone."""
+        """The item in each slot, or None where the item has been removed."""
+        self.overlaid: Collection[tuple[str, str]] = ()
+        """The source and path of each file that is shown as the caller's checkout has it, and not as it is stored."""
         self._indexes = {type(index): index for index in indexes}
-        self._at: dict[type[Any], dict[str, set[Any]]] = {kind: {} for kind in _WITH_ENDS}
+        self._at: dict[type[Any], dict[str, set[Any]]] = {kind: {} for kind in _KINDS_WITH_ENDS}
         self._nodes_of: dict[str, dict[str, Node]] = {}
         self._edges_of: dict[str, dict[tuple[str, str, str], Edge]] = {}
         self._in_file: dict[str, set[Node]] = {}
@@ -63,7 +74,7 @@ class View:
         self.prepare(Changeset(new=record, erases=erases))()
 
     def seen_by(self, caller: Caller) -> "View":
-        """The same view, with `allows` answering for this caller."""
+        """Returns the same view for another caller, whose permissions and branch then apply."""
         if caller == self.caller:
             return self
         seen = copy.copy(self)
@@ -71,7 +82,22 @@ class View:
         seen.caller = caller._replace(branch=without_erased(caller.branch, self.all(ErasedText)))
         return seen
 
+    def layered(self, changes: Changeset) -> "View":
+        """Returns a view that shows the changeset on top of this one. This view and its readers are not affected."""
+        layer = copy.copy(self)
+        layer.record = self.record.layered(changes)
+        layer._at = {kind: layer_over(groups) if changes.has(kind) else groups for kind, groups in self._at.items()}
+        if changes.has(Node, Fact, Edge, Tombstone) or changes.new.erasures or changes.old.erasures:
+            layer.slots, layer.items = layer_over(self.slots), list(self.items)
+            for name in _GROUPINGS:
+                setattr(layer, name, layer_over(getattr(self, name)))
+        layer._indexes = {kind: index.layered(changes) for kind, index in self._indexes.items()}
+        copies = [index for kind, index in layer._indexes.items() if index is not self._indexes[kind]]
+        layer._prepare(changes, copies)()
+        return layer
+
     def allows(self, item: Item) -> bool:
+        """Tells whether the caller's token may see this item."""
         if type(item) is Fact and not self.caller.may_read(item.id):
             return False
         return self.caller.sources is None or scope_of(item) in self.caller.sources
@@ -83,8 +109,13 @@ class View:
         return self.record.nodes.get(id) or self.record.facts.get(id)
 
     def at(self, kind: type[R], id: str) -> Collection[R]:
-        """The rows of this kind that have the item at one end, in no order."""
+        """Returns the rows of this kind that have the item at one of their ends, in no particular order."""
         return self._at[kind].get(id, _NOTHING)
+
+    def at_any(self, kind: type[R], ids: set[str]) -> set[R]:
+        """Returns the rows of this kind that have any of these items at one of their ends."""
+        groups = self._at[kind]
+        return {row for id in groups.keys() & ids for row in groups[id]}
 
     def nodes_of(self, source: str) -> Mapping[str, Node]:
         return self._nodes_of.get(source, {})
@@ -93,7 +124,7 @@ class View:
         return self._edges_of.get(source, {})
 
     def in_file(self, path: str) -> Collection[Node]:
-        """The nodes of every source that lie in a file of this path."""
+        """Returns the nodes that lie in a file with this path, from every source."""
         return self._in_file.get(path, _NOTHING)
 
     def forgotten_in_file(self, path: str) -> Collection[Node]:
@@ -109,27 +140,31 @@ class View:
         return self._facts_of.keys()
 
     def all(self, kind: type[R]) -> Collection[R]:
-        """The rows of this kind, without those that are parked."""
+        """Returns all the rows of this kind, except those that are parked because one of their ends is absent."""
         return self.record.table(kind).values()
 
     def get(self, kind: type[R], identity: Hashable) -> R | None:
         return self.record.table(kind).get(identity)
 
     def erasure_marks(self, hashed_name: str) -> Collection[str]:
+        """Returns the identities of the erasures that have this hash of an id or a path."""
         return self._marks.get(hashed_name, _NOTHING)
 
     def is_current(self, fact: Fact, clock: float) -> bool:
-        """Whether it holds on the caller's branch."""
+        """Tells whether the fact holds for the caller. One that was ended only on other branches still does."""
         if fact.is_current(clock):
             return True
         endings = self.at(EndedOnBranch, fact.id)
-        return bool(endings) and all(e.branch != self.caller.branch and clock < (e.until or math.inf) for e in endings)
+        is_ended_here = any(ending.branch == self.caller.branch for ending in endings)
+        has_expired = any(clock >= (ending.until or math.inf) for ending in endings)
+        return bool(endings) and not is_ended_here and not has_expired
 
     def is_stale(self, item: Item) -> bool:
+        """Tells whether the item is a fact about something that no longer exists."""
         return isinstance(item, Fact) and bool(self.missing_links(item))
 
     def missing_links(self, fact: Fact) -> list[str]:
-        """What the fact is about that has gone for good. What is soft-forgotten may yet be restored."""
+        """Returns the ids that the fact is about and that no longer exist. A soft-forgotten item does not count."""
         links = (parked.row for parked in self.at(Parked, fact.id) if isinstance(parked.row, Link))
         return sorted(link.end for link in links if not self.item(link.end) and not self._is_restorable(link.end))
 
@@ -137,33 +172,36 @@ class View:
         return id in self.record.tombstones and self.record.tombstones[id].item is not None
 
     def prepare(self, changes: Changeset) -> Commit:
-        """Get ready for a changeset, unseen by readers. If the commit is not run, no other may be prepared."""
-        arrivals = [id for id in (*changes.new.nodes, *changes.new.facts) if id not in self.slots]
-        if self._reserved_slots:
-            self.slots.update((id, self._reserved_slots.pop(id)) for id in arrivals if id in self._reserved_slots)
-            arrivals = [id for id in arrivals if id not in self.slots]
+        """Does the slow part of applying a changeset while readers go on, and returns the step that finishes it.
+
+        No other changeset may be prepared until that step has run.
+        """
+        return self._prepare(changes, self._indexes.values())
+
+    def _prepare(self, changes: Changeset, indexes: Iterable[Index]) -> Commit:
+        old_ids = [*changes.old.nodes, *changes.old.facts]
+        new_ids = [*changes.new.nodes, *changes.new.facts]
+        arrivals = [id for id in new_ids if not self.item(id)]
         self.slots.update((id, slot) for slot, id in enumerate(arrivals, len(self.items)))
-        commits = [index.prepare(self, changes) for index in self._indexes.values()]
+        index_commits = [index.prepare(self, changes) for index in indexes]
 
         def commit() -> None:
             self.items += [None] * len(arrivals)
             self.record.apply(changes)
-            self._file(changes.old, _discard, _unset)
-            self._file(changes.new, _add, _set)
-            for id in (*changes.old.nodes, *changes.old.facts, *changes.new.nodes, *changes.new.facts):
+            self._update_groupings(changes.old, _discard_member, _delete_entry)
+            self._update_groupings(changes.new, _add_member, _set_entry)
+            for id in (*old_ids, *new_ids):
                 self.items[self.slots[id]] = self.item(id)
-            for index_commit in commits:
+            for index_commit in index_commits:
                 index_commit()
-            for id in (*changes.old.nodes, *changes.old.facts):
+            for id in old_ids:
                 if not self.item(id):
-                    slot = self.slots.pop(id)
-                    if changes.is_overlay:
-                        self._reserved_slots[id] = slot
+                    del self.slots[id]
 
         return commit
 
-    def _file(self, rows: Record, in_set: Callable[..., None], in_dict: Callable[..., None]) -> None:
-        """Add these rows to every grouping, or take them out."""
+    def _update_groupings(self, rows: Record, in_set: Callable[..., None], in_dict: Callable[..., None]) -> None:
+        """Adds the rows to every grouping or removes them from it, depending on the two functions."""
         for kind, groups in self._at.items():
             for row in rows.tables[kind].values():
                 for end in row.ends:
@@ -190,7 +228,7 @@ class View:
 
 
 def scope_of(item: Item) -> str:
-    """The source under which an item is filtered and permitted: for a fact its project, else `remember`."""
+    """Returns the source by which an item is filtered and permitted. For a fact that is its project, or `remember`."""
     if isinstance(item, Fact):
         return item.project or FACTS
     if item.source == FILES:
@@ -198,25 +236,26 @@ def scope_of(item: Item) -> str:
     return item.source
 
 
-def _add(groups: dict[Any, set[Any]], group: Hashable, member: Hashable) -> None:
-    if (members := groups.get(group)) is None:
-        groups[group] = {member}
-    else:
-        members.add(member)
+# These get each group with `setdefault`, so that a layer changes a copy of it.
 
 
-def _discard(groups: dict[Any, set[Any]], group: Hashable, member: Hashable) -> None:
-    if members := groups.get(group):
-        members.discard(member)
-        if not members:
-            del groups[group]
+def _add_member(groups: dict[Any, set[Any]], group: Hashable, member: Hashable) -> None:
+    groups.setdefault(group, set()).add(member)
 
 
-def _set(groups: dict[str, dict[Any, Row]], group: str, key: Hashable, row: Row) -> None:
+def _discard_member(groups: dict[Any, set[Any]], group: Hashable, member: Hashable) -> None:
+    members = groups.setdefault(group, set())
+    members.discard(member)
+    if not members:
+        del groups[group]
+
+
+def _set_entry(groups: dict[str, dict[Any, Row]], group: str, key: Hashable, row: Row) -> None:
     groups.setdefault(group, {})[key] = row
 
 
-def _unset(groups: dict[str, dict[Any, Row]], group: str, key: Hashable, _: Row) -> None:
-    del groups[group][key]
-    if not groups[group]:
+def _delete_entry(groups: dict[str, dict[Any, Row]], group: str, key: Hashable, _: Row) -> None:
+    entries = groups.setdefault(group, {})
+    del entries[key]
+    if not entries:
         del groups[group]

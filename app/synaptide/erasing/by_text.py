@@ -60,7 +60,7 @@ def cut_out(draft: Draft, erased: Collection[ErasedText]) -> list[Holder]:
     whole = [row for row in holders if isinstance(row, Node | Fact | Tombstone) and _must_go_whole(row, erased)]
     erase_with_parts(draft, whole, max(each.at for each in erased))
     remaining = (draft.get(type(row), row.identity) for row in holders)
-    cut_erased(draft, [*filter(None, remaining), *draft.rows()[1]], erased)
+    cut_erased(draft, [*filter(None, remaining), *draft.put_rows()], erased)
     for use in view.record.with_parked(Use):
         if draft.get(Use, use.identity) and has_erased("¦".join(use.terms), erased):
             draft.put(without_cue(use))

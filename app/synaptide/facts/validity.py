@@ -69,7 +69,13 @@ def settle_validity(draft: Draft, facts: Collection[Fact]) -> None:
 def _continues_its_line(draft: Draft, fact: Fact) -> bool:
     """Settles the usual case without walking the line: a new latest version, which changes only the one before it."""
     view, topic = draft.view, topic_of(fact)
-    if not topic or view.item(fact.id) or draft.rows()[0] or draft.drafted(Fact) != [fact] or draft.drafted(Tombstone):
+    if (
+        not topic
+        or view.item(fact.id)
+        or draft.dropped_rows()
+        or draft.drafted(Fact) != [fact]
+        or draft.drafted(Tombstone)
+    ):
         return False
     known = chain(view.on_topic(*topic), view.forgotten_on_topic(*topic))
     last = max(known, key=_time_and_arrival, default=None)

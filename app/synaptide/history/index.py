@@ -1,5 +1,6 @@
 """Each source's commits by their words, and the nodes that they changed."""
 
+import copy
 import re
 from collections import Counter
 from functools import cached_property
@@ -14,6 +15,7 @@ from synaptide.index.postings import Postings, Texts
 from synaptide.index.terms import terms
 from synaptide_schema.entries import GitCommit, NodeHistory
 from synaptide_schema.ids import digest, make_id, source_of
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset
 
 _TRAILER = re.compile(r"^[\w-]+-by: .*\n?|^Change-Id: .*\n?", re.IGNORECASE | re.MULTILINE)
@@ -53,6 +55,13 @@ class History:
         self.commits: dict[str, GitCommit] = {}
         self.changed: dict[str, NodeHistory] = {}
         self._ties: tuple[Ties, Ties] | None = None
+
+    def layered(self) -> "History":
+        """Returns a copy in which the commits can be tied to other nodes. The index of their words stays shared."""
+        _ = self.postings, self.times
+        history = copy.copy(self)
+        history.changed = layer_over(self.changed)
+        return history
 
     def clear(self, words_too: bool) -> None:
         self._ties = None
@@ -95,6 +104,14 @@ class HistoryIndex:
 
     def commits(self, source: str) -> dict[str, GitCommit]:
         return self.sources[source].commits if source in self.sources else {}
+
+    def layered(self, changes: Changeset) -> "HistoryIndex":
+        ids = (*changes.old.table(NodeHistory), *changes.new.table(NodeHistory))
+        if not ids:
+            return self
+        index, concerned = HistoryIndex(), set(map(source_of, ids))
+        index.sources = {name: each.layered() if name in concerned else each for name, each in self.sources.items()}
+        return index
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
         def of(source: str, words_too: bool) -> History:

@@ -115,7 +115,7 @@ ConfinedDep = Annotated[Brain, Depends(_in_its_sources)]
 async def _level(brain: CheckoutDep) -> Brain:
     if not brain.overlay:
         return brain
-    doubt = f"This is the source's own code. Your checkout differs from it in {len(brain.overlay.files):,} files."
+    doubt = f"This is the source's own code. Your checkout differs from it in {len(brain.overlay.paths):,} files."
     return dataclasses.replace(brain, overlay=None, doubts=(*brain.doubts, doubt))
 
 

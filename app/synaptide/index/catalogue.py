@@ -1,5 +1,6 @@
 """What search filters and groups by, as arrays with one place for each slot."""
 
+import copy
 import math
 from bisect import bisect_left
 from collections import Counter
@@ -15,6 +16,8 @@ from synaptide.index.dates import tells_time
 from synaptide_schema.rows import Fact, Item
 
 NONE = -1
+_ARRAYS = "live", "is_fact", "asks", "tells_time", "at", "valid_until", "current_from", "current_until"
+_COLUMNS = "scopes", "kinds", "files", "episodes", "authors"
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -24,7 +27,6 @@ class Column(Generic[Key]):
     def __init__(self) -> None:
         self.codes = np.zeros(0, np.intp)
         self.values: list[Key] = []
-        self.members: list[set[int]] = []
         self._numbers: dict[Key, int] = {}
 
     def grow(self, size: int) -> None:
@@ -34,18 +36,16 @@ class Column(Generic[Key]):
         code = self._numbers.setdefault(value, len(self.values))
         if code == len(self.values):
             self.values.append(value)
-            self.members.append(set())
         self.codes[slot] = code
-        self.members[code].add(slot)
         return code
 
     def drop(self, slot: int) -> None:
-        if (code := self.codes[slot]) != NONE:
-            self.members[code].discard(slot)
-            self.codes[slot] = NONE
+        self.codes[slot] = NONE
 
-    def slots(self, value: Key) -> set[int]:
-        return self.members[self._numbers[value]] if value in self._numbers else set()
+    def copy(self) -> "Column[Key]":
+        column = Column[Key]()
+        column.codes, column.values, column._numbers = self.codes.copy(), list(self.values), dict(self._numbers)
+        return column
 
     def among(self, values: Iterable[Key], size: int) -> Mask:
         wanted = np.zeros(len(self.values) + 1, np.bool_)
@@ -69,6 +69,13 @@ class Catalogue:
         self.before = self.after = np.zeros(0, np.intp)
         """The neighbouring facts of the same episode."""
         self._turns: dict[int, list[tuple[float, int, int]]] = {}
+
+    def copy_for_nodes(self) -> "Catalogue":
+        """Returns a copy in which nodes can be added and removed. What it knows of facts stays shared."""
+        catalogue = copy.copy(self)
+        for name in (*_ARRAYS, "before", "after", *_COLUMNS):
+            setattr(catalogue, name, getattr(self, name).copy())
+        return catalogue
 
     def add(self, slot: int, item: Item) -> None:
         if slot >= len(self.live):
@@ -110,8 +117,8 @@ class Catalogue:
                 self._join(turns, place)
                 self.before[slot] = self.after[slot] = NONE
         self.live[slot] = self.is_fact[slot] = self.asks[slot] = self.tells_time[slot] = False
-        for column in (self.scopes, self.kinds, self.files, self.episodes, self.authors):
-            column.drop(slot)
+        for name in _COLUMNS:
+            getattr(self, name).drop(slot)
 
     def _join(self, turns: list[tuple[float, int, int]], place: int) -> None:
         """Makes the turn at `place` and the one before it neighbours."""
@@ -123,9 +130,9 @@ class Catalogue:
             self.before[later] = earlier
 
     def _grow(self, size: int) -> None:
-        for name in ("live", "is_fact", "asks", "tells_time", "at", "valid_until", "current_from", "current_until"):
+        for name in _ARRAYS:
             array: NDArray[np.generic] = getattr(self, name)
             setattr(self, name, with_room(array, size))
         self.before, self.after = with_room(self.before, size, NONE), with_room(self.after, size, NONE)
-        for column in (self.scopes, self.kinds, self.files, self.episodes, self.authors):
-            column.grow(size)
+        for name in _COLUMNS:
+            getattr(self, name).grow(size)

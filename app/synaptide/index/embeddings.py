@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -34,6 +34,8 @@ LOADING_SECONDS = 5
 STALE_CACHE = 3
 """At the start, a cache with this many vectors for each text in use is cleared of the unused."""
 _LAST = 2
+_OVERLAY_QUEUES = 24
+_OVERLAY_VECTORS = 10_000
 UNRELATED = (
     "The invoice is due on Friday.",
     "Penguins huddle to stay warm.",
@@ -63,8 +65,10 @@ def _urgency(path: str) -> int:
 class _Queue:
     """What waits for its vectors, and the table that they go to."""
 
-    def __init__(self, table: VectorTable) -> None:
+    def __init__(self, table: VectorTable, is_stored: bool = True) -> None:
         self.table = table
+        self.is_stored = is_stored
+        """False for an overlay's, since nothing of unfinished work may reach the disk."""
         self.waiting: OrderedDict[int, Item | str] = OrderedDict()
 
 
@@ -85,6 +89,9 @@ class EmbeddingIndex:
         self._spelled: dict[str, str] = {}
         self._facts, self._spellings = _Queue(self.items), _Queue(self.words)
         self._nodes = tuple(_Queue(self.items) for _ in range(_LAST + 1))
+        self._overlays = deque[_Queue](maxlen=_OVERLAY_QUEUES)
+        self._overlay_vectors: OrderedDict[str, Floats] = OrderedDict()
+        """The vectors of the texts that overlays have had lately."""
         self._load, self._cache = load, cache
         self._expecting = load is not None
         self._closing = False
@@ -152,9 +159,28 @@ class EmbeddingIndex:
                     self._add(slot, item)
             self._changed.notify_all()
 
+    def embed_aside(self, items: Mapping[int, Item | None]) -> VectorTable:
+        """Returns a table that gets the vectors of those of an overlay's items whose text is not the stored one."""
+        queue = _Queue(VectorTable(), is_stored=False)
+        with self._changed:
+            for slot, item in items.items():
+                stored = self._items.get(slot)
+                if not item or (stored and text_to_embed(stored) == text_to_embed(item)):
+                    continue
+                vectors = self._overlay_vectors.get(text_to_embed(item))
+                if vectors is None:
+                    queue.waiting[slot] = item
+                else:
+                    queue.table.put(slot, vectors)
+            if queue.waiting:
+                self._overlays.append(queue)
+                self._changed.notify_all()
+        return queue.table
+
     def erase_unused(self) -> None:
         """Clears the cache of every text that the brain no longer holds."""
         with self._changed:
+            self._overlay_vectors.clear()
             texts, items = list(self._spelled.values()), self._items.values()
             if self.encoder:
                 texts += [piece for item in items for piece in pieces(text_to_embed(item), self.encoder.window)]
@@ -186,7 +212,7 @@ class EmbeddingIndex:
 
     @property
     def _queues(self) -> tuple[_Queue, ...]:
-        return self._facts, self._spellings, *self._nodes
+        return self._facts, self._spellings, *self._overlays, *self._nodes
 
     def _queue_of(self, item: Item) -> _Queue:
         return self._facts if isinstance(item, Fact) else self._nodes[_urgency(item.file)]
@@ -259,12 +285,17 @@ class EmbeddingIndex:
         with self._changed:
             for owner in [owner for owner in needs if queue.waiting.get(owner) is not batch[owner]]:
                 del needs[owner]
-            if fresh:
+            if fresh and queue.is_stored:
                 wanted = {key for keys in needs.values() for key in keys}
                 self._cache.put(encoder.name, {key: known[key] for key in fresh if key in wanted})
             for owner in [owner for owner, keys in needs.items() if all(key in known for key in keys)]:
-                queue.table.put(owner, np.stack([known[key] for key in needs.pop(owner)]))
-                del queue.waiting[owner]
+                vectors = np.stack([known[key] for key in needs.pop(owner)])
+                queue.table.put(owner, vectors)
+                embedded = queue.waiting.pop(owner)
+                if not queue.is_stored and not isinstance(embedded, str):
+                    self._overlay_vectors[text_to_embed(embedded)] = vectors
+            while len(self._overlay_vectors) > _OVERLAY_VECTORS:
+                self._overlay_vectors.popitem(last=False)
             self._changed.notify_all()
             front = next((other for other in self._queues if other.waiting), None)
             return not (self._closing or self._pauses) and front is queue and next(iter(queue.waiting)) in needs

@@ -1,9 +1,8 @@
 """The nodes that stand for each file, worked out when first asked for and kept until the graph changes."""
 
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide.index.catalogue import NONE, Column
-from synaptide_schema.ids import FILES
-from synaptide_schema.rows import Node
+from synaptide_schema.ids import FILES, make_id
 
 
 class FileNodes:
@@ -19,8 +18,7 @@ class FileNodes:
         if (code := int(self._column.codes[slot])) == NONE:
             return []
         if code not in self._known:
-            _, path = self._column.values[code]
-            nodes = [node for each in self._column.members[code] if isinstance(node := view.items[each], Node)]
-            by_use = [node for node in view.in_file(path) if node.source == FILES and node.gid == path]
-            self._known[code] = [node.id for node in {*nodes, *by_use} if node.is_file]
+            scope, path = self._column.values[code]
+            own = (node for node in view.in_file(path) if scope_of(node) == scope or node.id == make_id(FILES, path))
+            self._known[code] = [node.id for node in own if node.is_file]
         return self._known[code]

@@ -8,6 +8,7 @@ from functools import lru_cache
 from synaptide.core.view import Commit
 from synaptide.index.postings import Postings, Texts
 from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words, terms, words_in
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.rows import Fact, Item
 
 TITLE_WEIGHT = 2
@@ -79,13 +80,18 @@ class Lexicon:
         self.postings = Postings()
         self._bearers: dict[str, set[int]] = {}
 
+    def layered(self) -> "Lexicon":
+        lexicon = Lexicon()
+        lexicon.postings, lexicon._bearers = self.postings.layered(), layer_over(self._bearers)
+        return lexicon
+
     def prepare(self, leaving: Wordings, arriving: Wordings) -> Commit:
         commit_postings = self.postings.prepare(leaving.texts, arriving.texts)
 
         def commit() -> None:
             commit_postings()
             for slot, name in leaving.names:
-                self._bearers[name].remove(slot)
+                self._bearers.setdefault(name, set()).remove(slot)
                 if not self._bearers[name]:
                     del self._bearers[name]
             for slot, name in arriving.names:

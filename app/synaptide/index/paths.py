@@ -1,5 +1,6 @@
 """What search can tell of a file from its path: its role, its words, and the ways in which it may be named."""
 
+import copy
 import re
 import threading
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from synaptide.index.reports import path_parts
 from synaptide.index.terms import terms
 from synaptide_adapters.extractors.languages import language_of
 from synaptide_adapters.extractors.text_files import is_document
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.symbols import is_test
 
 ROLES = PRODUCT, TEST, ASIDE, DOCUMENT, CHANGELOG, DATA = "product", "test", "aside", "document", "changelog", "data"
@@ -59,6 +61,14 @@ class Paths:
         """The files that have a term anywhere in their path, and those that have it in their own name."""
         self.name_sizes: Slots = self.roles
         self._by_name: dict[str, list[int]] = {}
+
+    def layered(self, column: Column[tuple[str, str]]) -> "Paths":
+        """Returns a copy for a column that has these files and may get more."""
+        paths = copy.copy(self.level())
+        paths._column, paths._adding, paths.modules = column, threading.Lock(), list(self.modules)
+        paths.in_path, paths.in_name = layer_over(self.in_path), layer_over(self.in_name)
+        paths._by_name = layer_over(self._by_name)
+        return paths
 
     def level(self) -> "Paths":
         with self._adding:

@@ -1,5 +1,6 @@
 """The inverted index. Stages need each term's matches apart, which a search library would hand over only summed."""
 
+import copy
 import math
 from array import array
 from collections import defaultdict
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from synaptide.core.view import Commit
 from synaptide.index.arrays import Floats, Slots, with_room
+from synaptide_schema.layered_dict import layer_over
 
 SATURATION = 1.2
 """BM25's k1."""
@@ -60,6 +62,11 @@ class Postings:
         self._total_length = 0.0
         self.lengths: Floats = np.zeros(0, np.float32)
         self.texts = 0
+
+    def layered(self) -> "Postings":
+        postings = copy.copy(self)
+        postings._packed, postings.lengths = layer_over(self._packed), self.lengths.copy()
+        return postings
 
     def prepare(self, leaving: Texts, arriving: Texts) -> Commit:
         stays = np.ones(len(self.lengths), np.bool_)

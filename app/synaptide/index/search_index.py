@@ -1,5 +1,6 @@
 """The part of the view that search reads, and the models that it is made with."""
 
+import copy
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,12 +11,14 @@ from synaptide.index.embeddings import EmbeddingIndex
 from synaptide.index.file_nodes import FileNodes
 from synaptide.index.lexicon import Lexicon, Wordings
 from synaptide.index.paths import Paths
+from synaptide.index.vectors import LayeredVectors, VectorTable
 from synaptide_adapters.encoders.base import Reranker
 from synaptide_adapters.encoders.cache import VectorCache
 from synaptide_adapters.encoders.opening import open_encoder, open_reranker
 from synaptide_schema.entries import SymbolText
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset
-from synaptide_schema.rows import Item
+from synaptide_schema.rows import Item, Node
 from synaptide_schema.settings import NO_MODEL, BrainSettings
 
 CACHE_FILE = "vectors.sqlite"
@@ -28,8 +31,21 @@ class SearchIndex:
         self.files = FileNodes(self.catalogue.files)
         self.paths = Paths(self.catalogue.files)
         self.embeddings = embeddings
+        self.vectors: VectorTable | LayeredVectors = embeddings.items
         self.reranker = reranker
         self._items: dict[int, Item] = {}
+        self._is_a_layer = False
+
+    def layered(self, changes: Changeset) -> "SearchIndex":
+        if not changes.has(Node, SymbolText):
+            return self
+        index = copy.copy(self)
+        index.catalogue = self.catalogue.copy_for_nodes()
+        index.lexicon = self.lexicon.layered()
+        index.files = FileNodes(index.catalogue.files)
+        index.paths = self.paths.layered(index.catalogue.files)
+        index._items, index._is_a_layer = layer_over(self._items), True
+        return index
 
     def item(self, slot: int) -> Item:
         return self._items[slot]
@@ -65,7 +81,10 @@ class SearchIndex:
             commit_words()
             if old.nodes or new.nodes:
                 self.files.clear()
-            if items and not changes.is_overlay:  # What only an overlay has is found by its words.
+            if self._is_a_layer:
+                self.vectors = LayeredVectors(self.embeddings.items, self.embeddings.embed_aside(items))
+                return
+            if items:
                 self.embeddings.update(items)
             if changes.erases:
                 self.embeddings.erase_unused()

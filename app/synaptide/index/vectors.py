@@ -100,6 +100,21 @@ class VectorTable:
             self._free.append(row)
 
 
+class LayeredVectors:
+    """Shows an overlay's own vectors in place of the shared ones."""
+
+    def __init__(self, shared: VectorTable, own: VectorTable) -> None:
+        self._shared, self._own = shared, own
+
+    def get(self, owner: int) -> Floats | None:
+        own = self._own.get(owner)
+        return self._shared.get(owner) if own is None else own
+
+    def cosines(self, query: Floats, wanted: Mask, promise: Floats | None = None) -> Floats:
+        shared, own = self._shared.cosines(query, wanted, promise), self._own.cosines(query, wanted, promise)
+        return np.where(own == UNKNOWN, shared, own)
+
+
 def _packed_signs(vectors: Floats) -> NDArray[np.uint64]:
     signs = np.zeros((len(vectors), -(-vectors.shape[1] // BITS) * BITS), np.bool_)
     signs[:, : vectors.shape[1]] = vectors > 0

@@ -23,7 +23,7 @@ def _empty_sources(ranking: Ranking) -> Iterator[str]:
     """It is no error, since a project may be asked about before anything is known of it."""
     scopes, caller = ranking.index.catalogue.scopes, ranking.view.caller
     asked = (project_named(ranking.view, name) for name in ranking.request.sources or () if name != FACTS)
-    if empty := [name for name in asked if not (caller.reaches(name) and scopes.slots(name))]:
+    if empty := [name for name in asked if not (caller.reaches(name) and scopes.among([name], ranking.size).any())]:
         yield f"Nothing is stored for the source {_listed(empty, ' or ')}. `synaptide sources` lists the sources."
 
 

@@ -46,21 +46,32 @@ def hub_damping(degree: int) -> float:
 class Neighbours:
     """Each item's neighbours by edges and links, strongest first. Worked out when first asked for, and kept."""
 
-    def __init__(self) -> None:
+    def __init__(self, below: "Neighbours | None" = None) -> None:
         self._known: dict[str, list[tuple[str, float]]] = {}
+        self._below = below
+        self._differing: set[str] = set()
+        """In a layer, the items whose neighbours are not those that they have below it."""
+
+    def layered(self, changes: Changeset) -> "Neighbours":
+        return Neighbours(self) if changes.has(Edge, Link) else self
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
         records = changes.old, changes.new
         touched = {id for record in records for row in (*record.edges, *record.links) for id in (row[0], row[-1])}
 
         def commit() -> None:
+            if self._below:
+                self._differing = touched
             for id in touched & self._known.keys():
                 del self._known[id]
 
         return commit
 
     def of(self, view: View, id: str) -> list[tuple[str, float]]:
-        if (known := self._known.get(id)) is None:
+        if self._below and id not in self._differing:
+            return self._below.of(view, id)
+        known = self._known.get(id)
+        if known is None:
             if len(self._known) >= _KEPT_ITEMS:
                 self._known.clear()
             known = self._known[id] = _strongest_first(view, id)

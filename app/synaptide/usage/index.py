@@ -1,5 +1,6 @@
 """What has been learned, indexed for reading. It is derived from the record, and follows each changeset."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -10,7 +11,9 @@ from synaptide.usage.ledger import Ledger
 from synaptide.usage.synapses.clock import Clock
 from synaptide.usage.synapses.strength import Strength
 from synaptide_schema.entries import LearningProgress, StoredBelief, Transition, Use
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset, Record
+from synaptide_schema.rows import Synapse
 
 Partners = dict[str, Strength]
 """One item's synapses, or its transitions, by the item at the other end."""
@@ -44,6 +47,12 @@ class Learned:
         self.beliefs: dict[str, Belief] = {}
         self.ledger = Ledger([])
 
+    def layered(self) -> "Learned":
+        learned = copy.copy(self)
+        learned.synapses, learned.transitions = layer_over(self.synapses), layer_over(self.transitions)
+        learned.mass, learned.beliefs = copy.copy(self.mass), layer_over(self.beliefs)
+        return learned
+
     def __bool__(self) -> bool:
         return bool(self.synapses or self.transitions or self.beliefs or self.ledger.uses)
 
@@ -58,6 +67,13 @@ class UsageIndex:
 
     def __getitem__(self, namespace: str) -> Learned:
         return self.namespaces.get(namespace, _NOTHING)
+
+    def layered(self, changes: Changeset) -> "UsageIndex":
+        if not changes.has(Synapse, Transition, StoredBelief, Use):
+            return self
+        index = copy.copy(self)
+        index.namespaces = {name: learned.layered() for name, learned in self.namespaces.items()}
+        return index
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
         strengths = {identity: Strength.of(synapse) for identity, synapse in changes.new.synapses.items()}
@@ -119,7 +135,7 @@ class UsageIndex:
 
 
 def _unlink(pairs: dict[str, Partners], near: str, far: str) -> Strength:
-    strength = pairs[near].pop(far)
+    strength = pairs.setdefault(near, {}).pop(far)
     if not pairs[near]:
         del pairs[near]
     return strength

@@ -26,7 +26,7 @@ class Asker(NamedTuple):
 
 
 def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         every = {live.source: live for live in view.all(LiveSource) if brain.caller.reaches(live.source)}
         named = {project_named(view, name) for name in asker.sources} if every else set()
     if asker.is_confined and asker.sources:

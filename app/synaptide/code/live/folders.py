@@ -98,7 +98,7 @@ def _main_checkout(folder: str) -> str:
 
 def source_in(brain: Brain, folder: str) -> str | None:
     """The live source of which this folder is a checkout."""
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         sources = {live.source: live for live in view.all(LiveSource) if live.folder}
     if not sources:
         return None
@@ -152,7 +152,7 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
 
 def _plan_unseen(draft: Draft, live: LiveSource, news: News) -> Synced | None:
     """It may be run again after another replica has read the same files."""
-    known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).stored(live.source)
+    known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).versions(live.source)
     if not known or draft.get(LiveSource, live.source) != live:
         return None
     unseen = {path: read for path, read in news.items() if stored.get(path) != (read and read.version)}

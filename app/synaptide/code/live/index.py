@@ -1,61 +1,74 @@
-"""The files of each live source, and what is derived from them."""
+"""Indexes the files of each live source, and the names that they declare."""
 
+import contextlib
+import copy
+import threading
 import time
+from collections.abc import Iterator
 
 from synaptide.code.calls.name_index import NameIndex
 from synaptide.core.view import Commit, View
 from synaptide_adapters.checkouts.manifest import Manifest
 from synaptide_schema.entries import LiveFile
+from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset
 
 RECENT_SECONDS = 600
-"""Code is often moved in two saves. They are taken for one move if they lie this close together."""
+"""Code is often moved in two saves. Saves that are at most this far apart can count as one move."""
 _MOST_RECENT = 20_000
 
 
 class LiveIndex:
     def __init__(self) -> None:
         self._files: dict[str, dict[str, LiveFile]] = {}
-        self._stored: dict[str, Manifest] = {}
+        self._versions: dict[str, Manifest] = {}
         self._names: dict[str, NameIndex] = {}
+        self._names_lock = threading.Lock()
         self._arrivals: dict[str, float] = {}
 
     def files(self, source: str) -> dict[str, LiveFile]:
-        """As they are shown, which may be through an overlay."""
+        """Returns the source's files by their paths."""
         return self._files.get(source, {})
 
-    def stored(self, source: str) -> Manifest:
-        """The versions in the record, whatever overlay is shown."""
-        return self._stored.get(source, {})
+    def versions(self, source: str) -> Manifest:
+        """Returns the version of each of the source's files."""
+        return self._versions.get(source, {})
 
-    def names(self, source: str) -> NameIndex:
-        """For a plan, which runs in the writer's turn and may change it."""
-        names = self._names.setdefault(source, NameIndex())
-        names.level(self.files(source))
-        return names
+    @contextlib.contextmanager
+    def names(self, source: str) -> Iterator[NameIndex]:
+        """Lends a plan the index of the source's names. The plan may change it, since the next loan resets it."""
+        with self._names_lock:
+            names = self._names.setdefault(source, NameIndex())
+            names.level(self.files(source))
+            yield names
 
     def recent_arrivals(self) -> list[str]:
-        """The ids of the nodes that came lately."""
+        """Returns the ids of the nodes that were added in the last few minutes."""
         since = time.monotonic() - RECENT_SECONDS
         return [id for id, at in self._arrivals.items() if at > since]
+
+    def layered(self, changes: Changeset) -> "LiveIndex":
+        if not changes.has(LiveFile):
+            return self
+        index = copy.copy(self)
+        index._files, index._versions = layer_over(self._files), layer_over(self._versions)
+        return index
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
         old, new = changes.old.table(LiveFile).values(), changes.new.table(LiveFile).values()
 
         def commit() -> None:
-            if not changes.is_overlay:
-                if any(self._stored.get(file.source) for file in new):
-                    self._note_arrivals(changes)
-                for file in old:
-                    del self._stored[file.source][file.path]
-                for file in new:
-                    self._stored.setdefault(file.source, {})[file.path] = file.version
+            is_first_reading = not any(self.files(file.source) for file in new)
+            if not is_first_reading:
+                self._note_arrivals(changes)
             for file in old:
-                del self._files[file.source][file.path]
+                del self._files.setdefault(file.source, {})[file.path]
+                del self._versions.setdefault(file.source, {})[file.path]
             for file in new:
                 self._files.setdefault(file.source, {})[file.path] = file
+                self._versions.setdefault(file.source, {})[file.path] = file.version
             if old:
-                self._names = {name: names for name, names in self._names.items() if self._files.get(name)}
+                self._names = {source: names for source, names in list(self._names.items()) if self.files(source)}
 
         return commit
 

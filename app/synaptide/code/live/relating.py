@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import edges_of
+from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.erasures import erased_edge
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.naming import drop_node, put_node, slug, stored_node
@@ -25,8 +26,14 @@ def edges_at(draft: Draft, id: str) -> Iterator[Edge]:
 
 def relate(draft: Draft, source: str, files: Mapping[str, LiveFile | None], gone: Collection[str]) -> EdgeCounts:
     """Puts or drops these files. `gone` are the ids that no longer mean what they did."""
-    index = draft.view.index(LiveIndex)
-    names, known = index.names(source), index.files(source)
+    with draft.view.index(LiveIndex).names(source) as names:
+        return _relate(draft, source, names, files, gone)
+
+
+def _relate(
+    draft: Draft, source: str, names: NameIndex, files: Mapping[str, LiveFile | None], gone: Collection[str]
+) -> EdgeCounts:
+    known = draft.view.index(LiveIndex).files(source)
     before = {edge.identity: edge for id in gone for edge in edges_at(draft, id) if is_extracted(edge)}
     earlier = [module for path in files if (module := names.modules.get(path))]
     users = {node.file for start, _, _ in before if (node := stored_node(draft, start))} & names.modules.keys()

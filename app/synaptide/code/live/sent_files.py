@@ -97,7 +97,7 @@ def receive_commit(brain: Brain, source: str, request: SentCommit) -> Followed:
 
 def receive_checkout(brain: Brain, source: str, request: SentCheckout) -> Wanted:
     brain.caller.require_source(source)
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         if not view.get(LiveSource, source):
             raise NotFound(f"There is no live source named {source!r}. Run `synaptide init` in its repository.")
     check_overlay(source, versions := differences(brain, source, request.manifest))

@@ -32,8 +32,8 @@ Differences = dict[str, str | None]
 
 def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool = False) -> Differences:
     """`is_thorough` also finds what Cypher or an earlier snapshot left in the source that the files do not bear out."""
-    with brain.reading() if is_thorough else brain.writer.glancing() as view:
-        stored = view.index(LiveIndex).stored(source)
+    with brain.writer.reading(needs=None if is_thorough else ()) as view:
+        stored = view.index(LiveIndex).versions(source)
         if stored == manifest and not is_thorough:
             return {}
         found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
@@ -59,7 +59,7 @@ def needs_content(version: str | None) -> bool:
 def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, bytes]) -> dict[str, Read]:
     """Each gets the version of its bytes, which may be newer than the one that was listed."""
     jobs = [(path, data, (versions[path] or "").startswith(FORCED)) for path, data in contents.items()]
-    with brain.writer.glancing() as view:
+    with brain.writer.reading(needs=()) as view:
         embeddings = view.index(SearchIndex).embeddings
     with embeddings.paused():
         outlines = read_files(jobs)
@@ -90,7 +90,7 @@ def overlay_of(source: str, news: News) -> Overlay | None:
     if not news:
         return None
     key = source, frozenset((path, read and read.version) for path, read in news.items())
-    return Overlay(key, {(source, path) for path in news}, lambda draft: plan_files(draft, source, news, now())[1])
+    return Overlay(source, key, news.keys(), lambda draft: plan_files(draft, source, news, now())[1])
 
 
 def check_overlay(source: str, versions: Differences) -> None:

@@ -1,10 +1,7 @@
 """The stages of the ranking pipeline that read what has been learned. They change nothing."""
 
-from itertools import islice
-
 import numpy as np
 
-from synaptide.core.view import scope_of
 from synaptide.index.arrays import Floats, Slots
 from synaptide.search.ranking import Ranking
 from synaptide.search.reranker import lambdamart
@@ -14,7 +11,6 @@ from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
 from synaptide_schema.entries import Goal, TrainedReranker
-from synaptide_schema.ids import FILES
 from synaptide_schema.mechanisms import Mechanism
 from synaptide_schema.rows import Node
 
@@ -121,8 +117,7 @@ def _points(ranking: Ranking, evidence: dict[str, float]) -> Floats:
     for id, value in evidence.items():
         item = ranking.index.item(slot := ranking.view.slots[id])
         if isinstance(item, Node) and item.is_file:
-            places = {slot, *islice(files.slots((scope_of(item), item.file)), 1 if item.source == FILES else 0)}
-            by_file[files.codes[list(places)]] += value * share
+            by_file[files.codes[slot]] += value * share
             own[slot] += value * max(1 - share, 0)
         else:
             own[slot] += value

@@ -88,7 +88,7 @@ def vectors(ranking: Ranking) -> None:
     if ranking.query.focused is None:
         return
     embeddings = ranking.index.embeddings
-    cosines = embeddings.items.cosines(
+    cosines = ranking.index.vectors.cosines(
         ranking.query.focused, ranking.allowed, ranking.scores / np.float32(VECTOR_POINTS)
     )
     known = ranking.has_vector = cosines > UNKNOWN

@@ -71,7 +71,7 @@ class CurrentBeliefs:
     def _vector(self, item: Item) -> Vector | None:
         embeddings, slot = self._view.index(SearchIndex).embeddings, self._view.slots.get(item.id)
         if slot is not None:
-            return embeddings.items.get(slot)
+            return self._view.index(SearchIndex).vectors.get(slot)
         return _encoded(embeddings.encoder, item.text) if embeddings.encoder else None
 
 

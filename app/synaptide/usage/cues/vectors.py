@@ -23,7 +23,7 @@ class CueTexts:
 
     def embed_some(self, writer: Writer) -> int:
         """Gives how many were done. After a restart or a change of model, a cue's terms stand in for its text."""
-        with writer.glancing() as view:
+        with writer.reading(needs=()) as view:
             encoder, uses = view.index(SearchIndex).embeddings.encoder, lacking_vectors(view)[-_AT_ONCE:]
         if not encoder or not uses:
             return 0
