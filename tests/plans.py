@@ -2,7 +2,7 @@
 
 import json
 
-from synaptide.code.plan import plan_sync
+from synaptide.code.snapshots.plan import plan_sync
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide_adapters.sources import graph_json

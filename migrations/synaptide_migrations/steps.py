@@ -7,7 +7,7 @@ format may change. It does no I/O, so whoever runs it decides how to keep a copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from synaptide_migrations import v0002_typed_entries
+from synaptide_migrations import v0002_typed_entries, v0003_one_evidence
 
 PlainRows = list[dict[str, Any]]
 
@@ -19,12 +19,7 @@ class Step(NamedTuple):
     """The same for lines of a team's bundle. None if this format leaves bundles as they were."""
 
 
-def _unchanged(rows: PlainRows) -> PlainRows:
-    """Serves a format that only adds kinds of row, or fields that have a default."""
-    return rows
-
-
-STEPS = {2: Step(v0002_typed_entries.upgrade), 3: Step(_unchanged)}
+STEPS = {2: Step(v0002_typed_entries.upgrade), 3: Step(v0003_one_evidence.upgrade)}
 """By the format that each leads to."""
 FORMAT_VERSION = max(STEPS)
 

@@ -16,28 +16,18 @@ class SymbolText(NamedTuple):
 
     ends: Ends
     text: str
-    digest: str
-    """Of all the lines, though a very long text is cut. Blank lines and trailing spaces do not count."""
+    props: str = ""
+    """The span and hashes of a snapshot's symbol, as `SymbolProps`. The extractor's nodes have them in their own."""
+    version: str = ""
+    """For a snapshot's symbol, a hash of the file and the nodes from which these lines were worked out."""
 
     @property
     def identity(self) -> str:
         return self.ends[0]
 
 
-class ChangeMark(NamedTuple):
-    """A fact was written about other lines than its symbol has now. Its ends are the fact and the symbol."""
-
-    ends: Ends
-    digest: str
-    """Of the lines that the fact was written about."""
-
-    @property
-    def identity(self) -> Ends:
-        return self.ends
-
-
 class Evidence(NamedTuple):
-    """The code of a live source that a fact was written about. Its ends are the fact and the symbol or file."""
+    """The code that a fact was written about. Its ends are the fact and the symbol or file."""
 
     ends: Ends
     hash: str
@@ -509,7 +499,6 @@ ItemEntry = (
     SymbolText
     | Evidence
     | WithheldText
-    | ChangeMark
     | RelinkTime
     | Compatible
     | OnBranch

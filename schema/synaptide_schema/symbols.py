@@ -17,6 +17,7 @@ EXTERNAL = '{"_origin":"disk","external":true}'
 OWNS = ("contains", "method")
 _OURS = '{"_origin":"disk"'
 _SYMBOL = _OURS + ',"type"'
+_NAME = re.compile(r"[\w$]+[?!]?")
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|testing|specs?|__tests__|\w+Tests?|[\w.]+\.Tests?)/"
     r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|(?:[_.](?:test|spec)|[a-z]Tests?)\.\w+$"
@@ -48,9 +49,13 @@ def is_extracted(row: Node | Edge) -> bool:
 
 def symbol_props(node: Node) -> SymbolProps | None:
     """None for a snapshot's node, an external module, or one that a Cypher write has spoiled."""
-    if not node.props.startswith(_SYMBOL):
+    return read_props(node.props)
+
+
+def read_props(text: str) -> SymbolProps | None:
+    if not text.startswith(_SYMBOL):
         return None
-    fields = orjson.loads(node.props)
+    fields = orjson.loads(text)
     values = [fields.get(name) for name in SymbolProps._fields]
     return SymbolProps(*values) if list(map(type, values)) == _TYPES else None
 
@@ -65,3 +70,9 @@ def bare_name(node: Node) -> str:
 
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
+
+
+def name_in(label: str) -> str:
+    """Returns the name in a label of any tool's, such as `total` for `Till::total(lines)`."""
+    names = _NAME.findall(label.partition("(")[0])
+    return names[-1] if names else label

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from synaptide.briefs.journal.recalling import task_id
-from synaptide.code.erasures import erased_edge, erased_under_other_ids, outline_of
-from synaptide.code.live.erasing import read_again
-from synaptide.code.outline import is_docstring
-from synaptide.code.plan import plan_sync
-from synaptide.code.source_text import drop_text_of_deleted
+from synaptide.code.erasing import erased_under_other_ids, read_again
+from synaptide.code.erasures import erased_edge
+from synaptide.code.snapshots.plan import plan_sync
+from synaptide.code.snapshots.structure import Structure, is_docstring
 from synaptide.core.draft import Draft
 from synaptide.core.view import View, scope_of
 from synaptide.erasing.by_text import cut_out
@@ -127,15 +126,11 @@ def _level_source(here: View, there: View, ours: Source, theirs: Source) -> list
 
 
 def _sync(view: View, snapshot: Snapshot) -> None:
-    def plan(draft: Draft) -> None:
-        plan_sync(draft, snapshot)
-        drop_text_of_deleted(draft, snapshot.source)
-
-    _run(view, plan)
+    _run(view, lambda draft: plan_sync(draft, snapshot))
 
 
 def _snapshot(view: View, source: str) -> Snapshot:
-    outline = outline_of(view, source)
+    outline = Structure.of_source(view, source)
     snapshot = Snapshot(source, dict(outline.nodes))
     for edge in outline.edges:
         snapshot.add_edge(edge)

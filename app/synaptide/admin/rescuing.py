@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from synaptide.admin import merging
 from synaptide.admin.after_write import erasure_times
-from synaptide.code.live.erasing import read_again
+from synaptide.code.erasing import read_again
 from synaptide.core.draft import Draft
 from synaptide_adapters.stores.base import Remains
 from synaptide_schema.entries import LiveSource

@@ -3,7 +3,7 @@
 import math
 import threading
 
-from synaptide.code.live.text import text_of
+from synaptide.code.text import props_of, text_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
@@ -20,7 +20,6 @@ from synaptide_schema.api.review import Change, Review, ReviewFilter, UnderRevie
 from synaptide_schema.entries import Compatible, Departure
 from synaptide_schema.ids import gid_of, source_of
 from synaptide_schema.rows import Fact, Link, Node
-from synaptide_schema.symbols import symbol_props
 from synaptide_schema.times import iso, now
 
 _COMMITS = 3
@@ -93,7 +92,7 @@ def _change(view: View, fact: Fact, difference: Difference) -> Change:
 
 def _writing(view: View, node: Node, diff: str) -> list[CommitInfo]:
     """A teammate's commit may be older than the fact, so its lines tell more than its time."""
-    added, props = {line[1:].strip() for line in diff.split("\n") if line.startswith("+")}, symbol_props(node)
+    added, props = {line[1:].strip() for line in diff.split("\n") if line.startswith("+")}, props_of(view, node)
     lines = enumerate(text_of(view, node).split("\n"), props.start if props else 1)
     numbers = {number for number, line in lines if line.strip() in added}
     return _newest_first([commit for commit in commits_of(view, node) if numbers.intersection(commit["lines"])])

@@ -8,6 +8,7 @@ import numpy as np
 
 from synaptide.briefs import referee
 from synaptide.briefs.brief_text import Material, Note, compose
+from synaptide.code.text import props_of
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
@@ -92,12 +93,12 @@ def context(
 
 
 def _code_of(view: View, hits: list[Hit]) -> dict[str, tuple[int, str]]:
-    kept = ((view.record.nodes[hit["id"]], view.get(SymbolText, hit["id"])) for hit in hits if "snippet" in hit)
-    return {
-        node.id: (props.start if (props := symbol_props(node)) else node.line or 1, lines.text)
-        for node, lines in kept
-        if lines
-    }
+    code = {}
+    for node in (view.record.nodes[hit["id"]] for hit in hits if "snippet" in hit):
+        props, lines = props_of(view, node), view.get(SymbolText, node.id)
+        if lines:
+            code[node.id] = props.start if props else node.line or 1, lines.text
+    return code
 
 
 def _handles(view: View, hits: list[Hit]) -> dict[str, str]:

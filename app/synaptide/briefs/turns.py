@@ -6,7 +6,7 @@ from synaptide.briefs.conversations import Conversation, Turn
 from synaptide.briefs.fact_lines import fact_lines
 from synaptide.briefs.file_facts import facts_in
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.text import symbols_in
+from synaptide.code.text import symbols_in
 from synaptide.core.view import View
 from synaptide.facts.marks import changed_or_stale
 from synaptide.questions.differences import differences_of

@@ -8,7 +8,7 @@ from synaptide.cli import output
 from synaptide.cli.options import with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
-from synaptide.code import graphify_status
+from synaptide.code.snapshots import graphify_status
 from synaptide.local.status import check_hooks, studies
 from synaptide_adapters.git.workspace import LAST_BRIEF, LAST_ERROR, LAST_SYNC
 from synaptide_schema.errors import NotFound, SynaptideError

@@ -1,123 +1,148 @@
-"""Keeps what was permanently forgotten out of a source, by hashes alone, wherever it moves."""
+"""Keeps erased code out of its source, by hashes alone, however it is moved, renamed or edited."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 
-from synaptide.code.moved_files import match_files
-from synaptide.code.outline import Outline, is_docstring, signature_under
-from synaptide.code.renames import Renames
-from synaptide.code.symbol_lines import Gap
+from synaptide.code.phrases import closest_erasure
+from synaptide.code.summaries import DOCSTRING, SymbolSummary
 from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark
-from synaptide.core.view import View, scope_of
+from synaptide.core.view import View
+from synaptide_adapters.extractors.outline import FILE
 from synaptide_schema.entries import ErasedEdge
-from synaptide_schema.ids import digest, stand_in
-from synaptide_schema.record import Record
-from synaptide_schema.rows import Edge, Erasure, Item, Node, Parked
+from synaptide_schema.ids import digest
+from synaptide_schema.rows import Erasure
+from synaptide_schema.symbols import CODE, name_in
 
 
-def outline_of(view: View, source: str) -> Outline:
-    """The source as last synced, with what is soft-forgotten."""
-    record = view.record
-    forgotten = (tombstone.item for tombstone in record.tombstones.values())
-    hidden = {item.id: item for item in forgotten if isinstance(item, Node) and item.source == source}
-    parked = (row for (row,) in record.parked.values() if isinstance(row, Edge) and row.source == source)
-    nodes = {**view.nodes_of(source), **hidden} if hidden else view.nodes_of(source)
-    return Outline(nodes, [*view.edges_of(source).values(), *parked])
+def erasure_for(symbol: SymbolSummary, id: str, source: str, at: float) -> Erasure:
+    """Returns the hashes by which the symbol is known once it has been erased."""
+    file = path_mark(symbol.path) if symbol.path else ""
+    aliases = (file,) if symbol.type == FILE else ()
+    erasure = Erasure(digest(id), at, source, aliases, file, symbol.name_hashes()[0])
+    if symbol.hash:
+        return erasure._replace(body=_body_hash(symbol), tokens=digest(symbol.hash))
+    if symbol.line > 0 and symbol.type != FILE:
+        return erasure._replace(line=symbol.line, name=digest(name_in(symbol.label)) if symbol.kind == CODE else "")
+    return erasure
 
 
-def erasure_of(item: Item, outline: Outline, at: float) -> Erasure:
-    if not isinstance(item, Node):
-        return Erasure(digest(item.id), at, scope_of(item))
-    file = path_mark(item.file) if item.file else ""
-    erasure = Erasure(digest(item.id), at, scope_of(item), (file,) * item.is_file, file, outline.signature(item))
-    return erasure._replace(line=gap.line, name=gap.name) if (gap := Gap.of(item)) else erasure
+def _body_hash(symbol: SymbolSummary) -> str:
+    """Short code could be anybody's, so its hash also covers its path and its name."""
+    if symbol.body or (symbol.type == FILE and symbol.size):
+        return digest(symbol.body or symbol.hash)
+    return digest(symbol.path, symbol.qualified, symbol.hash)
 
 
 def erased_edge(start: str, relation: str, end: str, at: float = 0) -> ErasedEdge:
     return ErasedEdge((start, end), digest(relation), at)
 
 
-def follow_erasures(
-    draft: Draft, erasures: Collection[Erasure], after: Outline, renames: Renames
-) -> tuple[set[str], dict[str, str]]:
-    """The ids in a snapshot that are erased, and the new stand-ins of those that moved. Updates their hashes."""
-    erased, stand_ins, followed = set(), {}, []
-    for erasure in erasures:  # Where the snapshot lacks it, its lines are now another's.
-        draft.put(erasure._replace(line=None, name=""))
-    for erasure, node in list(_find(erasures, after, renames)):
-        erased.add(node.id)
-        now = erasure_of(node, after, erasure.at)
-        earlier_ids = {erasure.mark, *erasure.aliases} - {erasure.file, now.mark}
-        followed.append(now._replace(aliases=tuple(sorted({*earlier_ids, *now.aliases}))))
-        draft.drop(erasure)
-        if now.mark != erasure.mark:
-            stand_ins[stand_in(erasure.mark)] = stand_in(now.mark)
-    for erasure in followed:
-        draft.put(erasure)
-    return erased, stand_ins
+def file_erasures(view: View, source: str, path: str) -> list[Erasure]:
+    """Returns the erasures that keep out the whole file at this path. Not even its path is stored."""
+    erasures = (view.record.erasures[mark] for mark in view.erasure_marks(path_mark(path)))
+    return [erasure for erasure in erasures if erasure.source == source and erasure.body]
 
 
-def _find(erasures: Collection[Erasure], after: Outline, renames: Renames) -> Iterator[tuple[Erasure, Node]]:
-    if not erasures:
-        return
-    newcomers = [after.nodes[id] for id in sorted(renames.arrived)]
-    by_id = {digest(node.id): node for node in newcomers}
-    by_place = _by_place(newcomers, after, erasures)
-    moved = _moved_marks(renames.files)
-    for erasure in erasures:
-        alike = by_place.get((moved.get(erasure.file, erasure.file), erasure.signature), [])
-        named = next((by_id[mark] for mark in (erasure.mark, *erasure.aliases) if mark in by_id), None)
-        if named and (named in alike or not is_docstring(named.id)):
-            yield erasure, named
-        elif erasure.file or len(alike) == 1:
-            yield from ((erasure, node) for node in alike)
+class ErasureFinder:
+    """Finds the erased symbols among those that arrive in a source."""
 
+    def __init__(self, erasures: Iterable[Erasure], moves: Mapping[str, str] = {}) -> None:
+        """`moves` has the new path of each file that has moved, by its old path or by the hash of that."""
+        self.found: dict[SymbolSummary, Erasure] = {}
+        moved = {mark: path_mark(new) for old, new in moves.items() for mark in (old, path_mark(old))}
+        self.erasures = [erasure._replace(file=moved.get(erasure.file, erasure.file)) for erasure in erasures]
+        self._name_hashes = {erasure.signature for erasure in self.erasures}
+        self._by_body = {erasure.body: erasure for erasure in self.erasures if erasure.body}
+        self._by_id = {mark: erasure for erasure in self.erasures for mark in (erasure.mark, *erasure.aliases)}
+        self._by_place: dict[tuple[str, str], list[Erasure]] = {}
+        for erasure in self.erasures:
+            self._by_place.setdefault((erasure.file, erasure.signature), []).append(erasure)
 
-def _moved_marks(files: Mapping[str, str]) -> dict[str, str]:
-    """New paths' hashes by the old ones'. A file of which everything is erased has only a hash for a path."""
-    return {mark: path_mark(new) for old, new in files.items() for mark in (old, path_mark(old))}
+    def in_place_of(self, symbol: SymbolSummary) -> list[Erasure]:
+        """Returns the erasures of symbols that had this one's name and owner, in this one's file."""
+        file = path_mark(symbol.path) if symbol.path else ""
+        places = ((file, name_hash) for name_hash in symbol.name_hashes(self._name_hashes))
+        return [erasure for place in places for erasure in self._by_place.get(place, ())]
 
+    def find_certain(self, symbols: Iterable[SymbolSummary]) -> None:
+        """Finds those that are erased beyond doubt, even if another symbol of the same name stands beside them."""
+        for symbol in symbols:
+            if symbol.hash:
+                same = (erasure for erasure in self.in_place_of(symbol) if erasure.body == _body_hash(symbol))
+                erasure = next(same, None)
+            else:
+                erasure = self._with_id(symbol, symbol.id)
+            if erasure:
+                self.found[symbol] = erasure
 
-def _by_place(nodes: list[Node], outline: Outline, erasures: Collection[Erasure]) -> dict[tuple[str, str], list[Node]]:
-    """Nodes by their file's hash and their signature.
+    def find_likely(self, ids: Mapping[SymbolSummary, str], whole_text: Callable[[SymbolSummary], str]) -> None:
+        """Finds those that resemble something erased. It is given the symbols that continue no stored one.
 
-    A signature includes the node's owner, such as the class of a method. If the owner was erased first, the node's own
-    erasure was recorded with no owner or, for a shared docstring, with another of its symbols. So a node whose owner
-    is erased is listed under those signatures too.
-    """
-    erased = {erasure.signature for erasure in erasures}
-    signed = {node.id: (outline.signature(node), signature_under(node, None)) for node in nodes}
-    by_place: dict[tuple[str, str], list[Node]] = {}
-    for node in nodes:
-        is_orphan = not erased.isdisjoint(signed.get(outline.owners.get(node.id, ""), ()))
-        signatures = {signed[node.id][0]}
-        if is_orphan:
-            owners = map(outline.nodes.get, outline.documented.get(node.id, ()))
-            signatures.update(signature_under(node, owner) for owner in (None, *owners))
-        for signature in signatures:
-            by_place.setdefault((path_mark(node.file) if node.file else "", signature), []).append(node)
-    return by_place
+        `ids` has the id that each would get, and `whole_text` returns a symbol's lines with those of its members.
+        """
+        in_place = {symbol: self.in_place_of(symbol) for symbol in ids}
+        claims = Counter(erasure for erasures in in_place.values() for erasure in erasures)
+        claims.update(self.found.values())
+        renamed = {(each.file, each.tokens): each for each in self.erasures if each.tokens and not claims[each]}
+        for symbol, id in ids.items():
+            # A name from outside the repository has no file, so it counts only if it has no namesake.
+            candidates = [erasure for erasure in in_place[symbol] if symbol.path or claims[erasure] == 1]
+            erasure = next(iter(candidates), None) or self._with_id(symbol, id)
+            if symbol.hash and not erasure:
+                erasure = (
+                    self._by_body.get(_body_hash(symbol))
+                    or renamed.get((path_mark(symbol.path), digest(symbol.hash)))
+                    or self._with_its_phrases(symbol, whole_text)
+                )
+            if erasure:
+                self.found[symbol] = erasure
 
+    def _with_id(self, symbol: SymbolSummary, id: str) -> Erasure | None:
+        """A docstring's id may have passed to it from another docstring, so it says nothing."""
+        return None if symbol.type == DOCSTRING else self._by_id.get(digest(id))
 
-def erased_under_other_ids(record: Record, view: View) -> dict[str, Erasure]:
-    """What the record has erased and the view, which is of another time, may hold under another id. By that id."""
-    found = {}
-    for source in {erasure.source for erasure in record.erasures.values() if erasure.file}:
-        erasures = [erasure for erasure in record.erasures.values() if erasure.source == source and erasure.file]
-        kept = (*record.nodes.values(), *(tombstone.item for tombstone in record.tombstones.values()))
-        nodes = {node.id: node for node in kept if isinstance(node, Node) and node.source == source}
-        ours, theirs = (
-            Outline(nodes, [e for e in record.edges.values() if e.source == source]),
-            outline_of(view, source),
-        )
-        moved = _moved_marks(match_files(ours, theirs, erasures))
-        still_held = {(moved.get(mark := path_mark(n.file), mark), ours.signature(n)) for n in nodes.values()}
-        by_place = _by_place(list(theirs.nodes.values()), theirs, erasures)
-        for erasure in erasures:
-            if (place := (moved.get(erasure.file, erasure.file), erasure.signature)) not in still_held:
-                found.update({node.id: erasure for node in by_place.get(place, ())})
-    return found
+    def _with_its_phrases(self, symbol: SymbolSummary, whole_text: Callable[[SymbolSummary], str]) -> Erasure | None:
+        is_file = symbol.type == FILE
+        candidates = [each for each in self.erasures if each.phrases and (each.file in each.aliases) == is_file]
+        name = symbol.label if is_file else symbol.name
+        return closest_erasure(whole_text(symbol), name, candidates, may_grow=is_file) if candidates else None
 
+    def with_descendants(self, symbols: Iterable[SymbolSummary]) -> set[SymbolSummary]:
+        """Returns the erased ones of these symbols and all that they contain. Parents must come before children.
 
-def has_parked(view: View, id: str) -> bool:
-    return bool(view.at(Parked, id)) or id in view.record.tombstones
+        A symbol that was erased from a snapshot keeps its children.
+        """
+        whole: set[SymbolSummary] = set()
+        for symbol in symbols:
+            is_erased_whole = symbol in self.found and self.found[symbol].body
+            if is_erased_whole or symbol.parent in whole:
+                whole.add(symbol)
+        return whole | self.found.keys()
+
+    def update(self, draft: Draft, ids: Mapping[SymbolSummary, str], versions: Mapping[str, str]) -> dict[str, str]:
+        """Stores the hashes that the erased symbols have now, so that each is known after its next change too.
+
+        `ids` has the id that each would get, and `versions` the version of each file that was read. Returns the new
+        mark of each erasure whose mark has changed.
+        """
+        draft.put_all(self.erasures)
+        new_marks = {}
+        first_found = {erasure: symbol for symbol, erasure in reversed(self.found.items())}
+        for erasure, symbol in first_found.items():
+            now = erasure_for(symbol, ids[symbol], erasure.source, erasure.at)
+            now = now._replace(phrases=erasure.phrases, size=erasure.size, tokens=now.tokens or erasure.tokens)
+            now = now._replace(body=erasure.body and (now.body or erasure.body))
+            if symbol.type == FILE:
+                now = now._replace(version=versions.get(symbol.path, ""))
+            is_in_place = (now.file, now.signature) == (erasure.file, erasure.signature)
+            if symbol.hash and is_in_place:
+                now = now._replace(mark=erasure.mark)
+            # Other checkouts may still have it in its old place, so there a live source keeps the old erasure too.
+            if not symbol.hash or now.mark == erasure.mark:
+                draft.drop(erasure)
+                earlier = {erasure.mark, *erasure.aliases} - {now.mark}
+                now = now._replace(aliases=tuple(sorted({*earlier, *now.aliases})))
+            new_marks[erasure.mark] = now
+        draft.put_all(new_marks.values())
+        return {old: now.mark for old, now in new_marks.items() if old != now.mark}

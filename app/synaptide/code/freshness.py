@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from synaptide.code.graphify_status import study, unknown
 from synaptide.code.live.folders import is_in_place
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.report import left_out
-from synaptide.code.plan import plan_sync
+from synaptide.code.snapshots.graphify_status import study, unknown
+from synaptide.code.snapshots.plan import plan_sync
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View

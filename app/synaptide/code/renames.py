@@ -1,176 +1,248 @@
-"""Tells which nodes only changed their id. Where the match is in doubt, it is not a rename."""
+"""Finds which of the symbols that arrived in a source are ones that it had before. In doubt, they are not the same."""
 
-from collections.abc import Callable, Collection, Hashable
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from difflib import SequenceMatcher
 
-from synaptide.code.moved_files import LEAST_LIKENESS, clear_winners, is_telling, likeness, match_files
-from synaptide.code.outline import Outline, is_docstring
-from synaptide_schema.ids import digest
-from synaptide_schema.rows import Erasure, Node
+from synaptide.code.likeness import (
+    HALF_ALIKE,
+    clear_winners,
+    grouped,
+    is_distinctive,
+    likeness,
+    pairs_with_a_common_clue,
+)
+from synaptide.code.summaries import DOCSTRING, Place, SymbolSummary
+from synaptide_adapters.extractors.outline import CLASS, FILE, PIECE
 
+RECENT_SECONDS = 600
+"""Code is often moved in two saves. Saves that are at most this far apart can count as one move."""
+Key = Callable[[SymbolSummary], Hashable]
+"""Returns what two symbols must have in common to be compared, or None for a symbol that a step leaves alone."""
+Group = tuple[list[SymbolSummary], list[SymbolSummary]]
+"""The old and the new symbols that have the same key."""
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_MOST_PAIRS = 2500
+_RENAMED_AND_EDITED = 0.65
 _REWORDED = 0.6
-_TOO_COMMON = 50
+_LEAST_COMPARED = 80
+"""Code must have this many characters before its likeness to other code says anything."""
+_LEAST_ALONE = 16
+"""Code must have this many characters to be known in another file by its name and its hash."""
 
 
-@dataclass
-class Renames:
-    ids: dict[str, str] = field(default_factory=dict)
-    """New ids by old."""
-    files: dict[str, str] = field(default_factory=dict)
-    gone: set[str] = field(default_factory=set)
-    """Old ids with no successor. A docstring's may be among the arrivals too, as another docstring's."""
-    arrived: set[str] = field(default_factory=set)
+class Matcher:
+    """Pairs old symbols with new ones, in steps. Each step uses what it needs, such as hashes or neighbours, and
+    leaves alone the symbols that lack it.
+    """
 
+    def __init__(
+        self, old: Iterable[SymbolSummary], new: Iterable[SymbolSummary], moves: Mapping[str, str], clock: float
+    ) -> None:
+        """`moves` has the new path of each file that has moved."""
+        self.old, self.new = dict.fromkeys(old), dict.fromkeys(new)
+        """The symbols that have no partner yet, in order."""
+        self.successors: dict[SymbolSummary, SymbolSummary] = {}
+        """The new symbol that each old one has become."""
+        self._moves, self._clock = moves, clock
+        self._new_places: dict[Place, Place] = {}
+        self._old_members = _by_owner(self.old)
+        self._new_members = _by_owner(self.new) if self.old else {}
 
-def match_renames(before: Outline, after: Outline, erasures: Collection[Erasure] = ()) -> Renames:
-    if not before.nodes and not erasures:
-        return Renames(arrived=set(after.nodes))
-    return _Matcher(before, after, erasures).run()
+    def pair(self, old: SymbolSummary, new: SymbolSummary) -> None:
+        self.old.pop(old, None)
+        del self.new[new]
+        self.successors[old] = new
+        self._new_places[old.path, old.qualified] = new.path, new.qualified
 
+    def _pair_all(self, pairs: Iterable[tuple[SymbolSummary, SymbolSummary]]) -> None:
+        for old, new in pairs:
+            self.pair(old, new)
 
-class _Matcher:
-    def __init__(self, before: Outline, after: Outline, erasures: Collection[Erasure]) -> None:
-        self.before, self.after = before, after
-        reused = {id for id in before.nodes if is_docstring(id) and id in after.nodes and not self._same_docstring(id)}
-        gone, arrived = before.nodes.keys() - after.nodes.keys(), after.nodes.keys() - before.nodes.keys()
-        files = match_files(before, after, erasures) if arrived else {}
-        self.found = Renames({}, files, gone | reused, arrived | reused)
-        self._erased = self._erased_arrivals(erasures)
+    def _groups(self, old_key: Key, new_key: Key | None = None) -> list[Group]:
+        return grouped(self.old, self.new, old_key, new_key or old_key)
 
-    def _erased_arrivals(self, erasures: Collection[Erasure]) -> set[str]:
-        """Nothing is renamed to one of these, or it would be back."""
-        if not erasures:
-            return set()
-        marks, signatures = {erasure.mark for erasure in erasures}, {erasure.signature for erasure in erasures}
-        return {
-            id
-            for id in self.found.arrived
-            if (self.after.signature(self.after.nodes[id]) in signatures if is_docstring(id) else digest(id) in marks)
-        }
+    def _new_owner(self, old: SymbolSummary) -> Place:
+        """Returns the place that the old symbol's owner has now."""
+        path, owner = old.owner
+        if owner and old.owner in self._new_places:
+            return self._new_places[old.owner]
+        return self._moves.get(path, path), owner
 
-    def _same_docstring(self, id: str) -> bool:
-        owner = self.before.owners.get(id)  # None, or the next one, if its first owner is erased.
-        same_owner = owner in (None, self.after.owners.get(id)) or owner in self.after.documented.get(id, ())
-        return same_owner and self.before.nodes[id].label == self.after.nodes[id].label
+    def match_in_place(self) -> None:
+        """Pairs the symbols that have the same name and the same owner. Those that left earlier choose last."""
+        for has_left in (False, True):
 
-    def run(self) -> Renames:
-        if self.found.gone and self.found.arrived:
-            self._match_within_files()
-            self._match_by_neighbours()
-            while self._match_by_owner():
-                pass
-            self._match_orphans()
-            self._match_reworded_docstrings()
-        return self.found
+            def old_key(symbol: SymbolSummary, has_left: bool = has_left) -> Hashable:
+                is_its_turn = (symbol.left_at is not None) == has_left
+                return (self._new_owner(symbol), symbol.name) if is_its_turn and any(symbol.owner) else None
 
-    def _match_within_files(self) -> None:
-        def old_key(node: Node) -> Hashable:
-            return self._new_file(node), self.before.signature(node)
+            for old, new in self._groups(old_key, lambda symbol: (symbol.owner, symbol.name)):
+                self._pair_namesakes(old, new)
 
-        for old, new in self._groups(old_key, lambda node: (node.file, self.after.signature(node))):
-            if old[0].file:
-                self._pair_in_order(
-                    [n for n in old if not is_docstring(n.id)], [n for n in new if not is_docstring(n.id)]
-                )
+    def _pair_namesakes(self, old: list[SymbolSummary], new: list[SymbolSummary]) -> None:
+        """Tells overloads and the like apart by their code, then by their signatures, and then by their order."""
+        details: list[Key] = [lambda s: (s.sort, s.hash), lambda s: (s.sort, s.signature)]
+        if old[0].hash and len(old) + len(new) > 2:
+            for detail in details:
+                for same_old, same_new in grouped(old, new, detail, detail):
+                    self._pair_all(zip(same_old, same_new, strict=False))
+                old = [symbol for symbol in old if symbol in self.old]
+                new = [symbol for symbol in new if symbol in self.new]
+        if len(old) != len(new):
+            self._pair_the_most_alike(old, new, HALF_ALIKE)
+        elif _has_an_order(old) and _has_an_order(new):
+            self._pair_all(zip(old, new, strict=True))
 
-    def _match_orphans(self) -> None:
-        """What has no owner in the record, since that was erased, has one in the snapshot."""
-        for old, new in self._groups(
-            lambda node: (self._new_file(node), node.kind, node.label, node.id not in self.before.owners),
-            lambda node: (node.file, node.kind, node.label, node.id in self.after.owners),
-        ):
-            if old[0].file and old[0].id not in self.before.owners:
-                self._pair_in_order(old, new)
+    def match_moved(self) -> None:
+        """Pairs the symbols whose name, owner or file has changed. The surest signs are tried first."""
+        by_code = self._same_code, self._classes_by_members, self._same_body, self._renamed, self._edited
+        by_structure = self._same_neighbours, self._without_their_owner, self._reworded_docstrings
+        has_hashes = any(symbol.hash for symbol in self.new)
+        for step in by_code if has_hashes else by_structure:
+            matched = len(self.successors)
+            if self.old and self.new:
+                step()
+            while matched < len(self.successors):  # The members of a class go where the class went.
+                matched = len(self.successors)
+                self.match_in_place()
 
-    def _match_by_neighbours(self) -> None:
-        """Outside names, which have no file, and symbols that moved to another file."""
+    def _same_code(self) -> None:
+        self._pair_the_only(lambda s: (s.sort, s.qualified, s.hash) if _is_known_by_name_and_hash(s) else None)
+        self._pair_the_only(lambda s: (s.sort, s.name, s.hash) if _is_known_by_name_and_hash(s) else None)
+        self._pair_the_only(lambda s: (s.sort, s.hash) if s.body else None)
 
-        def key(node: Node) -> Hashable:
-            return node.kind, node.label, bool(node.file), is_docstring(node.id)
+    def _same_body(self) -> None:
+        self._pair_the_only(lambda s: (s.sort, s.name, s.body) if s.body else None)
+        self._pair_the_only(lambda s: (s.sort, s.body) if s.body else None)
 
-        for old, new in self._groups(key, key):
-            if is_docstring(old[0].id):
-                continue
-            enough = 1 if not old[0].file or is_telling(old[0].label) else 2
-            around = {node.id: set(self.after.neighbours.get(node.id, ())) for node in new}
-            having: dict[Hashable, list[str]] = {}
-            for id, neighbours in around.items():
-                for neighbour in neighbours:
-                    having.setdefault(neighbour, []).append(id)
+    def _classes_by_members(self) -> None:
+        old = {each: _class_clues(each, self._old_members) for each in self.old if each.type == CLASS}
+        new = {each: _class_clues(each, self._new_members) for each in self.new if each.type == CLASS}
+        scores = {}
+        for was, now in pairs_with_a_common_clue(old, new):
+            alike = likeness(old[was], new[now])
+            if alike > HALF_ALIKE and len(old[was] & new[now]) > 2:
+                scores[was, now] = alike + (HALF_ALIKE if was.name == now.name else 0)
+        self._pair_all(clear_winners(scores).items())
+
+    def _renamed(self) -> None:
+        """Pairs short code, which says too little by itself, with the same code that left from the same owner."""
+        for old, new in self._siblings():
+            for same_old, same_new in grouped(old, new, lambda s: s.hash, lambda s: s.hash):
+                if len(same_old) == len(same_new) == 1:
+                    was, now = same_old[0], same_new[0]
+                    has_a_like_name = SequenceMatcher(None, was.name, now.name).ratio() > HALF_ALIKE
+                    if was.line == now.line or has_a_like_name or was.size >= _LEAST_ALONE:
+                        self.pair(was, now)
+
+    def _edited(self) -> None:
+        """Pairs code that was edited as well as moved, and then code that was edited as well as renamed."""
+        for old, new in self._groups(lambda s: None if s.type in (FILE, PIECE) else (s.sort, s.name)):
+            if len(old) == len(new) == 1 and self._is_cut_and_pasted(old[0], new[0]):
+                self.pair(old[0], new[0])
+            else:
+                least_size = 0 if _has_a_rare_name(old[0]) else _LEAST_COMPARED
+                self._pair_the_most_alike([s for s in old if s.size >= least_size], new, HALF_ALIKE)
+        for old, new in self._siblings():
+            self._pair_the_most_alike([s for s in old if s.size >= _LEAST_COMPARED], new, _RENAMED_AND_EDITED)
+
+    def _is_cut_and_pasted(self, old: SymbolSummary, new: SymbolSummary) -> bool:
+        """The text of a symbol that has left is not kept, so only a distinctive name can show that it is back."""
+        is_recent = old.left_at is not None and self._clock - old.left_at < RECENT_SECONDS
+        return is_recent and old.qualified == new.qualified and is_distinctive(old.name)
+
+    def _siblings(self) -> list[Group]:
+        """Returns the old and the new symbols of each sort that have the same owner."""
+        return self._groups(
+            lambda s: (self._new_owner(s), s.sort) if s.left_at is None and s.type != FILE else None,
+            lambda s: (s.owner, s.sort),
+        )
+
+    def _same_neighbours(self) -> None:
+        """Pairs the symbols that moved to another file, and the outside names, by their callers and callees."""
+        new_ids = {was.id: now.id for was, now in self.successors.items()}
+        for old, new in self._groups(lambda s: None if s.type == DOCSTRING else (s.kind, s.label, bool(s.path))):
+            before = {s: {(*edge, new_ids.get(other, other)) for *edge, other in s.neighbours} for s in old}
+            after = {s: set(s.neighbours) for s in new}
+            enough = 1 if not old[0].path or is_distinctive(old[0].label) else 2
             scores = {}
-            for node in old:
-                was = {(*how, self._new_id(other)) for *how, other in self.before.neighbours.get(node.id, ())}
-                holders = (ids for neighbour in was if len(ids := having.get(neighbour, ())) <= _TOO_COMMON)
-                for id in {id for ids in holders for id in ids}:
-                    if len(was & around[id]) >= enough and (alike := likeness(was, around[id])) > LEAST_LIKENESS:
-                        scores[node.id, id] = alike
-            for old_id, new_id in clear_winners(scores).items():
-                self._pair(old_id, new_id)
+            for was, now in pairs_with_a_common_clue(before, after):
+                alike = likeness(before[was], after[now])
+                if alike > HALF_ALIKE and len(before[was] & after[now]) >= enough:
+                    scores[was, now] = alike
+            for was, now in clear_winners(scores).items():
+                self.pair(was, now)
+                new_ids[was.id] = now.id
 
-    def _match_by_owner(self) -> bool:
-        """Docstrings, and the members of a class that moved."""
-        unmatched = len(self.found.gone)
+    def _without_their_owner(self) -> None:
+        """Pairs a symbol whose owner was erased, and so is missing from the record but not from the snapshot."""
         for old, new in self._groups(
-            lambda node: (self._old_owner(node), node.kind, node.label),
-            lambda node: (self._new_owner(node), node.kind, node.label),
+            lambda s: (self._moves.get(s.path, s.path), s.name) if s.path and s.is_orphan else None,
+            lambda s: None if s.is_orphan else (s.path, s.name),
         ):
-            if old[0].id in self.before.owners or is_docstring(old[0].id):
-                self._pair_in_order(old, new)
-        return len(self.found.gone) < unmatched
+            self._pair_namesakes(old, new)
 
-    def _match_reworded_docstrings(self) -> None:
+    def _reworded_docstrings(self) -> None:
         for old, new in self._groups(
-            lambda node: (self._old_owner(node), is_docstring(node.id)),
-            lambda node: (self._new_owner(node), is_docstring(node.id)),
+            lambda s: self._new_owner(s) if s.type == DOCSTRING else None,
+            lambda s: s.owner if s.type == DOCSTRING else None,
         ):
-            if is_docstring(old[0].id) and len(old) == len(new) == 1:
-                owner = self.after.nodes.get(self.after.owners.get(new[0].id, ""))
-                # A symbol has one docstring, but a file has any number of remarks.
-                only_one = owner is not None and not owner.is_file
-                alike = SequenceMatcher(None, old[0].label[:200], new[0].label[:200]).ratio() >= _REWORDED
-                if only_one or alike or old[0].id == new[0].id:
-                    self._pair(old[0].id, new[0].id)
-        for id in self.found.gone & self.found.arrived:  # The same words in the same place: their owner was renamed.
-            if (
-                self.before.nodes[id].label == self.after.nodes[id].label
-                and self.before.owners.get(id) in self.found.gone
-            ):
-                self._pair(id, id)
+            if len(old) == len(new) == 1:
+                was, now = old[0], new[0]
+                is_a_symbols = bool(now.owner[1])  # A symbol has one docstring, but a file has any number of remarks.
+                is_alike = SequenceMatcher(None, was.label[:200], now.label[:200]).ratio() >= _REWORDED
+                if is_a_symbols or is_alike or was.id == now.id:
+                    self.pair(was, now)
+        # The same words on the same line are the same docstring if its owner has only got another name.
+        renamed_owners = {(symbol.path, symbol.qualified) for symbol in self.old}
+        self._pair_the_only(
+            lambda s: (s.id, s.label) if s.type == DOCSTRING and (s in self.new or s.owner in renamed_owners) else None
+        )
 
-    def _groups(
-        self, old_key: Callable[[Node], Hashable], new_key: Callable[[Node], Hashable]
-    ) -> list[tuple[list[Node], list[Node]]]:
-        """The unmatched nodes of both sides that share a key."""
-        groups: dict[Hashable, tuple[list[Node], list[Node]]] = {}
-        for id in self.found.gone:
-            groups.setdefault(old_key(node := self.before.nodes[id]), ([], []))[0].append(node)
-        for id in self.found.arrived - self._erased:
-            if group := groups.get(new_key(node := self.after.nodes[id])):
-                group[1].append(node)
-        return [(old, new) for old, new in groups.values() if new]
+    def _pair_the_only(self, key: Key) -> None:
+        """Pairs two symbols if no others have their key."""
+        for old, new in self._groups(key):
+            old = [symbol for symbol in old if symbol.left_at is None] or old
+            if len(old) == len(new) == 1 and old[0].type != FILE:
+                self.pair(old[0], new[0])
 
-    def _pair_in_order(self, old: list[Node], new: list[Node]) -> None:
-        """Namesakes, such as overloads, match by their lines if as many arrive as left."""
-        lines_tell = all(len({node.line for node in side}) == len(side) for side in (old, new))
-        if len(old) == len(new) and lines_tell:
-            for was, now in zip(*(sorted(side, key=lambda node: node.line or 0) for side in (old, new)), strict=True):
-                self._pair(was.id, now.id)
+    def _pair_the_most_alike(self, old: list[SymbolSummary], new: list[SymbolSummary], least: float) -> None:
+        if not 0 < len(old) * len(new) <= _MOST_PAIRS:
+            return
+        runs = {symbol: _runs_of_tokens(symbol.text) for symbol in (*old, *new)}
+        scores = {(was, now): likeness(runs[was], runs[now]) for was in old if runs[was] for now in new}
+        self._pair_all(clear_winners({pair: score for pair, score in scores.items() if score >= least}).items())
 
-    def _pair(self, old: str, new: str) -> None:
-        self.found.gone.remove(old)
-        self.found.arrived.remove(new)
-        if old != new:
-            self.found.ids[old] = new
 
-    def _new_id(self, id: str) -> str:
-        return self.found.ids.get(id, id)
+def _by_owner(symbols: Iterable[SymbolSummary]) -> dict[Place, list[SymbolSummary]]:
+    members: dict[Place, list[SymbolSummary]] = {}
+    for symbol in symbols:
+        members.setdefault(symbol.owner, []).append(symbol)
+    return members
 
-    def _new_file(self, node: Node) -> str:
-        return self.found.files.get(node.file, node.file)
 
-    def _old_owner(self, node: Node) -> str:
-        return self._new_id(self.before.owners[node.id]) if node.id in self.before.owners else self._new_file(node)
+def _class_clues(symbol: SymbolSummary, by_owner: Mapping[Place, list[SymbolSummary]]) -> set[Hashable]:
+    members = by_owner.get((symbol.path, symbol.qualified), ())
+    return {symbol.name, *(each.name for each in members), *((each.name, each.hash) for each in members)}
 
-    def _new_owner(self, node: Node) -> str:
-        return self.after.owners.get(node.id, node.file)
+
+def _has_an_order(symbols: list[SymbolSummary]) -> bool:
+    """A file's outline is in order. A snapshot's nodes are in order only if their lines differ."""
+    return all(symbol.hash for symbol in symbols) or len({symbol.line for symbol in symbols}) == len(symbols)
+
+
+def _has_a_rare_name(symbol: SymbolSummary) -> bool:
+    return is_distinctive(symbol.name) and not symbol.name.startswith("__")
+
+
+def _is_known_by_name_and_hash(symbol: SymbolSummary) -> bool:
+    """Many classes have a `close` that does nothing, but few have a `MAX_HOPS`."""
+    is_at_the_top = not symbol.owner[1]
+    return bool(symbol.body) or _has_a_rare_name(symbol) or (is_at_the_top and symbol.size >= _LEAST_ALONE)
+
+
+def _runs_of_tokens(text: str) -> set[tuple[str, ...]]:
+    tokens = _TOKEN.findall(text)
+    return set(zip(tokens, tokens[1:], tokens[2:], strict=False))

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import orjson
 
-from synaptide.code.live.erasing import stop_following
+from synaptide.code.erasing import stop_following
 from synaptide.code.live.folders import follow, source_in
-from synaptide.code.live.layer import plan_layer, size_of
-from synaptide.code.plan import plan_sync
+from synaptide.code.live.snapshots import plan_layer, size_of
+from synaptide.code.snapshots.file_text import read_tree
+from synaptide.code.snapshots.plan import plan_sync
 from synaptide.code.source_rows import noted
-from synaptide.code.source_text import drop_text_of_deleted, read_tree
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
@@ -89,7 +89,6 @@ def sync(brain: Brain, snapshot: Snapshot, options: SyncOptions) -> Synced:
         live = draft.get(LiveSource, snapshot.source)
         held = size_of(draft.get(Layer, snapshot.source)) if live else len(draft.view.nodes_of(snapshot.source))
         synced = plan_layer(draft, snapshot) if live else plan_sync(draft, snapshot)
-        drop_text_of_deleted(draft, snapshot.source)
         if not options.force:
             _check_shrinking(held, snapshot, synced)
         if live and known:  # Where its files come from stays as it is.
@@ -129,9 +128,7 @@ def delete_source(brain: Brain, source: str) -> Synced:
             raise NotFound(f"There is no source named {source!r}. `synaptide sources` lists them.")
         draft.drop(known)
         stop_following(draft, source)
-        synced = plan_sync(draft, Snapshot(source))
-        drop_text_of_deleted(draft, source)
-        return synced
+        return plan_sync(draft, Snapshot(source))
 
     return brain.write("delete_source", plan)
 

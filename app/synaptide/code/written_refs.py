@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.text import nodes_in, text_of
+from synaptide.code.text import nodes_in, text_of
 from synaptide.core.refs import Named, as_path, found_elsewhere, look_up, not_found, resolve
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex

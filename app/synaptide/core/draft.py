@@ -47,14 +47,7 @@ class Draft:
         """Returns the row as it is after the changes drafted so far, whether it is parked or not."""
         if identity in self._rows[kind]:
             return cast(R | None, self._rows[kind][identity])
-        return self._stored(kind, identity)
-
-    def _stored(self, kind: type[R], identity: Hashable) -> R | None:
-        row = self.view.record.table(kind).get(identity)
-        if row is not None:
-            return row
-        parked = self.view.record.parked.get((kind.__name__, identity))
-        return cast(R, parked.row) if parked else None
+        return self.view.stored(kind, identity)
 
     def item(self, id: str) -> Item | None:
         return self.get(Node, id) or self.get(Fact, id)
@@ -70,7 +63,7 @@ class Draft:
     def dropped_rows(self) -> list[Row]:
         """Returns the stored rows that have been dropped so far."""
         dropped = ((kind, identity) for kind, rows in self._rows.items() for identity in rows if rows[identity] is None)
-        return list(filter(None, (self._stored(kind, identity) for kind, identity in dropped)))
+        return list(filter(None, (self.view.stored(kind, identity) for kind, identity in dropped)))
 
     def put(self, row: Row) -> None:
         self._rows[type(row)][row.identity] = row

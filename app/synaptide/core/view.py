@@ -146,6 +146,14 @@ class View:
     def get(self, kind: type[R], identity: Hashable) -> R | None:
         return self.record.table(kind).get(identity)
 
+    def stored(self, kind: type[R], identity: Hashable) -> R | None:
+        """Returns the row that has this identity, whether it is parked or not."""
+        row = self.record.table(kind).get(identity)
+        if row is not None:
+            return row
+        parked = self.record.parked.get((kind.__name__, identity))
+        return cast(R, parked.row) if parked else None
+
     def erasure_marks(self, hashed_name: str) -> Collection[str]:
         """Returns the identities of the erasures that have this hash of an id or a path."""
         return self._marks.get(hashed_name, _NOTHING)

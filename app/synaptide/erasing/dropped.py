@@ -7,9 +7,9 @@ for among the rows that those hold.
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from synaptide.code.live.erased import erasure_for
-from synaptide.code.live.shapes import Shape
-from synaptide.code.live.text import nodes_in
+from synaptide.code.erasures import erasure_for
+from synaptide.code.summaries import SymbolSummary
+from synaptide.code.text import nodes_in
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node, path_mark
@@ -189,6 +189,6 @@ def _erase(draft: Draft, id: str, row: Item | GitCommit | None, at: float) -> No
 def _erasure_of(draft: Draft, item: Item, at: float) -> Erasure:
     props = symbol_props(item) if isinstance(item, Node) else None
     if isinstance(item, Node) and props:
-        return erasure_for(Shape.of_node(draft, item, props), item.source, at)
+        return erasure_for(SymbolSummary.of_node(draft.view, item, props), item.id, item.source, at)
     is_file = isinstance(item, Node) and item.is_file
     return Erasure(digest(item.id), at, scope_of(item), (path_mark(item.file),) if is_file else ())

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable
 
-from synaptide.code.erasures import erased_edge, erasure_of, outline_of
-from synaptide.code.live.erased import erasure_for
-from synaptide.code.live.erasing import (
+from synaptide.code.erasing import (
     departed_from,
     erase_traces,
-    nodes_within,
-    own_erasure,
+    erasure_of,
+    parts_erased_with,
     read_again,
     relate_without,
+    withhold_lines_around,
 )
-from synaptide.code.live.phrases import note_phrases
-from synaptide.code.live.shapes import Shape
-from synaptide.code.symbol_lines import drop_lines_around
+from synaptide.code.erasures import erased_edge, erasure_for
+from synaptide.code.phrases import note_phrases
+from synaptide.code.summaries import SymbolSummary
 from synaptide.code.written_refs import look_up_written, nothing_named
 from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named, project_of
-from synaptide.core.view import View
+from synaptide.core.view import View, scope_of
 from synaptide.facts.validity import close_gap, revived, settle_validity
 from synaptide.index.derived_words import erase_derived
 from synaptide_schema import limits
@@ -38,8 +37,7 @@ from synaptide_schema.api.history import COMMIT
 from synaptide_schema.entries import Departure, ErasedEdge, ErasedText, ForgottenCommit, WithheldText
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import FACTS, digest, source_of, stand_in
-from synaptide_schema.rows import CONCEPT, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
-from synaptide_schema.symbols import is_extracted
+from synaptide_schema.rows import CONCEPT, DOCSTRING, Edge, Erasure, Fact, Item, Link, Node, Parked, Tombstone, edge_id
 from synaptide_schema.times import iso, now
 
 
@@ -81,16 +79,12 @@ def erase_with_parts(draft: Draft, chosen: Iterable[Item | Tombstone], at: float
     view = draft.view
     items = {named.id: named.item if isinstance(named, Tombstone) else named for named in chosen}
     wholes = [item for item in items.values() if isinstance(item, Node)]
-    parts = {part.id: part for node in wholes for part in _parts_of(view, node)}
+    parts = {part.id: part for node in wholes for part in parts_erased_with(view, node)}
     departed = dict.fromkeys(id for node in wholes for id in departed_from(view, node))
     for id, item in {**departed, **parts, **items}.items():
         erase(draft, id, item, at)
     note_phrases(draft, [*parts.values(), *wholes])
     relate_without(draft, [*parts.values(), *wholes])
-
-
-def _parts_of(view: View, node: Node) -> list[Node]:
-    return nodes_within(view, node) if is_extracted(node) else outline_of(view, node.source).docstrings_of(node.id)
 
 
 def _is_awaited(view: View, id: str) -> bool:
@@ -109,6 +103,8 @@ def hide(draft: Draft, item: Item, at: float) -> None:
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
         settle_validity(draft, [item])
+    elif item.kind == DOCSTRING:
+        withhold_lines_around(draft, item, item.id)
 
 
 def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
@@ -117,17 +113,14 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
     versions = close_gap(draft, item) if isinstance(item, Fact) else []
     if item:
         draft.drop(item)
-        own = own_erasure(draft, item, at) if isinstance(item, Node) else None
-        draft.put(own or erasure_of(item, outline_of(draft.view, item.source), at))
+        draft.put(erasure_of(draft, item, at) if isinstance(item, Node) else Erasure(digest(id), at, scope_of(item)))
     elif departure := draft.get(Departure, id):
         draft.drop(departure)
-        draft.put(erasure_for(Shape.of_departure(departure), source_of(id), at))
+        draft.put(erasure_for(SymbolSummary.of_departure(departure), id, source_of(id), at))
     else:
         draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
-    elif isinstance(item, Node) and not is_extracted(item):
-        drop_lines_around(draft, item)
     for row in draft.attached(id, RELATIONS):
         draft.drop(row)
         if isinstance(row, Link) and row.start != id:

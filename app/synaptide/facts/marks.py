@@ -2,13 +2,13 @@
 
 import orjson
 
-from synaptide.code.live.evidence import holds
+from synaptide.code.evidence import holds
 from synaptide.core.view import View
 from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed
 from synaptide_adapters.extractors.decision_records import out_of_force
 from synaptide_schema.api.items import Marks
-from synaptide_schema.entries import ChangeMark, Evidence
+from synaptide_schema.entries import Evidence
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Fact, Item, Link, Node
 from synaptide_schema.symbols import CODE, symbol_props
@@ -39,5 +39,5 @@ def changed_or_stale(view: View, source: str) -> set[str]:
     """The ids of the facts that this source's code has marked. Some may have ended or been forgotten."""
     changed = (each for each in view.all(Evidence) if source_of(each.ends[1]) == source and not holds(view, each))
     waiting = (row for (row,) in view.record.parked.values() if isinstance(row, Link))
-    rows: list[Evidence | ChangeMark | Link] = [*changed, *view.all(ChangeMark), *waiting]
+    rows: list[Evidence | Link] = [*changed, *waiting]
     return {row.ends[0] for row in rows if source_of(row.ends[1]) == source}

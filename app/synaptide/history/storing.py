@@ -3,8 +3,8 @@
 import heapq
 from collections.abc import Collection
 
-from synaptide.code.live.text import symbols_in
 from synaptide.code.sources import check_may_sync
+from synaptide.code.text import symbols_in
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.history.index import HistoryIndex, commit_id, copies_of

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from synaptide.code.live.text import text_of
+from synaptide.code.text import text_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.view import View
 from synaptide.history.index import HistoryIndex, commit_id, own_words

@@ -3,7 +3,7 @@
 import shutil
 from typing import TYPE_CHECKING
 
-from synaptide.code import graphify_status
+from synaptide.code.snapshots import graphify_status
 from synaptide.local.checkout import Checkout
 from synaptide_adapters.git.workspace import INSTALLED
 

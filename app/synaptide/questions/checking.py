@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from synaptide.code.live.erasing import nodes_within
-from synaptide.code.live.text import symbols_in
+from synaptide.code.erasing import nodes_within
+from synaptide.code.text import symbols_in
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut

@@ -3,7 +3,7 @@
 import difflib
 import textwrap
 
-from synaptide.code.live.text import text_of
+from synaptide.code.text import text_of
 from synaptide.core.brain import Brain
 from synaptide.core.refs import resolve
 from synaptide.core.view import View

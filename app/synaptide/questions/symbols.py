@@ -1,7 +1,7 @@
 """Gathers all that is known of one symbol or file into one answer."""
 
-from synaptide.code.live.erasing import nodes_within
-from synaptide.code.live.text import text_of
+from synaptide.code.erasing import nodes_within
+from synaptide.code.text import text_of
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut

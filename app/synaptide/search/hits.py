@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
+from synaptide.code.text import props_of
 from synaptide.core.view import View
 from synaptide.facts.marks import marks_of
 from synaptide.index.catalogue import NONE
@@ -13,7 +14,6 @@ from synaptide.search.stages.learned import learned_share
 from synaptide_schema.api.finding import Hit, Snippet, Why
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import Fact, Item, Link, Node
-from synaptide_schema.symbols import symbol_props
 from synaptide_schema.times import iso
 
 DIGITS = 3
@@ -97,7 +97,7 @@ def add_snippets(ranking: Ranking, hits: Iterable[Hit]) -> None:
     for hit in hits:
         if hit["line"] and (lines := ranking.view.get(SymbolText, hit["id"])) and lines.text:
             skipped, text = best_lines(lines.text, ranking.query.weights)
-            props = symbol_props(ranking.view.record.nodes[hit["id"]])
+            props = props_of(ranking.view, ranking.view.record.nodes[hit["id"]])
             blank = len(text) - len(text := text.lstrip("\n"))
             hit["snippet"] = Snippet(line=(props.start if props else hit["line"]) + skipped + blank, text=text)
 

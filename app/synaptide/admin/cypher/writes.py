@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import orjson
 
-from synaptide.code.live.erasing import note_altered
+from synaptide.code.erasing import note_altered
 from synaptide.core.draft import Draft
 from synaptide.facts.remembering import next_sequence
 from synaptide.facts.validity import settle_validity

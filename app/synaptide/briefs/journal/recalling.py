@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from synaptide.briefs.journal.notes import TaskNotes
 from synaptide.briefs.prompts import looks_back
-from synaptide.code.live.erasing import nodes_within
+from synaptide.code.erasing import nodes_within
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.view import View

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.plan import News, Read
+from synaptide.code.live.plan import ChangedFiles, Read
 from synaptide.code.live.report import described
 from synaptide.code.live.updating import (
     Differences,
+    changed_files,
     check_overlay,
     differences,
     needs_content,
-    news_of,
     overlay_of,
     plan_update,
     read_contents,
@@ -128,16 +128,16 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
     folder = _folder(brain, live.folder)
     with folder.lock:
         versions = differences(brain, source, folder.manifest(is_urgent=True), is_thorough=True)
-        news = news_of(versions, folder.read(brain, versions))
+        files = changed_files(versions, folder.read(brain, versions))
         options = SyncOptions(path=live.folder, commit=git.head(Path(live.folder))[0])
-        plan = partial(plan_update, live=live, news=news, options=options)
+        plan = partial(plan_update, live=live, files=files, options=options)
         if request.dry_run or (live != known and not is_empty):
             synced = brain.write("sync", plan, request.dry_run)
         else:  # Only that the source is live must be durable at once. Its files can be read again after a crash.
             if live != known:
-                brain.write("sync", partial(plan, news={}))
+                brain.write("sync", partial(plan, files={}))
             synced = brain.write_soon("sync", plan)
-    return described(brain, synced, len(news))
+    return described(brain, synced, len(files))
 
 
 def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
@@ -146,16 +146,16 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
     folder = _folder(brain, live.folder)
     with folder.lock:
         if versions := differences(brain, live.source, folder.manifest(is_urgent)):
-            news = news_of(versions, folder.read(brain, versions))
-            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, news), LOCAL, needs=[live.source])
+            files = changed_files(versions, folder.read(brain, versions))
+            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, files), LOCAL, needs=[live.source])
 
 
-def _plan_unseen(draft: Draft, live: LiveSource, news: News) -> Synced | None:
+def _plan_unseen(draft: Draft, live: LiveSource, files: ChangedFiles) -> Synced | None:
     """It may be run again after another replica has read the same files."""
     known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).versions(live.source)
     if not known or draft.get(LiveSource, live.source) != live:
         return None
-    unseen = {path: read for path, read in news.items() if stored.get(path) != (read and read.version)}
+    unseen = {path: read for path, read in files.items() if stored.get(path) != (read and read.version)}
     return plan_update(draft, live, unseen, SyncOptions(commit=known.commit))
 
 
@@ -182,4 +182,4 @@ def worktree_overlay(brain: Brain, live: LiveSource, checkout: str, is_urgent: b
         check_overlay(live.source, versions := differences(brain, live.source, folder.manifest(is_urgent)))
         known = {path: read for path, read in folder.reads.items() if versions.get(path) == read.version}
         folder.reads = known | folder.read(brain, {path: versions[path] for path in versions.keys() - known.keys()})
-        return overlay_of(live.source, news_of(versions, folder.reads))
+        return overlay_of(live.source, changed_files(versions, folder.reads))

@@ -7,14 +7,13 @@ import time
 from collections.abc import Iterator
 
 from synaptide.code.calls.name_index import NameIndex
+from synaptide.code.renames import RECENT_SECONDS
 from synaptide.core.view import Commit, View
 from synaptide_adapters.checkouts.manifest import Manifest
 from synaptide_schema.entries import LiveFile
 from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset
 
-RECENT_SECONDS = 600
-"""Code is often moved in two saves. Saves that are at most this far apart can count as one move."""
 _MOST_RECENT = 20_000
 
 

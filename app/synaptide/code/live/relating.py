@@ -1,31 +1,25 @@
-"""Makes the edges of the files that changed, and of those whose names now mean something else."""
+"""Makes the edges of the files that changed, and of the files in which a name now means something else."""
 
 from collections.abc import Collection, Iterator, Mapping
 
 from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import edges_of
 from synaptide.code.calls.name_index import NameIndex
-from synaptide.code.erasures import erased_edge
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.naming import drop_node, put_node, slug, stored_node
+from synaptide.code.live.naming import slug
+from synaptide.code.storing import EdgeKey, drop_node, put_node, replace_edges, stored_edges, stored_node
 from synaptide.core.draft import Draft
 from synaptide_schema.api.sources import EdgeCounts
-from synaptide_schema.entries import Departure, ErasedEdge, LiveFile
+from synaptide_schema.entries import Departure, LiveFile
 from synaptide_schema.ids import digest, gid_of, make_id
-from synaptide_schema.rows import CONCEPT, Edge, Erasure, Node, Parked, Tombstone
+from synaptide_schema.rows import CONCEPT, Edge, Erasure, Node, Tombstone
 from synaptide_schema.symbols import BY_NAME, EXTERNAL, OWNS, RESOLVED, is_extracted
 
 _TRUST_BY_NAME = 0.5
 
 
-def edges_at(draft: Draft, id: str) -> Iterator[Edge]:
-    """As they were before the draft, parked or not."""
-    yield from draft.view.at(Edge, id)
-    yield from (row for (row,) in draft.view.at(Parked, id) if isinstance(row, Edge))
-
-
 def relate(draft: Draft, source: str, files: Mapping[str, LiveFile | None], gone: Collection[str]) -> EdgeCounts:
-    """Puts or drops these files. `gone` are the ids that no longer mean what they did."""
+    """Puts these files with their edges, or drops those that are None. `gone` are the ids that have left the source."""
     with draft.view.index(LiveIndex).names(source) as names:
         return _relate(draft, source, names, files, gone)
 
@@ -33,54 +27,47 @@ def relate(draft: Draft, source: str, files: Mapping[str, LiveFile | None], gone
 def _relate(
     draft: Draft, source: str, names: NameIndex, files: Mapping[str, LiveFile | None], gone: Collection[str]
 ) -> EdgeCounts:
-    known = draft.view.index(LiveIndex).files(source)
-    before = {edge.identity: edge for id in gone for edge in edges_at(draft, id) if is_extracted(edge)}
-    earlier = [module for path in files if (module := names.modules.get(path))]
-    users = {node.file for start, _, _ in before if (node := stored_node(draft, start))} & names.modules.keys()
-    others = (names.change(files) | users) - files.keys()
-    for module in (*earlier, *(names.modules[path] for path in others)):
-        before.update((edge.identity, edge) for edge in _made_by(draft, module))
+    before = {edge for id in gone for edge in stored_edges(draft, id) if is_extracted(edge)}
+    earlier_modules = [names.modules[path] for path in files if path in names.modules]
+    starts = (stored_node(draft, edge.start) for edge in before)
+    users = {node.file for node in starts if node} & names.modules.keys()
+    others = sorted((names.change(files) | users) - files.keys())
+    for module in (*earlier_modules, *(names.modules[path] for path in others)):
+        before.update(_edges_made_by(draft, module))
 
-    externals, after = _Externals(draft, source), dict[tuple[str, str, str], bool]()
-    for path, file in (*files.items(), *((path, known[path]) for path in sorted(others))):
-        if file and (module := names.modules.get(path)):
+    externals, after = _Externals(draft, source), dict[EdgeKey, Edge]()
+    stored_files = draft.view.index(LiveIndex).files(source)
+    for path, file in (*files.items(), *((path, stored_files[path]) for path in others)):
+        if not file:
+            draft.discard(LiveFile, (source, path))
+            continue
+        if path in names.modules:
+            module = names.modules[path]
             found = edges_of(names, module)
-            after.update(found.edges)
+            after.update((key, _edge(key, source, is_resolved)) for key, is_resolved in found.edges.items())
             for relation, name in sorted(found.external):
-                if id := externals.id_of(name, module):
-                    after[module.symbols[0].id, relation, id] = True
-            names.put(path, file := file._replace(needs=found.needs))
-        draft.put(file) if file else draft.discard(LiveFile, (source, path))
-    counts = _replace(draft, source, before, after)
-    externals.drop_unused({end for _, _, end in before.keys() - after.keys()})
+                key = module.symbols[0].id, relation, externals.id_of(name, module) or ""
+                if all(key):
+                    after[key] = _edge(key, source, is_resolved=True)
+            file = file._replace(needs=found.needs)
+            names.put(path, file)
+        draft.put(file)
+    counts = replace_edges(draft, before, after)
+    externals.drop_unused({edge.end for edge in before if edge.identity not in after})
     return counts
 
 
-def _made_by(draft: Draft, module: Module) -> Iterator[Edge]:
-    """A file makes the edges that start in it, but those that hold its symbols wherever they start."""
+def _edge(key: EdgeKey, source: str, is_resolved: bool) -> Edge:
+    return Edge(*key, source, 1.0, 1.0, RESOLVED) if is_resolved else Edge(*key, source, 1.0, _TRUST_BY_NAME, BY_NAME)
+
+
+def _edges_made_by(draft: Draft, module: Module) -> Iterator[Edge]:
+    """Yields the edges that start in this file, and those that say who owns its symbols, wherever they start."""
     for symbol in module.symbols:
-        for edge in edges_at(draft, symbol.id):
-            if (edge.end if edge.relation in OWNS else edge.start) == symbol.id and is_extracted(edge):
+        for edge in stored_edges(draft, symbol.id):
+            maker = edge.end if edge.relation in OWNS else edge.start
+            if maker == symbol.id and is_extracted(edge):
                 yield edge
-
-
-def _replace(
-    draft: Draft, source: str, before: Mapping[tuple[str, str, str], Edge], after: Mapping[tuple[str, str, str], bool]
-) -> EdgeCounts:
-    counts = EdgeCounts(created=0, updated=0, deleted=len(before.keys() - after.keys()), unchanged=0, skipped=0)
-    for identity in before.keys() - after.keys():
-        draft.discard(Edge, identity)
-    erased = {edge.ends for edge in (*draft.view.record.with_parked(ErasedEdge), *draft.drafted(ErasedEdge))}
-    for (start, relation, end), is_resolved in after.items():
-        edge = Edge(start, relation, end, source, 1.0, *((1.0, RESOLVED) if is_resolved else (_TRUST_BY_NAME, BY_NAME)))
-        if (start, end) in erased and draft.get(ErasedEdge, erased_edge(start, relation, end).identity):
-            counts["skipped"] += 1
-        elif (was := before.get((start, relation, end))) == edge:
-            counts["unchanged"] += 1
-        else:
-            draft.put(edge)
-            counts["updated" if was else "created"] += 1
-    return counts
 
 
 class _Externals:
@@ -92,10 +79,12 @@ class _Externals:
         self._used: set[str] = set()
 
     def id_of(self, name: str, importer: Module) -> str | None:
-        """None if it is erased."""
+        """Returns the id of the module's node, or None if that node is erased."""
         label = name.replace("/", ".") if importer.family in ("python", "jvm", "c_sharp") else name
-        if (key := (label, importer.family == "js")) not in self._ids:
-            self._ids[key] = self._put(label, f"{'ref_' * key[1]}{slug(name)}")
+        is_javascript = importer.family == "js"
+        key = label, is_javascript
+        if key not in self._ids:
+            self._ids[key] = self._put(label, f"ref_{slug(name)}" if is_javascript else slug(name))
         return self._ids[key]
 
     def _put(self, label: str, gid: str) -> str | None:
@@ -115,9 +104,9 @@ class _Externals:
     def drop_unused(self, ids: set[str]) -> None:
         draft = self._draft
         for id in ids - self._used:
-            is_external = (node := stored_node(draft, id)) and node.props == EXTERNAL
-            is_replaced = (now := draft.get(Node, id)) and now.file
-            if is_external and not is_replaced and not any(draft.get(Edge, e.identity) for e in edges_at(draft, id)):
+            before, now = stored_node(draft, id), draft.get(Node, id)
+            is_external = before and before.props == EXTERNAL and not (now and now.file)
+            if is_external and not any(draft.get(Edge, edge.identity) for edge in stored_edges(draft, id)):
                 drop_node(draft, id)
 
 

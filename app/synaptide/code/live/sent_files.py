@@ -9,20 +9,21 @@ from synaptide.code.live.plan import Read
 from synaptide.code.live.report import described
 from synaptide.code.live.updating import (
     Differences,
+    changed_files,
     check_overlay,
     differences,
     needs_content,
-    news_of,
     overlay_of,
     plan_update,
     read_contents,
 )
+from synaptide.code.storing import no_edges, no_nodes
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
 from synaptide_adapters.checkouts.manifest import Manifest, digest_of, is_of_version
 from synaptide_schema.api.code import Followed, SentCheckout, SentCommit, Wanted
-from synaptide_schema.api.sources import EdgeCounts, NodeCounts, Synced, SyncOptions
+from synaptide_schema.api.sources import Synced, SyncOptions
 from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import Invalid, NotFound, TooLarge, UnknownCheckout
 from synaptide_schema.ids import check_source
@@ -84,7 +85,7 @@ def receive_commit(brain: Brain, source: str, request: SentCommit) -> Followed:
     options = SyncOptions(commit=request.commit).model_copy(update={"at": request.at})
 
     def plan(draft: Draft) -> Synced:
-        return plan_update(draft, LiveSource(source, None), news_of(versions, reads), options)
+        return plan_update(draft, LiveSource(source, None), changed_files(versions, reads), options)
 
     with brain.writer.turn():  # Of two commits that arrive at once, each must be compared with what is there then.
         if differences(brain, source, request.manifest, is_thorough=True) != versions:
@@ -111,7 +112,7 @@ def sent_overlay(brain: Brain, source: str, digest: str) -> Overlay | None:
     if manifest is not None:
         reads, wanted = _take(brain, source, versions := differences(brain, source, manifest), {})
         if not wanted:
-            return overlay_of(source, news_of(versions, reads))
+            return overlay_of(source, changed_files(versions, reads))
     raise UnknownCheckout(f"Send this checkout's files to /v1/sources/{source}/checkout, and ask again.")
 
 
@@ -135,5 +136,4 @@ def _take(
 
 
 def _nothing(source: str, *warnings: str) -> Synced:
-    edges = EdgeCounts(created=0, updated=0, deleted=0, unchanged=0, skipped=0)
-    return Synced(source=source, nodes=NodeCounts(**edges, renamed=0), edges=edges, warnings=list(warnings))
+    return Synced(source=source, nodes=no_nodes(), edges=no_edges(), warnings=list(warnings))

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from synaptide.code.erasures import outline_of
-from synaptide.code.live.adoption import is_lost_without_its_file
-from synaptide.code.live.erased import file_erasures
-from synaptide.code.live.erasing import ALTERED
+from synaptide.code.erasing import ALTERED
+from synaptide.code.erasures import file_erasures
+from synaptide.code.live.coverage import is_lost_without_its_file
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.layer import layer_of
-from synaptide.code.live.plan import News, Read, plan_files
+from synaptide.code.live.plan import ChangedFiles, Read, plan_files
+from synaptide.code.live.snapshots import layer_of
+from synaptide.code.snapshots.structure import Structure
 from synaptide.code.source_rows import noted
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
@@ -69,28 +69,30 @@ def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, by
     }
 
 
-def news_of(versions: Differences, reads: Mapping[str, Read]) -> News:
+def changed_files(versions: Differences, reads: Mapping[str, Read]) -> ChangedFiles:
     return {
         path: Read(version, name_only(version[1:])) if version and not needs_content(version) else reads.get(path)
         for path, version in versions.items()
     }
 
 
-def plan_update(draft: Draft, live: LiveSource, news: News, options: SyncOptions) -> Synced:
+def plan_update(draft: Draft, live: LiveSource, files: ChangedFiles, options: SyncOptions) -> Synced:
     source = live.source
-    if not draft.get(LiveSource, source) and (earlier := outline_of(draft.view, source)).nodes:
-        draft.put(layer_of(source, earlier.nodes.values(), earlier.edges))
+    if not draft.get(LiveSource, source):
+        snapshot = Structure.of_source(draft.view, source)
+        if snapshot.nodes:
+            draft.put(layer_of(source, snapshot.nodes.values(), snapshot.edges))
     draft.put(live)
-    synced, _ = plan_files(draft, source, news, now())
+    synced, _ = plan_files(draft, source, files, now())
     draft.put(noted(draft.get(Source, source) or Source(source, now()), synced, options))
     return synced
 
 
-def overlay_of(source: str, news: News) -> Overlay | None:
-    if not news:
+def overlay_of(source: str, files: ChangedFiles) -> Overlay | None:
+    if not files:
         return None
-    key = source, frozenset((path, read and read.version) for path, read in news.items())
-    return Overlay(source, key, news.keys(), lambda draft: plan_files(draft, source, news, now())[1])
+    key = source, frozenset((path, read and read.version) for path, read in files.items())
+    return Overlay(source, key, files.keys(), lambda draft: plan_files(draft, source, files, now())[1])
 
 
 def check_overlay(source: str, versions: Differences) -> None:

@@ -1,5 +1,5 @@
 from synaptide.briefs import briefing
-from synaptide.code import source_text
+from synaptide.code.snapshots import file_text
 from synaptide.facts import confirming
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, make_router
 from synaptide.search import search as searching
@@ -23,7 +23,7 @@ def context(request: Context, brain: ConfinedDep) -> Brief:
 @router.post("/sources/{source}/text")
 def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
     """Give a source the text of its files, where the service cannot read them itself."""
-    return source_text.receive_text(brain, source, request)
+    return file_text.receive_text(brain, source, request)
 
 
 @router.post("/confirm")

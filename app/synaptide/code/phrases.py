@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 from zlib import crc32
 
-from synaptide.code.live.text import text_of
+from synaptide.code.text import props_of, text_of
 from synaptide.core.draft import Draft
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.ids import digest
 from synaptide_schema.rows import Erasure, Node
-from synaptide_schema.symbols import bare_name, symbol_props
+from synaptide_schema.symbols import bare_name
 
 _WORD = re.compile(r"\w+")
 _MOST_PHRASES = 48
@@ -31,7 +31,7 @@ _MOST_GROWTH = 4
 def note_phrases(draft: Draft, erased: Collection[Node]) -> None:
     """Adds to the erasure of each of these nodes the phrases that the rest of its source lacks."""
     view, ids = draft.view, {node.id for node in erased}
-    for source in {node.source for node in erased if symbol_props(node)}:
+    for source in {node.source for node in erased if props_of(view, node)}:
         staying = (node for node in view.nodes_of(source).values() if node.id not in ids)
         common = set[str]()
         for node in staying:
@@ -40,7 +40,7 @@ def note_phrases(draft: Draft, erased: Collection[Node]) -> None:
         common_words = {word for phrase in common for word in phrase.split()}
         for node in erased:
             erasure = draft.get(Erasure, digest(node.id))
-            if erasure and node.source == source and symbol_props(node):
+            if erasure and node.source == source and props_of(view, node):
                 words = _words(text_of(view, node, with_forgotten=True), bare_name(node))
                 own = _phrases(words) - common
                 if len(own) < _ENOUGH_PHRASES:

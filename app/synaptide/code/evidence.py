@@ -1,4 +1,4 @@
-"""What code a fact was written about, and whether that code is still as it was."""
+"""A fact's evidence is the code that it was written about. This records it, and tells whether it still holds."""
 
 import math
 import re
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from synaptide.code.live.text import nodes_in, text_of
+from synaptide.code.text import nodes_in, props_of, text_of
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide.index.terms import terms
@@ -14,12 +14,12 @@ from synaptide_adapters.extractors.outline import CLASS, CONSTANT, FILE, PIECE, 
 from synaptide_adapters.extractors.statements import statements
 from synaptide_schema.entries import Evidence
 from synaptide_schema.rows import Fact, Link, Node, Tombstone
-from synaptide_schema.symbols import SymbolProps, bare_name, symbol_props
+from synaptide_schema.symbols import SymbolProps, bare_name
 
 KEPT_CHARS = 50_000
 """Of a longer symbol only the hash is kept, so its difference cannot be shown."""
 _SHORT_CODE = 250
-"""In characters without layout. The name of code this short is much of what it says, and so is evidence too."""
+"""The name of code with fewer characters than this is much of what it says, so the name is evidence too."""
 _FACT_CHARS = 4000
 _MOST_STATEMENTS = 12
 _RARE = 2
@@ -28,27 +28,29 @@ _WORD = re.compile(r"\w+")
 
 
 def evidence_for(view: View, fact: Fact, node: Node) -> Evidence | None:
-    """None for a node that the extractor did not make."""
-    if not (props := symbol_props(node)):
+    """Returns the evidence of a fact that is about this node as it is now, or None if the node's code is unknown."""
+    props = props_of(view, node)
+    if not props:
         return None
     said, name = f"{fact.title or ''} {fact.text}"[:_FACT_CHARS], bare_name(node)
-    evidence = Evidence((fact.id, node.id), props.hash)
-    if props.type == FILE and (text := text_of(view, node)).strip():
-        parts, text = _pointed_to(view, node, text, said)
-        evidence = evidence._replace(parts=parts)
-    elif props.type == FILE:
-        text = ""
-    else:
-        text = text_of(view, node)
+    evidence, text = Evidence((fact.id, node.id), props.hash), text_of(view, node)
+    if props.type != FILE:
         if props.size < _SHORT_CODE or name in _WORD.findall(said):
             evidence = evidence._replace(name=_hash(name))
+    elif text.strip():
+        parts, text = _parts_spoken_of(view, node, text, said)
+        evidence = evidence._replace(parts=parts)
+    else:
+        text = ""
     is_shared = (node.source, node.file) not in view.overlaid
     return evidence._replace(text=text) if is_shared and len(text) <= KEPT_CHARS else evidence
 
 
 def holds(view: View, evidence: Evidence) -> bool:
+    """Tells whether the code is still as it was when the fact was written or confirmed."""
     node = view.record.nodes.get(evidence.ends[1])
-    if not node or not (props := symbol_props(node)):
+    props = props_of(view, node) if node else None
+    if not (node and props):
         return True
     if props.hash == evidence.hash:
         return evidence.name in ("", _hash(bare_name(node)))
@@ -58,37 +60,61 @@ def holds(view: View, evidence: Evidence) -> bool:
         return False
     if not evidence.parts:
         return True
-    present = Counter(map(_symbol_part, filter(None, map(symbol_props, nodes_in(view, node.source, node.file)))))
+    symbols = (props_of(view, other) for other in nodes_in(view, node.source, node.file))
+    present = Counter(map(_symbol_part, filter(None, symbols)))
     return Counter(evidence.parts) <= present + _statement_parts(node.file, text_of(view, node, with_forgotten=True))
 
 
 def complete_evidence(draft: Draft, node: Node) -> None:
-    """For a node that is about to change. A link that came without evidence is about the node as it has been."""
+    """Records what is missing from the evidence of the facts about a node. Call it before the node's code changes.
+
+    A link without evidence is about the node as it has been so far.
+    """
     for link in draft.attached(node.id, [Link]):
         known, tombstone = draft.get(Evidence, link.ends), draft.get(Tombstone, link.start)
         fact = tombstone.item if tombstone else draft.get(Fact, link.start)
-        found = evidence_for(draft.view, fact, node) if isinstance(fact, Fact) and not (known and known.text) else None
-        if found and (not known or known.hash == found.hash):
-            draft.put(known._replace(text=found.text) if known else found)
+        if not isinstance(fact, Fact) or (known and known.text):
+            continue
+        found = evidence_for(draft.view, fact, node)
+        if found and not known:
+            draft.put(found)
+        elif found and known and known.hash == found.hash:
+            draft.put(known._replace(text=found.text))
 
 
-def _pointed_to(view: View, file: Node, text: str, said: str) -> tuple[tuple[str, ...], str]:
-    """The hashes and the lines of the symbols that a fact names, and of the statements that share its words."""
+def restart_evidence(draft: Draft, node: Node) -> None:
+    """Drops the evidence that holds for a node whose code is about to be hashed in another way, though it is the same.
+
+    The facts are then about the node as it will be. Those that are marked stay marked.
+    """
+    for evidence in draft.attached(node.id, [Evidence]):
+        if holds(draft.view, evidence):
+            draft.drop(evidence)
+
+
+def still_has_its_lines(symbol_text: str, file_text: str) -> bool:
+    """Tells whether every line of a symbol is still in its file. The last line may have been cut short."""
+    *whole_lines, last = map(str.strip, symbol_text.split("\n"))
+    return last in file_text and {"", *map(str.strip, file_text.split("\n"))}.issuperset(whole_lines)
+
+
+def _parts_spoken_of(view: View, file: Node, text: str, said: str) -> tuple[tuple[str, ...], str]:
+    """Returns the hashes and the lines of the symbols that a fact names, and of the statements that have its words."""
     words, written = set(terms(said)), set(_WORD.findall(said))
     parts, lines, shown = [], text.split("\n"), set[int]()
     for node in view.in_file(file.file):
-        if node.source == file.source and _is_named(bare_name(node), words, written):
-            props = symbol_props(node)
-            if props and props.type not in (FILE, CLASS, SECTION, PIECE):
-                is_plain_word = len(terms(bare_name(node))) < 2 and f"{bare_name(node)}(" not in said
-                if props.type == CONSTANT or not is_plain_word or f"`{bare_name(node)}`" in said:
-                    parts.append(_symbol_part(props))
-                    shown.update(range(props.start - 1, props.end))
+        name = bare_name(node)
+        props = props_of(view, node) if node.source == file.source and _is_named(name, words, written) else None
+        if not props or props.type in (FILE, CLASS, SECTION, PIECE):
+            continue
+        is_plain_word = len(terms(name)) < 2 and f"{name}(" not in said and f"`{name}`" not in said
+        if props.type == CONSTANT or not is_plain_word:
+            parts.append(_symbol_part(props))
+            shown.update(range(props.start - 1, props.end))
     chosen = set(_statements_sharing(statements(file.file, text), words))
     parts += [_hash(each) for each in statements(file.file, text) if each in chosen]
     for statement in chosen:
-        tokens = set(_WORD.findall(statement))
-        shown.update(_lines_of(lines, tokens))
+        shown.update(_lines_of(lines, set(_WORD.findall(statement))))
     return tuple(sorted(parts)), "\n".join(lines[number] for number in sorted(shown) if number < len(lines))
 
 
@@ -98,8 +124,9 @@ def _is_named(name: str, words: set[str], written: set[str]) -> bool:
 
 
 def _statements_sharing(every: tuple[str, ...], words: set[str]) -> Iterator[str]:
-    """A word says more the fewer statements have it, and a number says most."""
-    shared = {each: found for each in set(every) if (found := words.intersection(terms(each)))}
+    """Yields the statements that have most of these words. A rare word counts for more, and a number for most."""
+    shared = {each: words.intersection(terms(each)) for each in set(every)}
+    shared = {each: found for each, found in shared.items() if found}
     holders = Counter(word for found in shared.values() for word in found)
     worth = {word: math.log(1 + len(every) / count) * (1 + word[0].isdigit()) for word, count in holders.items()}
     scores = {
@@ -115,7 +142,7 @@ def _statements_sharing(every: tuple[str, ...], words: set[str]) -> Iterator[str
 
 
 def _lines_of(lines: list[str], tokens: set[str]) -> list[int]:
-    """Those that hold the most of a statement, which may be wrapped over several."""
+    """Returns the numbers of the lines that have most of a statement's tokens. It may be wrapped over several."""
     held = [len(tokens.intersection(_WORD.findall(line))) for line in lines]
     most = max(held)
     return [number for number, count in enumerate(held) if count == most][:_RARE]

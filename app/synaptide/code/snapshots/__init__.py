@@ -1,0 +1,1 @@
+"""Syncs a source to a snapshot that another tool has made."""
