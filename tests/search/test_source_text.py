@@ -89,11 +89,27 @@ def test_a_fact_written_after_the_edit_is_not_changed_by_the_next_sync(wordy, le
     assert not wordy.hits("legal")[fact]["changed"]
 
 
-def test_a_file_that_is_newer_than_its_graph_changes_nothing(wordy, learn):
+def test_a_symbol_is_found_by_its_name_in_a_file_that_is_newer_than_its_graph(wordy, learn):
     learn(CODE)
-    before = revision(wordy)
+    fact = wordy.remember("Legal signed this off.", links=["s:charge"], at="2020-01-01")
     learn("x = 1\n" * 30 + CODE)
-    assert revision(wordy) == before
+    assert not wordy.hits("legal")[fact]["changed"]
+    assert wordy.hits("nonce")["s:charge"]["snippet"] == {"line": 33, "text": "\n".join(CODE.split("\n")[2:4])}
+
+
+def test_an_erased_symbol_stays_out_under_another_name(wordy, learn):
+    learn(CODE)
+    forget(wordy.brain, Forget(ref="s:charge", permanent=True))
+    renamed = [node("bill", file="pay.py", source_location="L3"), symbols()[1]]
+    learn(CODE.replace("charge", "bill"), nodes=renamed)
+    assert wordy.ids("nonce") == [] and wordy.ids("undo") == ["s:refund"]
+
+
+def test_a_comment_in_a_snapshots_symbol_puts_no_fact_in_doubt(wordy, learn):
+    learn(CODE)
+    fact = wordy.remember("Legal signed this off.", links=["s:charge"], at="2020-01-01")
+    learn(CODE.replace("nonce)", "nonce)  # Sent once."))
+    assert not wordy.hits("legal")[fact]["changed"]
 
 
 def test_the_text_of_a_forgotten_or_deleted_symbol_goes_with_it(wordy, learn):

@@ -8,10 +8,12 @@ import pytest
 
 from live.disk import files_holding
 from synaptide.admin.backups import restore_backup
+from synaptide.code.snapshots.file_text import receive_text
 from synaptide.facts.reading import list_facts
 from synaptide.service.assembly import open_brain
 from synaptide.team.importing import import_bundle
 from synaptide_schema.api.facts import FactFilter
+from synaptide_schema.api.finding import SourceText
 from synaptide_schema.api.learning import ImportBundle
 from synaptide_schema.api.operations import RestoreOptions
 from synaptide_schema.codec import to_json, to_plain
@@ -31,6 +33,9 @@ def assert_whole_and_masked(brain):
         if not (is_read_again or any(password in line.lower() for password in PASSWORDS)):
             old = json.loads(line)
             inner = {name: old.pop(name) for name in ("row", "item") if old.get(name)}
+            for row in (old, *inner.values()):
+                if row["type"] == "symboltext":
+                    assert row.pop("digest") == ""  # The extractor's symbols never had one.
             same = [row for row in rows if old.items() <= row.items()]
             assert any(all(inner[name].items() <= row[name].items() for name in inner) for row in same), line
     assert len(rows) == len(old_lines)
@@ -64,3 +69,22 @@ def test_a_backup_is_upgraded_and_masked_as_it_is_restored(brain):
 def test_a_bundle_is_masked_as_it_is_imported(brain):
     assert import_bundle(brain, "shop", ImportBundle(text=(FORMAT_2 / "team.jsonl").read_text()))["facts"] == 3
     assert files_holding(brain, PASSWORDS[0]) == []
+
+
+def test_a_snapshots_change_marks_become_evidence(brain):
+    """This backup has a snapshot with two facts. The function that `legal` is about was edited after it was stated."""
+    backup = gzip.decompress((FORMAT_2 / "snapshot.jsonl.gz").read_bytes())
+    restore_backup(brain, backup, RestoreOptions())
+
+    def changed():
+        return {fact["key"] for fact in list_facts(brain, FactFilter())["facts"] if fact["changed"]}
+
+    def send(code):
+        receive_text(brain, "shop", SourceText(files=[{"path": "pay.py", "text": code}]))
+
+    code = "def charge(card):\n    return pay(card.id)\n\n\ndef refund(card):\n    return undo(card)\n"
+    assert changed() == {"legal"}
+    send(code)
+    assert changed() == {"legal"}
+    send(code.replace("undo", "reverse"))
+    assert changed() == {"legal", "refunds"}
