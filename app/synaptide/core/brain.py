@@ -1,4 +1,7 @@
-"""A brain as one caller sees it. Every feature is a function that takes one; `service.assembly` opens it."""
+"""Gives one caller access to the memory. Every feature is a function that takes a `Brain`.
+
+`service.assembly` opens the brain, and each request gets a copy of it with its own caller and checkout.
+"""
 
 import dataclasses
 from collections.abc import Callable, Mapping
@@ -25,18 +28,18 @@ class Brain:
     folder: DataFolder
     writer: Writer
     parts: Mapping[type[Any], Any]
-    """What features keep outside the record, such as the conversations that are going on, by its class."""
+    """The objects that features keep outside the record, such as open conversations. Each is found by its class."""
     after_write: Callable[["Brain", str, Changeset], None]
     """Is called after each durable write, with the name of its action."""
     caller: Caller = LOCAL
     overlay: Overlay | None = None
     """The files in which the caller's checkout differs from its source."""
     checkout: str = ""
-    """That checkout's folder, if it is on the service's machine."""
+    """The folder of the caller's checkout, if it is on the service's machine."""
     doubts: tuple[str, ...] = ()
-    """Why the code that is asked about may not be as it is on disk."""
+    """Warnings for the reply, each saying why the stored code may differ from the files on disk."""
     needs: Needs = None
-    """The sources that the request is confined to, so that soon after a start it need not wait for the others."""
+    """The sources that this request uses. Soon after a start, it waits only until these are indexed."""
 
     def part(self, kind: type[Part]) -> Part:
         return cast(Part, self.parts[kind])
@@ -48,11 +51,14 @@ class Brain:
         return self if overlay is self.overlay else dataclasses.replace(self, overlay=overlay)
 
     def reading(self) -> AbstractContextManager[View]:
-        """The view, which stands still within the block. Neither write nor read again inside it."""
+        """Returns the view for a `with` block, in which it does not change.
+
+        Do not write or start a second read inside the block, since that can wait for ever.
+        """
         return self.writer.reading(self.caller, self.overlay, self.needs)
 
     def write(self, action: str, plan: Plan[T], dry_run: bool = False) -> T:
-        """Apply a plan durably. `action` names it in messages and in the audit log."""
+        """Runs the plan, and returns once its changes are on disk. Messages and the audit log call it `action`."""
         self.caller.require("write", action)
         reply, changes = self.writer.write(plan, self.caller, dry_run, self.overlay)
         if not dry_run:
@@ -60,15 +66,16 @@ class Brain:
         return reply
 
     def write_soon(self, action: str, plan: Plan[T]) -> T:
-        """Apply a learning signal: seen at once, and on disk within two seconds."""
+        """Runs a plan whose changes a crash may lose. Readers see them at once, and they are saved soon."""
         self.caller.require("write", action)
         return self.writer.write_soon(plan, self.caller, self.overlay, self.needs)
 
     def roots(self) -> list[Path]:
+        """Returns the folders in which the service may read files."""
         return [*(root.resolve() for root in self.settings.roots), *self.folder.roots()]
 
     def under_a_root(self, path: Path) -> Path:
-        """The real path, links followed, if the service may read there."""
+        """Returns the path with its symbolic links followed. Raises an error if it lies outside the roots."""
         real = path.resolve()
         if not any(real.is_relative_to(root) for root in self.roots()):
             raise NotAllowed(f"{path} is outside the service's roots. Start it with --root, or upload the graph.")

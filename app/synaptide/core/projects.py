@@ -1,4 +1,4 @@
-"""Keeps a slip in a project's name from hiding a fact."""
+"""Catches a mistyped project name, under which nobody would find a fact."""
 
 from difflib import get_close_matches
 
@@ -9,7 +9,7 @@ _NEARLY_THE_SAME = 0.7
 
 
 def project_named(view: View, name: str) -> str:
-    """The known project that differs from an unknown name only in letter case or separators. Else the name."""
+    """Returns the known project that has this name, if letter case and separators are ignored, or else the name."""
     if name in view.record.sources or name in view.projects_with_facts() or name in RESERVED_SOURCES:
         return name
     alike = [known for known in _known(view) if loosely(known) == loosely(name)]
@@ -17,11 +17,13 @@ def project_named(view: View, name: str) -> str:
 
 
 def doubt_about(view: View, project: str | None) -> str | None:
-    """A warning for a project that may be a slip. It is no error, since facts may come before a source's first sync."""
+    """Returns a warning if no source has this name. It is no error, since facts may come before the first sync."""
     if project is None or project in view.record.sources:
         return None
-    is_new, others = project not in view.projects_with_facts(), _known(view) - {project}
-    nearest = get_close_matches(project, others if is_new else others & view.record.sources.keys(), 1, _NEARLY_THE_SAME)
+    is_new = project not in view.projects_with_facts()
+    others = _known(view) - {project}
+    candidates = others if is_new else others & view.record.sources.keys()
+    nearest = get_close_matches(project, candidates, 1, _NEARLY_THE_SAME)
     said = f"No source is named {project!r}, so this fact is told only to those who ask in that project."
     if nearest:
         return f"{said} If you meant {nearest[0]!r}, forget it and remember it there."

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class ReadWriteLock:
-    """A waiting writer goes before new readers, so a thread must not enter twice."""
+    """New readers wait while a writer waits. So a reader that entered a second time could wait for ever."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition(threading.Lock())
@@ -29,7 +29,7 @@ class ReadWriteLock:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """For one writer at a time, which the caller sees to."""
+        """Waits until all readers have left, and keeps new ones out. The caller must keep other writers out."""
         with self._changed:
             self._closed = True
             while self._readers:

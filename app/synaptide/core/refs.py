@@ -1,4 +1,4 @@
-"""Finds the item that a ref names: by id, else by gid, else by a file's path."""
+"""Finds the item that a ref names. A ref is an id, an id without its source (a gid), a fact's key or a file's path."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,10 @@ _CANDIDATES_SHOWN = 20
 
 
 def resolve(view: View, ref: str, source: str | None = None) -> Item:
-    """The live item. For a file that has nodes but none of its own, a `file:` node that may not be stored yet."""
+    """Returns the item, or raises an error if it is unknown or forgotten.
+
+    If a file has symbols but no node of its own, the result is a `file:` node, which may not be stored yet.
+    """
     found = look_up(view, ref, source)
     if found is None:
         raise not_found(ref, source, found_elsewhere(view, ref, source))
@@ -23,17 +26,19 @@ def resolve(view: View, ref: str, source: str | None = None) -> Item:
 
 
 def look_up(view: View, ref: str, source: str | None = None, prefer_forgotten: bool = False) -> Named | None:
-    """What the ref names, be it live or forgotten."""
-    passed_over = None
+    """Returns the item that the ref names, or the tombstone or erasure of that item."""
+    first_live = None
     for candidates in _candidates(view, ref, source):
         found = [named for named in dict.fromkeys(candidates) if named and _is_allowed(view, named)]
         forgotten = [named for named in found if isinstance(named, Tombstone | Erasure)]
         live = [named for named in found if named not in forgotten]
-        if prefer_forgotten and live and not forgotten:
-            passed_over = passed_over or live[0]
-        elif chosen := (forgotten if prefer_forgotten else live or forgotten):
-            return _only(ref, chosen)
-    return passed_over
+        if live and not prefer_forgotten:
+            return _only(ref, live)
+        if forgotten:
+            return _only(ref, forgotten)
+        if live and not first_live:
+            first_live = live[0]
+    return first_live
 
 
 def found_elsewhere(view: View, ref: str, source: str | None) -> list[str]:
@@ -54,20 +59,20 @@ def not_found(ref: str, source: str | None, elsewhere: Sequence[str]) -> NotFoun
 
 
 def file_node(path: str, source: str | None = None) -> Node:
-    """The node of a file that is known only from use."""
+    """Returns a node for a file that was used but that no source describes."""
     gid = f"{source}/{path}" if source else path
     props = to_json({"source": source}) if source else NO_PROPS
     return Node(make_id(FILES, gid), FILES, gid, "file", path.rpartition("/")[2] or path, path, props=props)
 
 
 def path_of_file_node(id: str, source: str) -> str | None:
-    """The path, if this is the id that `file_node` gives to a file of this source."""
+    """Returns the file's path if `file_node` made this id for this source, and otherwise None."""
     start = make_id(FILES, f"{source}/")
     return id.removeprefix(start) if id.startswith(start) else None
 
 
 def as_path(view: View, ref: str, source: str | None = None) -> str:
-    """The ref as a source spells paths: with slashes, from the top of its project."""
+    """Returns the ref as a path with forward slashes, relative to the top of its project."""
     path = ref.replace("\\", "/")
     for known in view.record.sources.values():
         if known.path and source in (None, known.name) and view.caller.reaches(known.name):
@@ -76,6 +81,7 @@ def as_path(view: View, ref: str, source: str | None = None) -> str:
 
 
 def path_mark(path: str) -> str:
+    """Returns the hash that an erasure keeps in place of a path."""
     return digest("path", path)
 
 
@@ -130,15 +136,17 @@ def project_of(named: Named) -> str:
 
 def _by_id(view: View, id: str) -> list[Named | None]:
     record = view.record
-    if found := view.item(id) or record.tombstones.get(id):
+    found = view.item(id) or record.tombstones.get(id)
+    if found:
         return [found]
     if not record.erasures:
         return []
-    return [record.erasures[mark] for mark in view.erasure_marks(id[1:] if is_stand_in(id) else digest(id))]
+    hashed_id = id[1:] if is_stand_in(id) else digest(id)
+    return [record.erasures[mark] for mark in view.erasure_marks(hashed_id)]
 
 
 def _own_nodes(view: View, path: str, source: str | None) -> list[Named | None]:
-    """For each source, the file's own node. If several labels fit, the one nearest the top of the file."""
+    """Returns each source's node for the file itself, or its erasure. Of several nodes, the topmost is taken."""
     nodes = [node for node in (*view.in_file(path), *view.forgotten_in_file(path)) if node.is_file]
     own = {node.source: node.id for node in sorted(nodes, key=lambda node: (node.line or 0, node.id), reverse=True)}
     found = [
@@ -169,7 +177,7 @@ def _only(ref: str, found: list[Named] | list[Tombstone | Erasure]) -> Named:
 
 
 def used_file(view: View, path: str, source: str) -> Item | None:
-    """The same for a path that is known to lie in this source's repository. Another's file of that path is not it."""
+    """Returns the node of a file in this source's repository, which may not be stored yet, or None if forgotten."""
     view.caller.require_source(source)
     own = file_node(as_path(view, path, source), source)
     found = look_up(view, path, source)

@@ -16,21 +16,43 @@ from synaptide_schema.rows import Edge, Fact, Node, Parked
 LARGE_RECORD = 50_000
 """A record with fewer rows is indexed at once."""
 Needs = Collection[str] | None
-"""The sources that a request is confined to, or None if it may touch any."""
+"""The sources that a request uses, or None if it may use any."""
+_Tables = dict[type, dict[Any, Any]]
 
 
 def set_aside(record: Record) -> dict[str, Record]:
-    """Takes out of the record each source's code, facts and relations, and gives them by its loosely spelled name.
+    """Moves each source's code, facts and relations out of the record, into a record of their own.
 
-    Sources that any relation joins share one part, so no part lacks an end. What is joined to no source stays.
+    The result's keys are the sources' names, spelled by `loosely`. Sources that a relation joins share one record, so
+    that every relation has both of its ends. Rows that belong to no source stay where they are.
     """
     if len(record) < LARGE_RECORD or len(record.sources) < 2:
         return {}
-    rows: dict[str, dict[type, dict[Any, Any]]] = defaultdict(lambda: defaultdict(dict))
+    rows, owners = _rows_by_owner(record)
+    groups = _joined_sources(record, rows, owners)
+    parts: dict[str, Record] = {}
+    for name in record.sources:
+        if not groups[name] <= record.sources.keys():
+            continue
+        if loosely(name) not in parts:
+            shared_part = Record()
+            parts.update((loosely(member), shared_part) for member in groups[name])
+        for kind, table in rows.pop(name, {}).items():
+            parts[loosely(name)].tables[kind].update(table)
+    for kind in (Node, Fact, *RELATIONS, LiveFile, GitCommit):
+        record.tables[kind].clear()
+        for tables in rows.values():
+            record.tables[kind].update(tables[kind])
+    return parts
+
+
+def _rows_by_owner(record: Record) -> tuple[dict[str, _Tables], dict[str, str]]:
+    """Returns the rows of each source or project, and for each item's id the name of its owner."""
+    rows: dict[str, _Tables] = defaultdict(lambda: defaultdict(dict))
     owners: dict[str, str] = {}
 
     def sort(kind: type, owner_of: Callable[[Any], str], key_of: Callable[[Any], Any]) -> None:
-        """A source's rows mostly follow each other, so they are moved in runs."""
+        # A source's rows mostly follow each other, so it is quicker to move them in runs.
         for owner, run in groupby(record.tables[kind].values(), owner_of):
             members = list(run)
             rows[owner][kind].update(zip(map(key_of, members), members, strict=True))
@@ -44,29 +66,26 @@ def set_aside(record: Record) -> dict[str, Record]:
         sort(kind, lambda row: owners[row.ends[0]] if row.ends else "", attrgetter("identity"))
     for entry in (LiveFile, GitCommit):
         sort(entry, attrgetter("source"), attrgetter("identity"))
+    return rows, owners
+
+
+def _joined_sources(record: Record, rows: dict[str, _Tables], owners: dict[str, str]) -> dict[str, set[str]]:
+    """Returns for each source all the owners that must be indexed together with it, itself included."""
     groups = {name: {name} for name in record.sources}
 
     def join(names: set[str]) -> None:
-        group = set[str]().union(*(groups.get(name, {name}) for name in names))
+        group = {member for name in names for member in groups.get(name, {name})}
         groups.update(dict.fromkeys(group, group))
 
     for name in record.sources:
         join({other for other in record.sources if loosely(other) == loosely(name)})
     for owner, tables in rows.items():
         ends = {*map(itemgetter(0), tables[Edge]), *map(itemgetter(2), tables[Edge])}
-        join({owner, *map(owners.__getitem__, ends.difference(tables[Node]))})
-    for row in (row for kind in (*FOLLOWERS, Parked) for row in record.tables[kind].values()):
-        if len(row.ends) > 1 and len(names := {owners.get(id) or source_of(id) for id in row.ends}) > 1:
-            join(names)
-
-    parts: dict[str, Record] = {}
-    for name in (name for name in record.sources if groups[name] <= record.sources.keys()):
-        if loosely(name) not in parts:
-            parts.update(dict.fromkeys(map(loosely, groups[name]), Record()))
-        for kind, table in rows.pop(name, {}).items():
-            parts[loosely(name)].tables[kind].update(table)
-    for each in (Node, Fact, *RELATIONS, LiveFile, GitCommit):
-        record.tables[each].clear()
-        for tables in rows.values():
-            record.tables[each].update(tables[each])
-    return parts
+        ends_elsewhere = ends.difference(tables[Node])
+        join({owner, *(owners[id] for id in ends_elsewhere)})
+    for kind in (*FOLLOWERS, Parked):
+        for row in record.tables[kind].values():
+            names = {owners.get(id) or source_of(id) for id in row.ends}
+            if len(names) > 1:
+                join(names)
+    return groups
