@@ -158,8 +158,9 @@ class _Wanted:
 def _the_one(view: View, ref: str, dropped: Dropped) -> str:
     """Returns the id to answer with. Several may go together only if they lay in one file."""
     places: dict[tuple[str, str], str] = {}
-    for id, row in sorted(dropped.items(), key=lambda pair: not (isinstance(pair[1], Node) and pair[1].is_file)):
-        departure = view.get(Departure, id)
+    files = {id for id, row in dropped.items() if isinstance(row, Node) and row.is_file}
+    for id in sorted(dropped, key=lambda id: (id not in files, id)):
+        row, departure = dropped[id], view.get(Departure, id)
         if isinstance(row, Node):
             places.setdefault((scope_of(row), row.file or id), id)
         elif departure:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from synaptide.code.calls.edges import is_too_common
 from synaptide.code.live.index import LiveIndex
+from synaptide.code.text import props_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.projects import project_named
 from synaptide.core.view import View, scope_of
@@ -19,7 +20,7 @@ from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import FILES
 from synaptide_schema.rows import Edge, Fact, Link, Node
 from synaptide_schema.snapshot import some_of
-from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_test, symbol_props
+from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_test
 from synaptide_schema.times import iso, now
 
 CALLS = ("calls", "indirect_call")
@@ -143,7 +144,7 @@ def _line_that_mentions(view: View, node: Node, name: str) -> tuple[int, str] | 
     lines = view.get(SymbolText, node.id)
     if not lines:
         return None
-    props = symbol_props(node)
+    props = props_of(view, node)
     first_number = props.start if props else node.line or 1
     mention = rf"(?<!def )\b{re.escape(name)}"
     for pattern in (mention + r"\s*\(", mention + r"\b"):

@@ -1,7 +1,7 @@
 """Gathers all that is known of one symbol or file into one answer."""
 
 from synaptide.code.erasing import nodes_within
-from synaptide.code.text import text_of
+from synaptide.code.text import props_of, text_of
 from synaptide.code.written_refs import qualified_name, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
@@ -31,7 +31,7 @@ from synaptide_schema.api.code import Explain, Explained, Related
 from synaptide_schema.errors import Invalid
 from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Edge, Node
-from synaptide_schema.symbols import OWNS, symbol_props
+from synaptide_schema.symbols import OWNS
 
 _COMMITS_SHOWN = 4
 _COMMIT_CHARS = 300
@@ -44,7 +44,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
         node = resolve_written(view, request.ref, request.source, wants_code=True)
         if not isinstance(node, Node):
             raise Invalid(f"{node.id} is a fact. Name a symbol or a file, such as one that the fact is about.")
-        props = symbol_props(node)
+        props = props_of(view, node)
         is_function = node.label.endswith(")")
         is_module = node.is_file or not node.file
         inner = [each for each in nodes_within(view, node) if view.item(each.id)]
@@ -84,7 +84,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
         reply = Explained(
             id=node.id,
             name=qualified_name(view, node),
-            type=props.type if props else node.kind,
+            type=props.type if props and props.type else node.kind,
             file=node.file,
             start=start,
             end=props.end if props else None,

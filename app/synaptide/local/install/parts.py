@@ -19,14 +19,12 @@ GIT_HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 _SHELL_MARKS = ("# synaptide: begin", "# synaptide: end")
 _MARKDOWN_MARKS = (BLOCK_START, BLOCK_END)
 _SHEBANG = "#!/bin/sh\n"
-_RULE_HEADER = "---\ndescription: Use the project's memory\nalwaysApply: true\n---\n"
 _MANAGERS_FILES = ("lefthook*", ".lefthook*", ".husky", ".overcommit.yml")
 _MANAGED = re.compile(r"lefthook|husky|git[ -]lfs|pre-commit\.com|overcommit", re.IGNORECASE)
 
 
 def advice_parts(top: Path) -> Iterator[Part]:
     yield Part(top / "AGENTS.md", _advice)
-    yield Part(top / ".cursor/rules/synaptide.mdc", _without_cursor_rule)
 
 
 def git_parts(workspace: Workspace) -> Iterator[Part]:
@@ -54,13 +52,6 @@ def exclusions(workspace: Workspace, private: list[str]) -> Iterator[Part]:
 
 def _advice(path: Path, wanted: bool) -> bool:
     return edit_text(path, lambda text: with_block(text, _MARKDOWN_MARKS, f"## Memory\n\n{ADVICE}" if wanted else None))
-
-
-def _without_cursor_rule(path: Path, _: bool) -> bool:
-    """Version 0.1 wrote the advice there too, but Cursor reads AGENTS.md."""
-    return edit_text(
-        path, lambda text: "" if (rest := with_block(text, _MARKDOWN_MARKS, None)) == _RULE_HEADER else rest
-    )
 
 
 def _git_hook(is_free: bool, path: Path, wanted: bool) -> bool:
