@@ -40,20 +40,6 @@ def fork_point(top: Path, base: str) -> str:
     return fork.strip()
 
 
-def changed_since(top: Path, base: str) -> dict[str, str | None]:
-    """Maps the path of each file that has changed since HEAD forked from `base` to its path now, or to None if gone."""
-    listing = ask(top, "diff", "--name-status", "--find-renames", "--relative", "-z", fork_point(top, base), "--") or ""
-    fields = iter(listing.split("\0")[:-1])
-    changed: dict[str, str | None] = {}
-    for status in fields:
-        old = next(fields)
-        if status.startswith("R"):
-            changed[old] = next(fields)
-        else:
-            changed[old] = None if status == "D" else old
-    return changed
-
-
 def worktrees(top: Path) -> list[Path]:
     """Returns the top folder of each working tree of the repository. Outside a repository there are none."""
     lines = (ask(top, "worktree", "list", "--porcelain") or "").split("\n")
