@@ -36,7 +36,7 @@ ALTERED = "~"
 
 
 def nodes_within(view: View, node: Node) -> list[Node]:
-    """Returns the symbols whose lines lie inside this file's, class's or section's."""
+    """Returns the symbols whose lines lie inside this node, which is a file, a class or a section."""
     props = props_of(view, node)
     if not props:
         return []
@@ -150,14 +150,14 @@ def erased_under_other_ids(record: Record, view: View) -> dict[str, Erasure]:
 
 
 def relate_without(draft: Draft, nodes: Collection[Node]) -> None:
-    """Makes the edges of these erased nodes' files again, as a name in another file may now mean another thing."""
+    """Works out the edges of the erased nodes' files again, since a name may now refer to another symbol."""
     for source, path in {(node.source, node.file) for node in nodes if symbol_props(node)}:
         if path in draft.view.index(LiveIndex).files(source):
             relate(draft, source, {path: draft.get(LiveFile, (source, path))}, {node.id for node in nodes})
 
 
 def read_again(draft: Draft, source: str) -> None:
-    """Has all of the source's files read again at the next question or sync, so that restored code comes back."""
+    """Makes the next question or sync read all the source's files again, so that restored code comes back."""
     for file in draft.view.all(LiveFile):
         if file.source == source:
             draft.put(file._replace(version=""))

@@ -28,7 +28,10 @@ def erasure_for(symbol: SymbolSummary, id: str, source: str, at: float) -> Erasu
 
 
 def _body_hash(symbol: SymbolSummary) -> str:
-    """Short code could be anybody's, so its hash also covers its path and its name."""
+    """Returns the hash by which an erasure recognises this symbol's code.
+
+    Unrelated symbols may have the same short code, so for short code the hash also covers the path and the name.
+    """
     if symbol.body or (symbol.type == FILE and symbol.size):
         return digest(symbol.body or symbol.hash)
     return digest(symbol.path, symbol.qualified, symbol.hash)
@@ -48,7 +51,7 @@ class ErasureFinder:
     """Finds the erased symbols among those that arrive in a source."""
 
     def __init__(self, erasures: Iterable[Erasure], moves: Mapping[str, str] = {}) -> None:
-        """`moves` has the new path of each file that has moved, by its old path or by the hash of that."""
+        """Indexes the erasures. `moves` maps each moved file's old path, or the hash of that path, to its new path."""
         self.found: dict[SymbolSummary, Erasure] = {}
         moved = {mark: path_mark(new) for old, new in moves.items() for mark in (old, path_mark(old))}
         self.erasures = [erasure._replace(file=moved.get(erasure.file, erasure.file)) for erasure in erasures]
@@ -66,7 +69,7 @@ class ErasureFinder:
         return [erasure for place in places for erasure in self._by_place.get(place, ())]
 
     def find_certain(self, symbols: Iterable[SymbolSummary]) -> None:
-        """Finds those that are erased beyond doubt, even if another symbol of the same name stands beside them."""
+        """Adds to `found` the symbols that are certainly erased, even if their file has another of the same name."""
         for symbol in symbols:
             if symbol.hash:
                 same = (erasure for erasure in self.in_place_of(symbol) if erasure.body == _body_hash(symbol))
@@ -77,9 +80,10 @@ class ErasureFinder:
                 self.found[symbol] = erasure
 
     def find_likely(self, ids: Mapping[SymbolSummary, str], whole_text: Callable[[SymbolSummary], str]) -> None:
-        """Finds those that resemble something erased. It is given the symbols that continue no stored one.
+        """Adds to `found` the symbols that resemble an erased one.
 
-        `ids` has the id that each would get, and `whole_text` returns a symbol's lines with those of its members.
+        `ids` has the new symbols that match no stored symbol, each with the id that it would get. `whole_text` returns
+        a symbol's lines with those of its members.
         """
         in_place = {symbol: self.in_place_of(symbol) for symbol in ids}
         claims = Counter(erasure for erasures in in_place.values() for erasure in erasures)
@@ -99,7 +103,10 @@ class ErasureFinder:
                 self.found[symbol] = erasure
 
     def _with_id(self, symbol: SymbolSummary, id: str) -> Erasure | None:
-        """A docstring's id may have passed to it from another docstring, so it says nothing."""
+        """Returns the erasure of the symbol that had this id, if there is one.
+
+        A docstring never matches, since its id holds a line number and may have belonged to another docstring.
+        """
         return None if symbol.type == DOCSTRING else self._by_id.get(digest(id))
 
     def _with_its_phrases(self, symbol: SymbolSummary, whole_text: Callable[[SymbolSummary], str]) -> Erasure | None:
@@ -109,7 +116,7 @@ class ErasureFinder:
         return closest_erasure(whole_text(symbol), name, candidates, may_grow=is_file) if candidates else None
 
     def with_descendants(self, symbols: Iterable[SymbolSummary]) -> set[SymbolSummary]:
-        """Returns the erased ones of these symbols and all that they contain. Parents must come before children.
+        """Returns those of the symbols that are erased, and all that they contain. Parents must come before children.
 
         A symbol that was erased from a snapshot keeps its children.
         """
@@ -121,10 +128,10 @@ class ErasureFinder:
         return whole | self.found.keys()
 
     def update(self, draft: Draft, ids: Mapping[SymbolSummary, str], versions: Mapping[str, str]) -> dict[str, str]:
-        """Stores the hashes that the erased symbols have now, so that each is known after its next change too.
+        """Stores the current hashes of the erased symbols that were found, so that a later edit cannot hide them.
 
-        `ids` has the id that each would get, and `versions` the version of each file that was read. Returns the new
-        mark of each erasure whose mark has changed.
+        `ids` has the id that each symbol would get, and `versions` the version of each file that was read. An erasure
+        is identified by its `mark`, the hash of its symbol's id. The result maps each mark that changed to the new one.
         """
         draft.put_all(self.erasures)
         new_marks = {}

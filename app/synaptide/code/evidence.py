@@ -99,7 +99,10 @@ def still_has_its_lines(symbol_text: str, file_text: str) -> bool:
 
 
 def _parts_spoken_of(view: View, file: Node, text: str, said: str) -> tuple[tuple[str, ...], str]:
-    """Returns the hashes and the lines of the symbols that a fact names, and of the statements that have its words."""
+    """Returns the parts of a file that a fact is about, as their hashes and as one text of their lines.
+
+    `said` is the fact's text. The parts are the symbols that it names and the statements that share its words.
+    """
     words, written = set(terms(said)), set(_WORD.findall(said))
     parts, lines, shown = [], text.split("\n"), set[int]()
     for node in view.in_file(file.file):

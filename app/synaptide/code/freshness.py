@@ -29,9 +29,10 @@ def study_status(brain: Brain, asked: StudyFilter) -> Studies:
 
 
 def _live_study(brain: Brain, view: View, live: LiveSource) -> Study:
-    """The question has caught it up already."""
+    """Reports how fresh a live source is. Its changed files were already read when the request arrived."""
     source, files = live.source, len(view.index(LiveIndex).files(live.source))
-    if doubts := [doubt for doubt in brain.doubts if repr(source) in doubt]:
+    doubts = [doubt for doubt in brain.doubts if repr(source) in doubt]
+    if doubts:
         return unknown(source, doubts[0])
     if live.folder and not is_in_place(live):
         return unknown(source, "Its repository is no longer where it was. Run `synaptide refresh` in its new place.")
@@ -54,7 +55,8 @@ def _live_study(brain: Brain, view: View, live: LiveSource) -> Study:
 def _study(brain: Brain, source: Source) -> Study:
     try:
         brain.caller.require_everything("Reading the service's files")  # Whoever syncs a source names its path.
-        if not source.path or not (project := brain.under_a_root(Path(source.path))).is_dir():
+        project = brain.under_a_root(Path(source.path)) if source.path else None
+        if not project or not project.is_dir():
             return unknown(source.name, "It did not come from a folder on the service's machine.")
         graph = brain.under_a_root(project / GRAPH_FILE)
         found = study(source.name, project)

@@ -32,9 +32,11 @@ def match_symbols(
     whole_text: Callable[[SymbolSummary], str] = lambda symbol: symbol.text,
     suggested: Iterable[tuple[SymbolSummary, SymbolSummary]] = (),
 ) -> Matches:
-    """`ids_for` returns the ids that new symbols would get, and `whole_text` a symbol's lines with its members'.
+    """Works out which old symbol each new one continues, and which new symbols are erased ones.
 
-    A `suggested` pair is taken unless its new symbol is erased, or continues a symbol of the same name and owner.
+    `ids_for` returns the ids that new symbols would get. `whole_text` returns a symbol's lines with those of its
+    members. A `suggested` pair is taken unless its new symbol is erased, or continues a symbol of the same name and
+    owner.
     """
     finder = ErasureFinder(erasures, moves)
     if erasures:

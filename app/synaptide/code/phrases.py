@@ -64,7 +64,7 @@ def closest_erasure(text: str, name: str, erasures: Iterable[Erasure], may_grow:
 
 
 def _words(text: str, own_name: str) -> list[str]:
-    """Its own name is left empty, since that is what a rename changes."""
+    """Splits a symbol's text into words. Its own name becomes an empty string, so that a rename changes nothing."""
     return ["" if word == own_name else word for word in _WORD.findall(text)]
 
 

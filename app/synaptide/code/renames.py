@@ -40,7 +40,7 @@ class Matcher:
     def __init__(
         self, old: Iterable[SymbolSummary], new: Iterable[SymbolSummary], moves: Mapping[str, str], clock: float
     ) -> None:
-        """`moves` has the new path of each file that has moved."""
+        """Starts with no pairs. `moves` maps the old path of each moved file to its new one."""
         self.old, self.new = dict.fromkeys(old), dict.fromkeys(new)
         """The symbols that have no partner yet, in order."""
         self.successors: dict[SymbolSummary, SymbolSummary] = {}
@@ -149,7 +149,10 @@ class Matcher:
             self._pair_the_most_alike([s for s in old if s.size >= _LEAST_COMPARED], new, _RENAMED_AND_EDITED)
 
     def _is_cut_and_pasted(self, old: SymbolSummary, new: SymbolSummary) -> bool:
-        """The text of a symbol that has left is not kept, so only a distinctive name can show that it is back."""
+        """Tells whether the new symbol is one that was deleted a moment ago, and has now been pasted.
+
+        The text of a deleted symbol is not kept, so only a distinctive name can show that it is back.
+        """
         is_recent = old.left_at is not None and self._clock - old.left_at < RECENT_SECONDS
         return is_recent and old.qualified == new.qualified and is_distinctive(old.name)
 
@@ -202,7 +205,7 @@ class Matcher:
         )
 
     def _pair_the_only(self, key: Key) -> None:
-        """Pairs two symbols if no others have their key."""
+        """Pairs an old and a new symbol if they are the only two that have their key."""
         for old, new in self._groups(key):
             old = [symbol for symbol in old if symbol.left_at is None] or old
             if len(old) == len(new) == 1 and old[0].type != FILE:
@@ -229,7 +232,7 @@ def _class_clues(symbol: SymbolSummary, by_owner: Mapping[Place, list[SymbolSumm
 
 
 def _has_an_order(symbols: list[SymbolSummary]) -> bool:
-    """A file's outline is in order. A snapshot's nodes are in order only if their lines differ."""
+    """Tells whether the symbols' order is known. An outline has one, and a snapshot only if the lines all differ."""
     return all(symbol.hash for symbol in symbols) or len({symbol.line for symbol in symbols}) == len(symbols)
 
 
@@ -238,7 +241,10 @@ def _has_a_rare_name(symbol: SymbolSummary) -> bool:
 
 
 def _is_known_by_name_and_hash(symbol: SymbolSummary) -> bool:
-    """Many classes have a `close` that does nothing, but few have a `MAX_HOPS`."""
+    """Tells whether a symbol with the same name and code elsewhere can be taken for this one.
+
+    Short code with a common name cannot: many classes have a `close` that does nothing, but few have a `MAX_HOPS`.
+    """
     is_at_the_top = not symbol.owner[1]
     return bool(symbol.body) or _has_a_rare_name(symbol) or (is_at_the_top and symbol.size >= _LEAST_ALONE)
 

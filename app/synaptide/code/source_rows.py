@@ -7,7 +7,7 @@ from synaptide_schema.times import now
 
 
 def noted(known: Source, synced: Synced, options: SyncOptions) -> Source:
-    """The source's row after a sync. It stays as it is when nothing is new, so that nothing is written."""
+    """Returns the source's row as it is after a sync. If nothing is new the row is the same, so nothing is written."""
     counts = {"nodes": synced["nodes"], "edges": synced["edges"]}
     changed = any(n for part in counts.values() for verb, n in part.items() if verb not in ("unchanged", "skipped"))
     after = known._replace(

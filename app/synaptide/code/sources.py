@@ -53,7 +53,8 @@ def learn_from(brain: Brain, request: LearnFrom) -> Synced:
     try:
         asked = brain.under_a_root(next(iter(brain.roots()), Path()) / Path(request.path or "").expanduser())
         has_no_graph = not (request.extract or request.format or (asked / GRAPH_FILE).exists())
-        if has_no_graph and (live := source_in(brain, str(asked))) and request.source in (None, live):
+        live = source_in(brain, str(asked)) if has_no_graph else None
+        if live and request.source in (None, live):
             return follow(brain, live, Follow(folder=str(asked), dry_run=request.dry_run))
         if request.extract:
             brain.caller.require("admin", "Extracting on the service's machine")

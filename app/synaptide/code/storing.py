@@ -43,14 +43,17 @@ def has_attachments(draft: Draft, id: str) -> bool:
 
 
 def put_node(draft: Draft, node: Node) -> bool:
-    """Returns False if the node is soft-forgotten, and so went into its tombstone."""
+    """Puts the node and returns True. If it is soft-forgotten, puts it into its tombstone and returns False."""
     tombstone = draft.get(Tombstone, node.id) if draft.view.record.tombstones else None
     draft.put(tombstone._replace(item=node) if tombstone else node)
     return tombstone is None
 
 
 def put_and_count(draft: Draft, node: Node, before: Node | None, counts: NodeCounts) -> None:
-    """`before` is the stored node that this one continues, if there is one."""
+    """Puts the node, and counts it as created, renamed, updated, unchanged or skipped.
+
+    `before` is the stored node that this one continues, if there is one.
+    """
     if before and was_rewritten(before):
         node = safe_row(draft.view, node)
     if not put_node(draft, node):
@@ -77,9 +80,10 @@ def drop_node(draft: Draft, id: str) -> None:
 def move_relations(
     draft: Draft, new_ids: Mapping[str, str], deleted: Collection[str], marks: Mapping[str, str]
 ) -> None:
-    """Drops the old nodes. The relations and tombstones of a renamed node move to its new id, and the rest are parked.
+    """Drops the nodes that were renamed or deleted, and moves a renamed node's relations and tombstone to its new id.
 
-    `marks` has the new mark of each erasure whose mark has changed.
+    The relations of a deleted node are parked: they stay stored, outside the graph, in case it returns. `marks` maps
+    the old `mark` of an erasure, which is the hash of its symbol's id, to the new one.
     """
     for id in deleted:
         draft.discard(SymbolText, id)

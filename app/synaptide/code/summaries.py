@@ -31,9 +31,10 @@ DOCSTRING = "docstring"
 
 @dataclass(slots=True, eq=False)
 class SymbolSummary:
-    """Describes a symbol that is stored, that has left its source, or that has just arrived.
+    """Holds what is needed to recognise a symbol after it has been edited, renamed or moved.
 
-    A snapshot's symbols have no hashes. `SnapshotSummary` gives their owners and their neighbours instead.
+    The symbol may be stored, deleted earlier, or just read from a file. A snapshot's symbols have no hashes, so
+    `SnapshotSummary` gives their owners and their neighbours instead.
     """
 
     id: str

@@ -26,7 +26,7 @@ _MOST_MENTIONS = 5
 
 
 def look_up_written(view: View, ref: str, source: str | None = None, prefer_forgotten: bool = False) -> Named | None:
-    """An id, a gid or a file's path comes first, as everywhere."""
+    """Returns what the ref names, or None. It is tried as an id, a gid or a path, and then as a symbol's name."""
     if found := look_up(view, ref, source, prefer_forgotten):
         return found
     return _only_meant(view, ref, source, prefer_forgotten)
@@ -42,11 +42,15 @@ def _only_meant(view: View, ref: str, source: str | None, prefer_forgotten: bool
 
 
 def resolve_written(view: View, ref: str, source: str | None = None, wants_code: bool = False) -> Item:
-    """With `wants_code`, a symbol's name wins over a fact's key. The fact still has its whole id."""
+    """Returns the item that the ref names, or raises an error if it is unknown or forgotten.
+
+    With `wants_code`, a symbol's name wins over a fact's key. The fact can still be named by its whole id.
+    """
     found = look_up_written(view, ref, source)
     if wants_code and isinstance(found, Fact) and found.id != ref:
         found = _only_meant(view, ref, source, False) or found
-    if found is None and (broken := _parsed_in_part(view, ref, source)):
+    broken = _parsed_in_part(view, ref, source) if found is None else None
+    if broken:
         raise NotFound(
             f"Nothing is named {ref[:200]!r}, but {broken} has that name and a syntax error, so it is parsed in part."
         )
@@ -71,16 +75,18 @@ def _parsed_in_part(view: View, ref: str, source: str | None) -> str | None:
 
 
 def mentioned(view: View, text: str, source: str | None) -> list[Node]:
-    """The symbols and files that a text names beyond doubt.
+    """Returns the symbols and files that a text names beyond doubt.
 
     A plain word counts only in backticks, as a call, or in capitals as the name of a constant.
     """
+    if not view.record.nodes:
+        return []
     found: dict[Node, None] = {}
-    for tick, name, bracket in _MENTION.findall(text, 0, _MENTION_CHARS) if view.record.nodes else ():
+    for tick, name, bracket in _MENTION.findall(text, 0, _MENTION_CHARS):
         is_code = tick or bracket or _LOOKS_LIKE_CODE.search(name)
         if is_code or (name.isupper() and len(name) > len("API")):
             nodes = _meant(view, name, source, False)
-            nodes = [node for node in nodes if is_code or ((props := symbol_props(node)) and props.type == CONSTANT)]
+            nodes = [node for node in nodes if is_code or _has_type(node, CONSTANT)]
             if len(nodes) == 1 and (nodes[0].kind == CODE or nodes[0].is_file) and view.item(nodes[0].id):
                 found[nodes[0]] = None
     return list(found)[:_MOST_MENTIONS]
@@ -107,18 +113,28 @@ def _meant(view: View, ref: str, source: str | None, forgotten: bool) -> list[No
     return sorted(longest.values(), key=lambda node: node.id)
 
 
+def _has_type(node: Node, symbol_type: str) -> bool:
+    props = symbol_props(node)
+    return props is not None and props.type == symbol_type
+
+
 def _size(node: Node) -> int:
     return props.size if (props := symbol_props(node)) else 0
 
 
 def _candidates(view: View, ref: str, source: str | None, forgotten: bool) -> Iterable[Node]:
-    if (place := _AT_A_LINE.fullmatch(ref)) and (files := _files(view, place[1], source)):
-        return [node for file in files if (node := _at_line(view, file, int(place[2])))]
+    place = _AT_A_LINE.fullmatch(ref)
+    files = _files(view, place[1], source) if place else []
+    if place and files:
+        at_line = (_at_line(view, file, int(place[2])) for file in files)
+        return [node for node in at_line if node]
     path, colons, name = ref.partition("::")
-    if colons and (files := _files(view, path, source)):
+    files = _files(view, path, source) if colons else []
+    if files:
         inside = (node for file in files for node in nodes_in(view, file.source, file.file))
         return [node for node in inside if _bears(view, node, name)]
-    if (files := _files(view, ref, source)) and not ref.isidentifier():  # `lint` may be a script and a function.
+    files = _files(view, ref, source)
+    if files and not ref.isidentifier():  # `lint` may be a script and a function.
         return files
     last = _SEPARATOR.split(ref.removesuffix("()"))[-1]
     hidden = (tombstone.item for tombstone in view.record.tombstones.values()) if forgotten else ()
@@ -129,11 +145,12 @@ def _candidates(view: View, ref: str, source: str | None, forgotten: bool) -> It
 
 def _bearers(view: View, name: str) -> Iterator[Node]:
     slots = view.index(SearchIndex).lexicon.bearers("".join(plain_words(name)))
-    return (node for slot in slots if isinstance(node := view.items[slot], Node) and node.file)
+    items = (view.items[slot] for slot in slots)
+    return (item for item in items if isinstance(item, Node) and item.file)
 
 
 def _files(view: View, written: str, source: str | None) -> list[Node]:
-    """By the whole path, or else by its end."""
+    """Returns the nodes of the files that have this path or, if there are none, whose paths end with it."""
     path = as_path(view, written, source)
 
     def is_own_file(node: Node) -> bool:
@@ -147,9 +164,9 @@ def _files(view: View, written: str, source: str | None) -> list[Node]:
 
 
 def _bears(view: View, node: Node, written: str) -> bool:
-    """What stands before the name may be its owners, and before them its module."""
+    """Tells whether the written name fits the node. It may be qualified by its owners, and by its module."""
     parts = _SEPARATOR.split(written.removesuffix("()").removeprefix("."))
-    if node.is_file or node.kind == DOCSTRING or ((props := symbol_props(node)) and props.type == PIECE):
+    if node.is_file or node.kind == DOCSTRING or _has_type(node, PIECE):
         return False
     if node.kind != CODE or bare_name(node) != parts[-1]:
         return node.label == written
@@ -160,13 +177,16 @@ def _bears(view: View, node: Node, written: str) -> bool:
 
 
 def _at_line(view: View, file: Node, line: int) -> Node | None:
-    """The innermost symbol there. A snapshot tells only where each starts."""
+    """Returns the innermost symbol at this line. For a snapshot, that is the last one to start at or before it."""
     nodes = [node for node in view.in_file(file.file) if node.source == file.source and node.kind != DOCSTRING]
-    if not (whole := symbol_props(file)):
+    whole = symbol_props(file)
+    if not whole:
         return max((n for n in nodes if (n.line or 0) <= line), key=lambda n: (n.line or 0, n.id), default=file)
-    around = [
-        (p.end - p.start, n.id, n)
-        for n in nodes
-        if (p := symbol_props(n)) and p.start <= line <= p.end and p.type not in (FILE, PIECE)
-    ]
-    return min(around)[2] if around else file if 0 < line <= whole.end + 1 else None
+    around = []
+    for node in nodes:
+        props = symbol_props(node)
+        if props and props.start <= line <= props.end and props.type not in (FILE, PIECE):
+            around.append((props.end - props.start, node.id, node))
+    if around:
+        return min(around)[2]
+    return file if 0 < line <= whole.end + 1 else None

@@ -27,10 +27,11 @@ _FOLLOWER_KINDS = frozenset(FOLLOWERS)
 
 
 class Draft:
-    """A plan puts and drops relations here without checking that the items at their ends exist.
+    """Collects the changes that a plan wants to make to the record.
 
-    The changeset then parks each relation that has an absent end or is forgotten, and brings back each parked
-    relation whose ends are all present again.
+    A plan puts and drops relations here without checking that the items at their ends exist. The changeset then *parks*
+    each relation that has an absent end or is forgotten: it stays stored, but is left out of the graph. A parked
+    relation is brought back once all its ends are present again.
     """
 
     def __init__(self, view: View) -> None:

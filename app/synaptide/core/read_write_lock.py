@@ -6,7 +6,10 @@ from contextlib import contextmanager
 
 
 class ReadWriteLock:
-    """New readers wait while a writer waits. So a reader that entered a second time could wait for ever."""
+    """Lets in many readers at once, or one writer.
+
+    New readers wait while a writer waits. So a reader that entered a second time could wait for ever.
+    """
 
     def __init__(self) -> None:
         self._changed = threading.Condition(threading.Lock())

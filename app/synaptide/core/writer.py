@@ -42,8 +42,10 @@ class _BackgroundSave(NamedTuple):
 
 
 class Writer:
-    """There are two kinds of write. `write` is on disk when it returns. `write_soon` changes the view at once, and
-    its change stays *unsaved* until the next `flush`.
+    """Applies every change to the store and to the view, one at a time.
+
+    There are two kinds of write. `write` is on disk when it returns. `write_soon` changes the view at once, and its
+    change stays *unsaved* until the next `flush`.
     """
 
     def __init__(self, store: Store, make_indexes: Callable[[], Iterable[Index]]) -> None:
@@ -299,9 +301,10 @@ class Writer:
             raise
 
     def _save_and_show(self, changes: Changeset) -> None:
-        """The embedded store writes while the indexes prepare.
+        """Writes the changes to the store and applies them to the view.
 
-        A shared store must write first, since it may refuse the changeset, and preparing cannot be undone.
+        The embedded store writes while the indexes prepare. A shared store must write first, since it may refuse the
+        changeset, and preparing cannot be undone.
         """
         saving = None
         if self.store.is_shared:

@@ -53,7 +53,10 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
 
 
 def _on_the_main_checkouts_branch(brain: Brain, sources: list[LiveSource]) -> Brain:
-    """A caller without a checkout, such as the explorer, sees the code of the main one, and so is on its branch."""
+    """Returns the brain with the caller's branch set to that of the main checkout.
+
+    This is for a caller without a checkout, such as the explorer, which sees the main checkout's code.
+    """
     if len(sources) != 1 or not sources[0].folder:
         return brain
     workspace = Workspace.around(sources[0].folder)
@@ -61,7 +64,10 @@ def _on_the_main_checkouts_branch(brain: Brain, sources: list[LiveSource]) -> Br
 
 
 def _catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> str | None:
-    """Gives the reason if that cannot be done. Facts are still worth an answer then."""
+    """Reads the source's changed files. Returns None, or the reason why they could not be read.
+
+    It does not raise for that, since a question can still be answered from the facts.
+    """
     if not live.folder:
         return None
     if not is_in_place(live):

@@ -15,7 +15,10 @@ _FOUND_BY_PARSING = frozenset(
 
 
 def is_covered(node: Node, is_parsed: bool) -> bool:
-    """Tells whether the extractor reads from the file what this node says. `is_parsed` is about the node's file."""
+    """Tells whether our extractor can replace this snapshot node by reading its file.
+
+    `is_parsed` says whether the extractor parses the node's file.
+    """
     if node.is_file or is_our_setting(node.file):
         return True
     if node.kind == DOCUMENT:
@@ -24,7 +27,10 @@ def is_covered(node: Node, is_parsed: bool) -> bool:
 
 
 def is_lost_without_its_file(node: Node) -> bool:
-    """Tells whether the node must go if the checkout has no such file. What a model made of an image may stay."""
+    """Tells whether the node must be deleted when the checkout lacks its file.
+
+    A node that the extractor could not have made, such as a language model's description of an image, may stay.
+    """
     return is_our_setting(node.file) or (language_of(node.file) is not None and is_covered(node, True))
 
 

@@ -85,19 +85,19 @@ def _repository_id(folder: str) -> str:
 
 
 def is_in_place(live: LiveSource) -> bool:
-    """False if its folder has gone, or holds another repository now. Nothing is deleted for that."""
+    """Tells whether the source's folder still exists and holds the same repository. If not, nothing is deleted."""
     return bool(live.folder and os.path.isdir(live.folder) and live.repository in ("", _repository_id(live.folder)))  # noqa: PTH112
 
 
 def _main_checkout(folder: str) -> str:
-    """A bare repository has none, so there the worktree that came first takes its place."""
+    """Returns the main checkout of the folder's repository. A bare repository has none, so the folder is returned."""
     repository, own = find_repository(Path(folder)), _repository_id(folder)
     home = str(repository.home) if repository and repository.top == Path(folder) else folder
     return home if own and _repository_id(home) == own else folder
 
 
 def source_in(brain: Brain, folder: str) -> str | None:
-    """The live source of which this folder is a checkout."""
+    """Returns the name of the live source of which this folder is a checkout, if there is one."""
     with brain.writer.reading(needs=()) as view:
         sources = {live.source: live for live in view.all(LiveSource) if live.folder}
     if not sources:
@@ -110,7 +110,7 @@ def source_in(brain: Brain, folder: str) -> str | None:
 
 
 def follow(brain: Brain, source: str, request: Follow) -> Followed:
-    """Makes the source live if it is not, and brings it level with its main checkout."""
+    """Makes the source live if it is not, and updates it from the files of its main checkout."""
     brain.caller.require_whole_brain("write", "Reading the service's files")
     try:
         asked = brain.under_a_root(Path(request.folder))
@@ -141,7 +141,10 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
 
 
 def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
-    """What it writes can be read from the files again, so the question does not wait for the disk."""
+    """Updates the source from the files that have changed in its main checkout.
+
+    It does not wait until the update is saved, since after a crash the files can be read again.
+    """
     assert live.folder
     folder = _folder(brain, live.folder)
     with folder.lock:
@@ -151,7 +154,10 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
 
 
 def _plan_unseen(draft: Draft, live: LiveSource, files: ChangedFiles) -> Synced | None:
-    """It may be run again after another replica has read the same files."""
+    """Plans the update for those of the files whose versions are not stored yet.
+
+    The plan may be run again after another replica has stored the same files.
+    """
     known, stored = draft.view.record.sources.get(live.source), draft.view.index(LiveIndex).versions(live.source)
     if not known or draft.get(LiveSource, live.source) != live:
         return None
@@ -160,7 +166,7 @@ def _plan_unseen(draft: Draft, live: LiveSource, files: ChangedFiles) -> Synced 
 
 
 def move_home(brain: Brain, live: LiveSource, checkout: str) -> LiveSource:
-    """For a repository that is no longer where it was, and is asked about from its new place."""
+    """Stores the new folder of a repository that has moved, given one of its checkouts in the new place."""
     main = str(brain.under_a_root(Path(_main_checkout(checkout))))
     moved = LiveSource(live.source, main, _repository_id(main))
 
@@ -173,13 +179,17 @@ def move_home(brain: Brain, live: LiveSource, checkout: str) -> LiveSource:
 
 
 def worktree_overlay(brain: Brain, live: LiveSource, checkout: str, is_urgent: bool) -> Overlay | None:
-    """A worktree of a repository that the service may read needs no root of its own."""
+    """Returns an overlay of the files in which this checkout differs from the source.
+
+    The checkout must lie in a folder that the service may read, unless it is a worktree of the source's repository.
+    """
     ours, theirs = Workspace.around(live.folder or ""), Workspace.around(checkout)
     if not (ours and theirs and theirs.is_worktree_of(ours)):
         brain.under_a_root(Path(checkout))
     folder = _folder(brain, checkout)
     with folder.lock:
-        check_overlay(live.source, versions := differences(brain, live.source, folder.manifest(is_urgent)))
+        versions = differences(brain, live.source, folder.manifest(is_urgent))
+        check_overlay(live.source, versions)
         known = {path: read for path, read in folder.reads.items() if versions.get(path) == read.version}
         folder.reads = known | folder.read(brain, {path: versions[path] for path in versions.keys() - known.keys()})
         return overlay_of(live.source, changed_files(versions, folder.reads))

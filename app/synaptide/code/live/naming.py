@@ -32,7 +32,7 @@ def symbol_id(file: str, symbol: SymbolSummary) -> str:
 
 
 class FreeIds:
-    """Hands out ids. One is never given to a second symbol while anything may still mean the first by it."""
+    """Hands out ids to new symbols. An id is not reused while a stored or departed symbol still has it."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -48,7 +48,7 @@ class FreeIds:
         return id
 
     def _is_taken(self, id: str) -> bool:
-        """The id of a module from outside the repository may pass to one of the repository's own."""
+        """Tells whether the id is in use. That of an external module is free for a module of the repository."""
         node = stored_node(self._draft, id)
         is_outside = node is not None and (node.props == EXTERNAL or (not node.file and node.kind == CONCEPT))
         has_departed = self._draft.view.get(Departure, id) is not None

@@ -13,10 +13,11 @@ _FILES_LISTED = 500
 
 
 def left_out(view: View, source: str) -> dict[str, list[str]]:
-    """The first paths for each reason."""
+    """Maps each reason why files were not read whole to the first few paths of those files."""
     found: dict[str, list[str]] = {}
     for path, file in sorted(view.index(LiveIndex).files(source).items()):
-        if (reason := file.left_out or PARTLY_PARSED * file.has_errors) not in ("", BINARY):
+        reason = file.left_out or (PARTLY_PARSED if file.has_errors else "")
+        if reason not in ("", BINARY):
             found.setdefault(reason, []).append(path)
     return {reason: paths[:_FILES_LISTED] for reason, paths in sorted(found.items())}
 

@@ -61,7 +61,7 @@ class _Latest(Generic[T]):
 
 
 class SentFiles:
-    """In memory only, and by who sent them: nobody is answered from another's files."""
+    """Keeps the files that clients have sent, in memory only. A caller is answered only from its own files."""
 
     def __init__(self) -> None:
         self.reads = _Latest[Read](_KEPT_BYTES)
@@ -69,7 +69,10 @@ class SentFiles:
 
 
 def receive_commit(brain: Brain, source: str, request: SentCommit) -> Followed:
-    """Nothing changes until the last of the `wanted` files has come."""
+    """Updates the source to a commit that a client has sent.
+
+    If files are missing, nothing changes, and the reply lists them under `wanted`.
+    """
     brain.caller.require("write", "sync")
     brain.caller.require_source(check_source(source))
     with brain.reading() as view:
@@ -119,7 +122,7 @@ def sent_overlay(brain: Brain, source: str, digest: str) -> Overlay | None:
 def _take(
     brain: Brain, source: str, versions: Differences, contents: dict[str, bytes]
 ) -> tuple[dict[str, Read], list[str]]:
-    """The files of these versions that are here now, and the paths of the rest."""
+    """Reads and keeps the sent contents. Returns the needed files that have arrived, and the paths of the rest."""
     kept, name = brain.part(SentFiles).reads, brain.caller.name
     contents = {path: data for path, data in contents.items() if needs_content(versions.get(path))}
     for path, data in contents.items():
@@ -127,7 +130,8 @@ def _take(
             raise Invalid(
                 f"The content of {path[:200]!r} is not of the version that `manifest` gives. Send both again."
             )
-    for path, read in read_contents(brain, versions, contents).items() if contents else ():
+    reads = read_contents(brain, versions, contents) if contents else {}
+    for path, read in reads.items():
         kept.put((name, source, path, versions[path]), read._replace(version=versions[path] or ""), len(contents[path]))
     found = {path: kept.get((name, source, path, v)) for path, v in versions.items() if needs_content(v)}
     if not all(found[path] for path in contents):

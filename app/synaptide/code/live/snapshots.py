@@ -66,7 +66,10 @@ def plan_layer(draft: Draft, snapshot: Snapshot) -> Synced:
 
 
 def _without_what_is_read(draft: Draft, snapshot: Snapshot) -> Snapshot:
-    """Returns the snapshot without what the extractor gives. Its other edges go to the extractor's nodes."""
+    """Returns the snapshot without the nodes and edges that our extractor reads from the files itself.
+
+    An edge that stays, but ended at a removed node, now ends at the extractor's node.
+    """
     replaced = _replaced_nodes(draft, snapshot)
     kept = Snapshot(snapshot.source, {id: node for id, node in snapshot.nodes.items() if id not in replaced})
     cut_off = {end for edge in snapshot.edges.values() for end in edge.ends if end in kept.nodes}

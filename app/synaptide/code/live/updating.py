@@ -31,7 +31,10 @@ Differences = dict[str, str | None]
 
 
 def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool = False) -> Differences:
-    """`is_thorough` also finds what Cypher or an earlier snapshot left in the source that the files do not bear out."""
+    """Maps each file that differs from the stored source to its version in the manifest, or to None if it has gone.
+
+    `is_thorough` also finds what Cypher or an earlier snapshot left in the source that does not match the files.
+    """
     with brain.writer.reading(needs=None if is_thorough else ()) as view:
         stored = view.index(LiveIndex).versions(source)
         if stored == manifest and not is_thorough:
@@ -57,7 +60,7 @@ def needs_content(version: str | None) -> bool:
 
 
 def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, bytes]) -> dict[str, Read]:
-    """Each gets the version of its bytes, which may be newer than the one that was listed."""
+    """Parses the files' contents. Each result has the version of its bytes, which may be newer than in `versions`."""
     jobs = [(path, data, (versions[path] or "").startswith(FORCED)) for path, data in contents.items()]
     with brain.writer.reading(needs=()) as view:
         embeddings = view.index(SearchIndex).embeddings

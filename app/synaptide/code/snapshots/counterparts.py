@@ -28,7 +28,10 @@ def stored_summaries(draft: Draft, nodes: Sequence[Node]) -> list[SnapshotSummar
 def counterparts(
     nodes: Sequence[SnapshotSummary], symbols: Sequence[SymbolSummary]
 ) -> dict[SnapshotSummary, SymbolSummary]:
-    """Pairs them by name. Among namesakes it prefers the same owner, and then the nearest line."""
+    """Pairs a snapshot's nodes with the symbols that were parsed from their file, by name.
+
+    Among symbols of the same name it prefers the same owner, and then the nearest line.
+    """
     bearers: dict[str, list[SymbolSummary]] = {}
     for symbol in symbols:
         bearers.setdefault(symbol.name, []).append(symbol)

@@ -12,7 +12,10 @@ from synaptide_schema.snapshot import Snapshot
 
 
 def plan_sync(draft: Draft, snapshot: Snapshot, before: Structure | None = None) -> Synced:
-    """`before` is the part of the source that the snapshot replaces. The default is all of it."""
+    """Drafts the changes that make the source match the snapshot, and returns their counts.
+
+    `before` is the part of the source that the snapshot replaces. The default is all of it.
+    """
     view, source = draft.view, snapshot.source
     before = before or Structure.of_source(view, source)
     after = Structure(snapshot.nodes, snapshot.edges.values())
@@ -86,7 +89,10 @@ def _docstring_stand_ins(
 
 
 def _update_erasures(draft: Draft, matches: Matches) -> dict[str, str]:
-    """An erased symbol that the snapshot lacks loses its line, since another symbol may stand there now."""
+    """Updates the source's erasures from the snapshot. Maps each erasure's `mark` that changed to the new one.
+
+    If the snapshot lacks an erased symbol, its stored line number is dropped, since another symbol may be there now.
+    """
     finder = matches.finder
     marks = finder.update(draft, {symbol: symbol.id for symbol in finder.found}, {})
     found = set(finder.found.values())

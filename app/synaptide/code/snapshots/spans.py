@@ -54,7 +54,10 @@ def _from_the_extractor(
     erasures: Sequence[Erasure],
     erased_names: set[str],
 ) -> Iterator[Span]:
-    """A constant or an inner function that the snapshot lacks counts as lines of the symbol around it."""
+    """Yields the spans of a snapshot's nodes in a file that the extractor has parsed.
+
+    A constant or an inner function that the snapshot lacks counts as lines of the symbol around it.
+    """
     read = dict(zip(symbols, outline.symbols, strict=True))
     node_of = {symbol: node for node, symbol in counterparts(nodes, symbols).items()}
     finder = ErasureFinder(erasures)
@@ -83,10 +86,11 @@ def _from_the_extractor(
 
 
 def _from_first_lines(lines: list[str], nodes: Sequence[SnapshotSummary], gaps: Sequence[Erasure]) -> Iterator[Span]:
-    """For a file that is not parsed. Each symbol reaches up to the next one, or to the next erased one.
+    """Yields the spans of a snapshot's nodes in a file that is not parsed, from the lines on which they start.
 
-    A symbol that is not on its line is left out, since the file is newer than the snapshot. If an erased symbol is not
-    on its line, the whole file is left out, since the erased lines may then be anywhere.
+    Each symbol reaches up to the next one, erased or not. A symbol that is not on its line is left out, since the file
+    is newer than the snapshot. If an erased symbol is not on its line, the whole file is left out, since the erased
+    lines may then be anywhere.
     """
     erased_lines = {gap.line or 0 for gap in gaps}
     starts = sorted({node.line for node in nodes if node.line > 0} | erased_lines)

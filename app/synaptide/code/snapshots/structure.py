@@ -46,7 +46,7 @@ class Structure:
 
     @cached_property
     def owners(self) -> dict[str, str]:
-        """For each node the id of its owner: a method's class, a docstring's symbol, and otherwise its file."""
+        """Maps each node's id to that of its owner: a method's class, a docstring's symbol, or else its file."""
         owners: dict[str, str] = {}
         for edge in self.edges:
             if edge.relation in _OWNS:
@@ -66,7 +66,7 @@ class Structure:
 
     @cached_property
     def documented(self) -> dict[str, list[str]]:
-        """For each docstring the ids of all its symbols. graphify may give one to several, such as async twins."""
+        """Maps each docstring's id to the ids of its symbols. graphify may give one docstring to several."""
         documented: dict[str, list[str]] = {}
         for edge in self.edges:
             if edge.relation == DOCUMENTS:
@@ -88,7 +88,7 @@ class Structure:
 
     @cached_property
     def neighbours(self) -> dict[str, list[Neighbour]]:
-        """For each node its edges, except those that say who owns what."""
+        """Maps each node's id to its edges, except those that say who owns what."""
         neighbours: dict[str, list[Neighbour]] = {}
         for start, relation, end, *_ in self.edges:
             if relation not in _OWNS and relation != DOCUMENTS:
@@ -147,7 +147,11 @@ class SnapshotSummary(SymbolSummary):
         return self.id not in self.structure.owners
 
     def name_hashes(self, erased: Collection[str] = ()) -> list[str]:
-        """A node that was erased after its owner was stored without one, or with another symbol that it documents."""
+        """Returns the hashes of its label and its owner under which this node may have been erased.
+
+        If the owner was erased first, the node was then stored without an owner, or under another symbol that it
+        documents. So those hashes are returned too.
+        """
         structure, owner = self.structure, self.structure.owner_of(self.node)
         owners = [owner]
         if owner and any(_name_hash(owner, above) in erased for above in (structure.owner_of(owner), None)):
@@ -183,7 +187,10 @@ def moved_files(before: Structure, after: Structure, erasures: Collection[Erasur
 def _file_summaries(
     structure: Structure, paths: Iterable[str], other: Structure, common: Counter[str]
 ) -> dict[str, FileSummary]:
-    """A file's hints are its name, its symbols and its users. A name that other files have too says less."""
+    """Summarises each of these files by its name, its symbols and its users, so that a move can be recognised.
+
+    A name counts for less if other files have it too.
+    """
     namesakes = Counter(map(_file_name, structure.files))
     summaries = {}
     for path in paths:
