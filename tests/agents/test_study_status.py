@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from synaptide.code import graphify_status
+from synaptide.code.snapshots import graphify_status
 from synaptide_adapters.extractors import graphify
 
 
