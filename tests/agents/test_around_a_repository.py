@@ -59,9 +59,9 @@ def test_the_documented_ci_job_learns_main_and_checks_a_change(project, make_ser
     before_sync = run("Check the change")
     run("Learn the code and its history")
     for report in (before_sync, run("Check the change")):
-        stale, touched = (line for line in report.splitlines() if line.startswith("- `remember:"))
+        [stale] = (line for line in report.splitlines() if line.startswith("- `remember:"))
         assert "[stale" in stale and "`` Refunds need @everyone's `nod`. # Big ``" in stale
-        assert "[stale" not in touched and "Charge once." in touched
+        assert "Charge once." not in report  # Its function is as it was.
         assert "`docs/billing.md`, in 4 of " in report
     assert "fetch" in project.run("check", "--diff", "nowhere").stderr
 

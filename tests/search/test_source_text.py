@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from live.disk import files_holding
 from service import node, run_command
 from synaptide.facts.confirming import confirm
 from synaptide.facts.forgetting import forget
@@ -100,9 +101,11 @@ def test_a_symbol_is_found_by_its_name_in_a_file_that_is_newer_than_its_graph(wo
 def test_an_erased_symbol_stays_out_under_another_name(wordy, learn):
     learn(CODE)
     forget(wordy.brain, Forget(ref="s:charge", permanent=True))
-    renamed = [node("bill", file="pay.py", source_location="L3"), symbols()[1]]
-    learn(CODE.replace("charge", "bill"), nodes=renamed)
-    assert wordy.ids("nonce") == [] and wordy.ids("undo") == ["s:refund"]
+    renamed = [node("billquorvath", file="pay.py", source_location="L3"), symbols()[1]]
+    for _ in range(2):
+        learn(CODE.replace("charge", "billquorvath").replace("undo", "reverse"), nodes=renamed)
+        assert wordy.ids("nonce") == [] and wordy.ids("reverse") == ["s:refund"]
+        assert files_holding(wordy.brain, "billquorvath") == []
 
 
 def test_a_comment_in_a_snapshots_symbol_puts_no_fact_in_doubt(wordy, learn):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.merges import branches_in_use
 from synaptide_adapters.git.workspace import Workspace
+from synaptide_schema.errors import Invalid, Unavailable
 from synaptide_schema.ids import digest
 
 COMMIT_MARK = "\x01"
@@ -40,7 +41,10 @@ class History(NamedTuple):
 
 def read_history(folder: Path, *, known: Sequence[str] = (), limit: int) -> History:
     """The newest `limit` commits under `folder` that none of the `known` commits leads to. Merges are left out."""
-    git.demand(folder, "rev-parse", "--git-dir")
+    try:
+        git.demand(folder, "rev-parse", "--git-dir")
+    except Unavailable as error:  # Asking again would not help, since the folder is no repository.
+        raise Invalid(str(error)) from None
     head = (git.ask(folder, "rev-parse", "--quiet", "--verify", "HEAD") or "").strip()
     if not head:
         return History("", [], {}, [], [])

@@ -11,7 +11,7 @@ from synaptide.code.snapshots.structure import Structure, moved_files
 from synaptide.code.storing import put_node
 from synaptide.code.summaries import SymbolSummary
 from synaptide.code.text import is_among, nodes_in, props_of, without_lines
-from synaptide.core.draft import Draft
+from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.view import View, scope_of
 from synaptide_adapters.extractors.outline import FILE
 from synaptide_schema.entries import (
@@ -26,9 +26,9 @@ from synaptide_schema.entries import (
     TunedWeights,
     WithheldText,
 )
-from synaptide_schema.ids import digest, source_of
+from synaptide_schema.ids import digest, source_of, stand_in
 from synaptide_schema.record import Record
-from synaptide_schema.rows import DOCSTRING, Erasure, Node, Tombstone
+from synaptide_schema.rows import DOCSTRING, Erasure, Link, Node, Tombstone
 from synaptide_schema.symbols import CODE, DOCUMENT, is_extracted, symbol_props
 
 ALTERED = "~"
@@ -79,6 +79,17 @@ def erasure_of(draft: Draft, node: Node, at: float) -> Erasure:
     [summary] = stored_summaries(draft, [node])
     erasure = erasure_for(summary, node.id, scope_of(node), at)
     return erasure._replace(tokens=digest(props.hash)) if props and props.type else erasure
+
+
+def drop_relations_for_good(draft: Draft, id: str) -> None:
+    """Drops all that is attached to an erased item. A fact about it keeps a link to a hash, and so becomes stale."""
+    for row in draft.attached(id, RELATIONS):
+        draft.drop(row)
+        if isinstance(row, Link) and row.start != id:
+            draft.put(Link(row.start, stand_in(digest(id))))
+    for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
+        if tombstone:
+            draft.drop(tombstone)
 
 
 def erase_traces(draft: Draft, node: Node) -> None:

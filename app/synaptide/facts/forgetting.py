@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from synaptide.code.erasing import (
     departed_from,
+    drop_relations_for_good,
     erase_traces,
     erasure_of,
     parts_erased_with,
@@ -121,13 +122,7 @@ def erase(draft: Draft, id: str, item: Item | None, at: float) -> None:
         draft.put(Erasure(digest(id), at, source_of(id)))
     if isinstance(item, Fact):
         _drop_concepts_quoting(draft, item)
-    for row in draft.attached(id, RELATIONS):
-        draft.drop(row)
-        if isinstance(row, Link) and row.start != id:
-            draft.put(Link(row.start, stand_in(digest(id))))
-    for tombstone in (draft.get(Tombstone, id), *draft.view.at(Tombstone, id)):
-        if tombstone:
-            draft.drop(tombstone)
+    drop_relations_for_good(draft, id)
     if isinstance(item, Node):
         erase_traces(draft, item)
     settle_validity(draft, versions)

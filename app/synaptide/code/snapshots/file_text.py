@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from synaptide.code.erasing import drop_relations_for_good, erasure_of, parts_erased_with
 from synaptide.code.evidence import complete_evidence, holds, restart_evidence, still_has_its_lines
 from synaptide.code.matching import erasures_of
 from synaptide.code.snapshots.counterparts import stored_summaries
@@ -20,7 +21,7 @@ from synaptide_schema.api.finding import SourceText, TextStored
 from synaptide_schema.entries import Evidence, LiveFile, SymbolText
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.ids import digest
-from synaptide_schema.rows import Fact, Link, Node
+from synaptide_schema.rows import Erasure, Fact, Link, Node
 from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import now
 
@@ -92,9 +93,24 @@ def _put_lines(draft: Draft, source: str, file: SourceFile, outline: FileOutline
     nodes = stored_summaries(draft, _own_nodes(view, source, file.path))
     version, text = _version(view, source, file), text_of_outline(outline)
     for span in find_spans(file.path, outline, nodes, erasures_of(view, source), path_mark(file.path)):
+        if span.erased_as:
+            _erase_again(draft, span.node, span.erased_as)
+            continue
         _keep_evidence_true(draft, span, text, file.modified)
         id = span.node.id
         draft.put(SymbolText((id,), "" if id in withheld else span.text, span.props.as_json(), version))
+
+
+def _erase_again(draft: Draft, node: Node, earlier: Erasure) -> None:
+    """Erases the node that a snapshot has brought for an erased symbol under a new name, and its docstring."""
+    draft.erases = True
+    for part in (*parts_erased_with(draft.view, node), node):
+        erasure = erasure_of(draft, part, earlier.at)
+        if part is node:
+            erasure = erasure._replace(tokens=earlier.tokens, phrases=earlier.phrases, size=earlier.size)
+        draft.drop(part)
+        draft.put(erasure)
+        drop_relations_for_good(draft, part.id)
 
 
 def _keep_evidence_true(draft: Draft, span: Span, file_text: str, modified: float) -> None:

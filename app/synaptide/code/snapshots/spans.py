@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from synaptide.code.erasures import ErasureFinder
@@ -30,6 +30,8 @@ class Span(NamedTuple):
     node: Node
     text: str
     props: SymbolProps
+    erased_as: Erasure | None = None
+    """If the node is an erased symbol under a new name, this is that symbol's erasure."""
 
 
 def find_spans(
@@ -41,8 +43,12 @@ def find_spans(
     gaps = [erasure for erasure in erasures if erasure.file == file_mark and erasure.name]
     symbols = SymbolSummary.of_outline(path, outline)
     parsed_names = {digest(symbol.name) for symbol in symbols} if gaps else set()
+    finder = ErasureFinder(erasures)
+    if erasures and outline.language:
+        finder.find_likely(dict.fromkeys(symbols[1:], ""), lambda symbol: symbol.text)
+    parsed_names |= {erasure.name for erasure in finder.found.values()}
     if outline.language and all(gap.name in parsed_names for gap in gaps):
-        return _from_the_extractor(outline, symbols, nodes, erasures, {gap.name for gap in gaps})
+        return _from_the_extractor(outline, symbols, nodes, finder.found, {gap.name for gap in gaps})
     starts = [erasure for erasure in erasures if erasure.file == file_mark and erasure.line]
     return _from_first_lines(text_of_outline(outline).split("\n"), nodes, starts)
 
@@ -51,7 +57,7 @@ def _from_the_extractor(
     outline: FileOutline,
     symbols: list[SymbolSummary],
     nodes: Sequence[SnapshotSummary],
-    erasures: Sequence[Erasure],
+    recognised: Mapping[SymbolSummary, Erasure],
     erased_names: set[str],
 ) -> Iterator[Span]:
     """Yields the spans of a snapshot's nodes in a file that the extractor has parsed.
@@ -60,11 +66,8 @@ def _from_the_extractor(
     """
     read = dict(zip(symbols, outline.symbols, strict=True))
     node_of = {symbol: node for node, symbol in counterparts(nodes, symbols).items()}
-    finder = ErasureFinder(erasures)
-    if erasures:
-        finder.find_likely(dict.fromkeys(symbols[1:], ""), lambda symbol: symbol.text)
     unclaimed = (symbol for symbol in symbols if symbol not in node_of)
-    erased = finder.found.keys() | {symbol for symbol in unclaimed if digest(symbol.name) in erased_names}
+    erased = recognised.keys() | {symbol for symbol in unclaimed if digest(symbol.name) in erased_names}
     parts: dict[SymbolSummary, list[tuple[int, str]]] = {}
     for symbol in symbols:
         if symbol in erased:
@@ -82,7 +85,10 @@ def _from_the_extractor(
         text = joined(parts.get(symbol, ()), (own.start, own.end))
         text = without_lines(text, own.start, [(each.start, each.end) for each in inside]).rstrip()
         props = props_for(own)
-        yield Span(node.node, text[:_KEPT_CHARS], props._replace(signature="") if inside else props)
+        erasure = recognised.get(symbol)
+        is_renamed = erasure and erasure.name != digest(symbol.name)
+        props = props._replace(signature="") if inside else props
+        yield Span(node.node, text[:_KEPT_CHARS], props, erasure if is_renamed else None)
 
 
 def _from_first_lines(lines: list[str], nodes: Sequence[SnapshotSummary], gaps: Sequence[Erasure]) -> Iterator[Span]:
