@@ -17,6 +17,8 @@ from synaptide_schema.rows import Source
 MODULES = ["a", "b", "json", "pkg/__init__", "pkg/a", "pkg/c", "tests/test_a"]
 NAMES, CLASSES = ["load_all", "save_all", "close", "run"], ["Base", "Till", "Cart"]
 PATHS = [*(f"{module}.py" for module in MODULES), "x.go", "y.go", "X.java", "web/Y.java", "a.ts", "b.ts", "notes.md"]
+PATHS += ["web/z.go", "go.mod", "tsconfig.json", "web/package.json", "web/index.ts"]
+PATHS += ["src/lib.rs", "src/a.rs", "src/a/b.rs", "tests/t.rs", "Cargo.toml"]
 
 
 def block(pick, path):
@@ -38,12 +40,30 @@ def block(pick, path):
             f"func {name}(x {base}) {{ {call} }}\n",
             f"func (x *{kind}) {name}() {{ x.{other}() }}\n",
             f"type {kind} struct {{ {base} }}\n",
+            f"type {kind} interface {{ {name}() }}\n",
+            f'import "shop/web"\nfunc {name}() {{ web.{other}() }}\n',
+            f"package {pick(['web', 'shop'])}\n",
         ],
-        "java": [f"class {kind} extends {base} {{\n  void {name}({base} x) {{ {call}; }}\n}}\n"],
+        "java": [
+            f"class {kind} extends {base} {{\n  void {name}({base} x) {{ {call}; }}\n}}\n",
+            f"package {pick(['web', 'shop'])};\n",
+            f"import {pick(['web', 'shop'])}.{pick([kind, '*'])};\n",
+        ],
+        "rs": [
+            f"pub fn {name}(x: {base}) {{ {call}; {pick(['a', 'shop', 'super'])}::{other}(); }}\n",
+            f"pub struct {kind};\n",
+            f"impl {base} for {kind} {{ fn {name}(&self) {{ self.{other}() }} }}\n",
+            f"pub use {pick(['crate::a', 'super', 'b', 'shop'])}::{pick([name, kind, '*'])};\n",
+        ],
+        "mod": ["module shop\n", "module other\n"],
+        "toml": ['[package]\nname = "shop"\n', '[lib]\nname = "other"\n'],
+        "json": [f'{{"name": "web", "compilerOptions": {{"paths": {{"web": ["{pick("ab")}"]}}}}}}', '{"name": "web"}'],
         "ts": [
             f"export function {name}(x: {base}) {{ return {call}; }}\n",
             f"export class {kind} extends {base} {{\n  {name}() {{ this.{other}(); }}\n}}\n",
             f'import {{ {pick([name, kind])} }} from "./{pick("ab")}";\n',
+            f'import {{ {pick([name, kind])} }} from "web";\n',
+            f"export {{ {name} as {other} }};\n",
             f'export * from "./{pick("ab")}";\n',
         ],
         "md": [f"# {name}\nText.\n", f"## {kind}\nMore.\n"],
@@ -107,13 +127,13 @@ def graph(view):
 @pytest.mark.parametrize("seed", range(12))
 def test_edits_one_at_a_time_give_the_graph_of_a_fresh_reading(seed):
     chance, files, before, view = random.Random(seed), {}, {}, empty()
-    for step in range(150):
+    for step in range(200):
         edit(chance, files)
         after = {path: "".join(blocks).encode() for path, blocks in files.items()}
         take(view, before, before := after)
         if step % 5 == 4:
             assert graph(view) == graph(take(empty(), {}, after)), step
-    assert len(view.record.edges) > len(view.record.nodes) > 20
+    assert min(len(view.record.edges), len(view.record.nodes)) > 40
 
 
 @pytest.mark.parametrize("line", ['import "./b";', "import {} from './b';"])

@@ -141,6 +141,61 @@ class Till: Base {
         "till.sh": "LIMIT=30\n# Takes the money.\ncharge() {\n  echo $(($1 * 2))\n}\n",
         "cart.sh": ". ./till.sh\npay() {\n  charge 1\n}\n",
     },
+    "scala": {
+        "Till.scala": """package shop.till
+trait Base
+class Till extends Base {
+  val LIMIT = 30
+  /** Takes the money. */
+  def charge(amount: Int): Int = amount * 2
+}
+""",
+        "Cart.scala": "package cart\nimport shop.till.{Till => T}\nobject Cart { def pay(till: T) = till.charge(1) }\n",
+    },
+    "elixir": {
+        "till.ex": """defmodule Base do
+end
+defmodule Till do
+  @behaviour Base
+  @limit 30
+  # Takes the money.
+  def charge(amount) do
+    amount * 2
+  end
+end
+""",
+        "cart.ex": "defmodule Shop.Cart do\n  alias Till, as: T\n  def pay, do: 1 |> T.charge()\nend\n",
+    },
+    "lua": {
+        "till.lua": """local LIMIT = 30
+local Till = {}
+-- Takes the money.
+function Till:charge(amount)
+  return amount * 2
+end
+return Till
+""",
+        "cart.lua": 'local till = require("till")\nlocal function pay()\n  return till:charge(1)\nend\n',
+    },
+    "zig": {
+        "till.zig": """pub const LIMIT = 30;
+pub const Till = struct {
+    rate: u8,
+    /// Takes the money.
+    pub fn charge(self: Till, amount: u32) u32 { return amount * 2; }
+};
+""",
+        "cart.zig": 'const shop = @import("till.zig");\nfn pay(till: *shop.Till) u32 { return till.charge(1); }\n',
+    },
+    "powershell": {
+        "till.ps1": """class Base {}
+class Till : Base {
+    # Takes the money.
+    [int] charge([int]$amount) { return $amount * 2 }
+}
+""",
+        "cart.ps1": "function pay([Till]$till) { $till.charge(1) }\n",
+    },
 }
 
 
@@ -150,10 +205,13 @@ def test_symbols_and_the_calls_between_files(make_repo, language):
     charge = repo.symbol("charge")
     assert "Takes the money" in charge["text"] and "* 2" in charge["text"]
     assert [(each["name"].rpartition(".")[2], each["resolved"]) for each in charge["callers"]] == [("pay", True)]
-    assert repo.symbol("LIMIT")["type"] == "constant"
+    if language != "powershell":
+        assert repo.symbol("limit" if language == "elixir" else "LIMIT")["type"] == "constant"
     if language not in ("c", "bash"):
         assert (charge["name"], charge["type"]) == ("Till.charge", "method")
-        assert [each["name"] for each in repo.symbol("Base")["users"]] == ["Till"]
+    if language not in ("c", "bash", "lua", "zig"):
+        base = repo.symbol("Base")
+        assert [each["name"] for each in base["users"]] == [each["name"] for each in base["implementers"]] == ["Till"]
 
 
 @pytest.mark.parametrize(

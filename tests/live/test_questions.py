@@ -99,6 +99,13 @@ def test_imports_that_a_move_left_behind_are_reported(make_repo):
     assert check(repo.now(), Check())["dangling"] == {"shop/vat.py": ["shop/cart.py"]}
 
 
+def test_an_import_of_the_standard_library_does_not_dangle(make_repo):
+    repo = make_repo({"shop/__init__.py": "", "shop/logging.py": "LEVEL = 1\n", "shop/cart.py": "import logging\n"})
+    repo.commit()
+    repo.git("mv", "shop/logging.py", "shop/logs.py")
+    assert check(repo.now(), Check())["dangling"] == {}
+
+
 def test_a_fact_that_answers_is_told_though_much_code_outranks_it(make_repo):
     code = "def default_timeout_{0}(timeout):\n    'The default timeout.'\n    return default_timeout_0(timeout)\n"
     repo = make_repo({f"timeout_{n}.py": code.format(n) for n in range(30)})

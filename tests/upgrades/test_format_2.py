@@ -8,6 +8,7 @@ import pytest
 
 from live.disk import files_holding
 from synaptide.admin.backups import restore_backup
+from synaptide.code.calls.declarations import Module
 from synaptide.code.snapshots.file_text import receive_text
 from synaptide.facts.reading import list_facts
 from synaptide.service.assembly import open_brain
@@ -17,6 +18,7 @@ from synaptide_schema.api.finding import SourceText
 from synaptide_schema.api.learning import ImportBundle
 from synaptide_schema.api.operations import RestoreOptions
 from synaptide_schema.codec import to_json, to_plain
+from synaptide_schema.entries import LiveFile
 from upgrades.test_formats import old_folder, old_graph
 
 FORMAT_2 = Path(__file__).with_name("format-2")
@@ -29,7 +31,7 @@ def assert_whole_and_masked(brain):
         rows = json.loads(to_json([to_plain(row) for row in view.record]))
     old_lines = BACKUP.decode().splitlines()[1:-1]
     for line in old_lines:
-        is_read_again = '"livefile"' in line and "settings.py" in line
+        is_read_again = '"livefile"' in line
         if not (is_read_again or any(password in line.lower() for password in PASSWORDS)):
             old = json.loads(line)
             inner = {name: old.pop(name) for name in ("row", "item") if old.get(name)}
@@ -39,6 +41,8 @@ def assert_whole_and_masked(brain):
             same = [row for row in rows if old.items() <= row.items()]
             assert any(all(inner[name].items() <= row[name].items() for name in inner) for row in same), line
     assert len(rows) == len(old_lines)
+    with brain.reading() as view:
+        assert "add_tax" in Module(view.get(LiveFile, ("shop", "till.py"))).by_qualified
     facts = {fact["key"]: fact for fact in list_facts(brain, FactFilter())["facts"]}
     assert facts["tax"]["changed"] and not facts["total"]["changed"]
     assert facts["database"]["text"] == "Use mysql -uroot -p[masked:credential] shop"

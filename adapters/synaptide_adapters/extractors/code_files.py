@@ -3,12 +3,12 @@
 import inspect
 import re
 from bisect import bisect_left, bisect_right
-from collections import ChainMap
+from collections.abc import Iterator
 from itertools import accumulate
 
 from synaptide_adapters.extractors import syntax
 from synaptide_adapters.extractors.definitions import EXTENSION, Definition, Definitions
-from synaptide_adapters.extractors.imports import READERS
+from synaptide_adapters.extractors.imports import read_imports, read_package
 from synaptide_adapters.extractors.languages import Language
 from synaptide_adapters.extractors.outline import (
     CALLED,
@@ -21,12 +21,10 @@ from synaptide_adapters.extractors.outline import (
     PROPERTY,
     SELF,
     SUPER,
-    UNKNOWN,
     FileOutline,
     Symbol,
     short_hash,
 )
-from synaptide_adapters.extractors.references import bare_code, in_known_names, mentions
 from synaptide_adapters.extractors.syntax import Span
 from synaptide_adapters.extractors.tokens import Tokens
 
@@ -35,10 +33,11 @@ SIGNATURE_CHARS = 300
 _TELLING_BODY = 48
 """The characters, without layout, from which two like bodies are taken for one."""
 _QUOTES = re.compile(r"""^[A-Za-z]{0,2}(\"\"\"|'''|["'])(.*)\1$""", re.DOTALL)
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*|//[/!]?|#+) ?|\*+/[ \t]*$", re.MULTILINE)
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*|//[/!]?|#+|--+) ?|\*+/[ \t]*$", re.MULTILINE)
 _LICENCE = re.compile(r"copyright|licen[sc]e|^!/|-\*-|frozen_string", re.IGNORECASE)
 _PROPERTY = re.compile(rb"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et $")
 _WORD = re.compile(r"\w+")
+_SPACE = ord(" ")
 
 
 def read_code(language: Language, text: str) -> FileOutline:
@@ -50,55 +49,43 @@ class _Reader:
         self._language, self._source = language, source
         self._syntax = syntax.parse(language, source)
         spans = self._syntax.spans
-        self._definitions = Definitions(source, self._syntax, language)
-        self._tokens = Tokens(source, spans, language.name == "python")
+        self._code = bytes(syntax.without_comments(source, self._syntax))
+        self._definitions = Definitions(self._code, self._syntax, language)
+        self._tokens = Tokens(source, spans, language.has_string_prefixes)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
         self._wrappers = spans["wrapper"]
         self._attributes = {end: start for start, end in spans["attribute"]}
         self._comments = {self._before(end): start for start, end in spans["comment"]}
         self._docstrings = spans["docstring"]
-        prototypes = (match["prototype"][0].byte_range for match in self._syntax.matches if "prototype" in match)
-        names = (definition.name_span for definition in self._definitions.in_order)
-        # What an extension implements is told as its class's inheritance, and is no use by the file around it.
-        traits = (
-            match["interface"][0].byte_range for match in self._syntax.matches if {"extension", "interface"} <= {*match}
-        )
-        self._code = bare_code(source, spans, (*prototypes, *names, *traits, *self._definitions.imports))
+        without_declared = syntax.blanked(self._code, self._definitions.declared)
+        self._chains = [
+            chain for chain in self._definitions.chains.mentioned() if without_declared[chain.last] != _SPACE
+        ]
+        self._chain_places = [chain.last for chain in self._chains]
 
     def outline(self) -> FileOutline:
-        uncommented = bare_code(self._source, self._syntax.spans | {"string": []}, ())
-        statements = (uncommented[start:end].decode() for start, end in self._definitions.imports)
-        imports = list(dict.fromkeys(each for text in statements for each in READERS[self._language.imports](text)))
+        language = self._language
+        imports = read_imports(self._code, self._syntax, language)
         symbols: list[Symbol] = []
-        self._add(self._definitions.file, "", 0, symbols, ChainMap())
+        self._add(self._definitions.file, "", 0, symbols)
         self._pass_on_bases(symbols)
-        if self._language.scope == "file" and all(each.name != EVERYTHING for each in imports):
-            known = {*(each.alias for each in imports), *(symbol.name for symbol in symbols), SELF, SUPER, UNKNOWN}
-            for symbol in symbols:  # The rest are keywords and built-ins.
-                symbol.references = [
-                    each for each in symbol.references if "." in each or each.removesuffix(CALLED) in known
-                ]
-        return FileOutline(symbols, imports, self._language.name, has_errors=self._syntax.has_errors)
+        if language.scope == "file" and all(each.name != EVERYTHING for each in imports):
+            known = {*(each.alias for each in imports), *(symbol.name for symbol in symbols), SELF, SUPER}
+            for symbol in symbols:  # Any other single name is a built-in.
+                mentioned = symbol.references.items()
+                symbol.references = {
+                    name: lines for name, lines in mentioned if "." in name or name.removesuffix(CALLED) in known
+                }
+        package = read_package(self._code, self._syntax, language)
+        return FileOutline(symbols, imports, language.name, has_errors=self._syntax.has_errors, package=package)
 
-    def _add(
-        self, definition: Definition, scope: str, parent: int, symbols: list[Symbol], outer: ChainMap[str, str]
-    ) -> None:
+    def _add(self, definition: Definition, scope: str, parent: int, symbols: list[Symbol]) -> None:
         qualified = ".".join(filter(None, (scope, definition.owner, definition.name)))
-        variables = outer
         if definition.kind != EXTENSION:
-            symbol = self._symbol(definition, qualified, parent)
-            parent = len(symbols)
-            symbols.append(symbol)
-            own = definition.variables
-            if definition.kind == FILE:
-                own = {name: own[name] for name in own.keys() - {child.name for child in definition.children}}
-            if definition.kind == CLASS:
-                symbol.fields = {name: in_known_names(type, self._language, {}) for name, type in own.items() if type}
-            seen = outer if definition.kind == CLASS else outer.new_child(own)
-            symbol.references = sorted(mentions(self._own_code(definition), self._language, dict(seen)))
-            variables = outer if definition.kind == FILE else seen
+            symbols.append(self._symbol(definition, qualified, parent))
+            parent = len(symbols) - 1
         for child in definition.children:
-            self._add(child, qualified, parent, symbols, variables)
+            self._add(child, qualified, parent, symbols)
 
     def _symbol(self, definition: Definition, qualified: str, parent: int) -> Symbol:
         start, end = self._widened(definition)
@@ -106,6 +93,7 @@ class _Reader:
         tokens = self._tokens.of((start, name_start), (name_end, end)) if name_end else self._tokens.of((start, end))
         body = self._tokens.of(definition.body) if definition.body else tokens
         first = start if definition.kind == FILE else self._comment_start(start)
+        variables = self._definitions.variables
         return Symbol(
             self._type(definition, start),
             qualified,
@@ -119,9 +107,11 @@ class _Reader:
             short_hash(tokens),
             short_hash(body) if len(body) >= _TELLING_BODY else "",
             len(tokens),
-            gives=in_known_names(definition.type, self._language, {}),
+            gives=variables.in_known_names(definition.type, definition.span[0]),
             bases=definition.bases,
             interfaces=definition.interfaces,
+            fields={name: variables.in_known_names(type, start) for name, type in definition.fields.items() if type},
+            references=self._references(definition),
         )
 
     def _type(self, definition: Definition, start: int) -> str:
@@ -179,28 +169,37 @@ class _Reader:
         place = bisect_left(self._docstrings, (after, 0))
         if place < len(self._docstrings):
             start, end = self._docstrings[place]
-            if start - after < 2000 and not self._code[after:start].strip() and not self._holds_import(after, start):
+            if start - after < 2000 and not self._code[after:start].strip():
                 return inspect.cleandoc(_QUOTES.sub(r"\2", self._source[start:end].decode()))[:DOC_CHARS]
         text = _COMMENT_MARKS.sub("", self._source[comments[0] : comments[1]].decode()).strip()
         return "" if _LICENCE.search(text) or not _WORD.search(text) else text[:DOC_CHARS]
 
-    def _holds_import(self, start: int, end: int) -> bool:
-        imports = self._definitions.imports
-        return bisect_left(imports, (start, 0)) != bisect_left(imports, (end, 0))
+    def _references(self, definition: Definition) -> dict[str, list[int]]:
+        references: dict[str, list[int]] = {}
+        for start, end in self._own_spans(definition):
+            first, last = bisect_left(self._chain_places, start), bisect_left(self._chain_places, end)
+            for dotted, _, place in self._chains[first:last]:
+                reference = self._definitions.variables.reference(dotted, place)
+                if reference:
+                    references.setdefault(reference, []).append(self._line(place))
+        return dict(sorted(references.items()))
 
-    def _own_code(self, definition: Definition) -> bytes:
+    def _own_spans(self, definition: Definition) -> Iterator[Span]:
+        """Yields the stretches of a definition that belong to no symbol within it."""
         start, end = self._widened(definition)
-        parts = []
         for child in definition.children:
             for inner in child.children if child.kind == EXTENSION else [child]:
                 before, after = self._widened(inner)
-                parts.append(self._code[start:before])
+                yield start, before
                 start = after
-        return b";".join([*parts, self._code[start:end]])
+        yield start, end
 
     def _pass_on_bases(self, symbols: list[Symbol]) -> None:
-        """What an extension implements, its class does, if that is in this file."""
+        """What an extension implements, its class does. If the class is in another file, its methods here do."""
         classes = {symbol.name: symbol for symbol in symbols if symbol.type == CLASS}
         for extension in self._definitions.in_order:
             if extension.kind == EXTENSION and extension.name in classes:
                 classes[extension.name].interfaces += [*extension.bases, *extension.interfaces]
+            elif extension.kind == EXTENSION:
+                for method in extension.children:
+                    method.interfaces += [*extension.bases, *extension.interfaces]

@@ -3,17 +3,29 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import NamedTuple
 
+from synaptide_adapters.extractors.chains import LITERAL, Chain, Chains
 from synaptide_adapters.extractors.languages import Language
-from synaptide_adapters.extractors.outline import CALLABLE, CLASS, CONSTANT, FILE, FUNCTION, PROPERTY
-from synaptide_adapters.extractors.references import made_type, named_type
+from synaptide_adapters.extractors.outline import CALLABLE, CLASS, CONSTANT, FILE, FUNCTION, PROPERTY, UNKNOWN
 from synaptide_adapters.extractors.syntax import Match, Span, Syntax, outermost
+from synaptide_adapters.extractors.variables import Variables
+from synaptide_adapters.extractors.written_types import LIST, named_type
 
 EXTENSION, _VARIABLE = "extension", "variable"
 _KINDS = (CLASS, FUNCTION, PROPERTY, EXTENSION, CONSTANT, _VARIABLE)
 """Where patterns of several kinds match one node, the earliest of these counts."""
 _NO_OWNERS = re.compile(r"^(?:module\.)?exports$|^module$|\.prototype$")
+_BEFORE_A_VALUE = re.compile(rb"(?:(?:await|new|try|mut)\b|[\s&*\\?!])*")
 _DEEPEST = 32
+
+
+class _Local(NamedTuple):
+    name: Span
+    takes_effect: int
+    """Where its value ends. Within that, its name still means what it did before."""
+    type: str
 
 
 @dataclass(slots=True)
@@ -28,8 +40,8 @@ class Definition:
     type: str = ""
     parent: "Definition | None" = None
     children: "list[Definition]" = field(default_factory=list)
-    variables: dict[str, str] = field(default_factory=dict)
-    """The types of a function's locals, or of a class's attributes."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """The types of a class's attributes."""
     bases: list[str] = field(default_factory=list)
     interfaces: list[str] = field(default_factory=list)
 
@@ -42,55 +54,81 @@ class Definition:
 
 
 class Definitions:
-    def __init__(self, source: bytes, syntax: Syntax, language: Language) -> None:
-        self._source, self._language = source, language
-        self.file = Definition(FILE, (0, len(source)), (0, 0))
+    def __init__(self, code: bytes, syntax: Syntax, language: Language) -> None:
+        """`code` is the source without its comments."""
+        self._code, self._language = code, language
+        self.file = Definition(FILE, (0, len(code)), (0, 0))
         self.in_order = [self.file]
-        self.imports = sorted(match["import"][0].byte_range for match in syntax.matches if "import" in match)
-        self._closures = outermost(syntax.spans["closure"])
+        self._imports = outermost(syntax.spans["import"])
+        self._blocks = outermost(syntax.spans["scope"])
+        self.chains = Chains(code, syntax, self._casts(syntax.matches), names_have_dots=language.qualifier == ".")
+        self.declared: list[Span] = [*syntax.spans["declared"], *self._imports]
+        """Where names are declared or imported. A name there is no use of anything."""
+        self._locals: list[_Local] = []
         self._nest(self._gather(syntax.matches))
         self._starts = [definition.span[0] for definition in self.in_order]
-        attributes = []
         for match in syntax.matches:
             if "local" in match:
-                node = match["local"][0]
-                _note(self.at(node.start_byte).variables, self._text(node.byte_range), self._type_in(match))
-            elif "field" in match:
-                attributes.append(match)
+                self._note_local(match)
             elif "base" in match or "interface" in match:
                 self._note_base(match)
-        for match in attributes:
-            self._note_attribute(match)
+        self.variables = self._variables(syntax.spans["scope"])
+        for match in syntax.matches:
+            if "field" in match:
+                self._note_attribute(match)
 
     def at(self, place: int) -> Definition:
+        """Returns the innermost definition around this place."""
         found = self.in_order[bisect_right(self._starts, place) - 1]
         while found.parent and found.span[1] <= place:
             found = found.parent
         return found
 
     def _text(self, span: Span) -> str:
-        return self._source[span[0] : min(span[1], span[0] + 400)].decode(errors="ignore")
+        return self._code[span[0] : min(span[1], span[0] + 400)].decode(errors="ignore")
+
+    def _named_type(self, span: Span) -> str:
+        return named_type(self._text(span), self._language.wrappers)
+
+    def _casts(self, matches: list[Match]) -> dict[int, Chain]:
+        casts = {}
+        for match in matches:
+            if "cast" in match:
+                start, end = match["cast"][0].byte_range
+                casts[end] = Chain(self._named_type(match["type"][0].byte_range) or UNKNOWN, start, -1)
+        return casts
 
     def _type_in(self, match: Match) -> str:
-        stated = named_type(self._text(match["type"][0].byte_range)) if "type" in match else ""
-        return stated or (made_type(self._text(match["value"][0].byte_range)) if "value" in match else "")
+        stated = self._named_type(match["type"][0].byte_range) if "type" in match else ""
+        return stated or (self._type_of_value(match["value"][0].byte_range) if "value" in match else "")
+
+    def _type_of_value(self, span: Span) -> str:
+        """Returns the chain that a value such as `await Client(url)` or `self.client` is taken from."""
+        start, end = span
+        chain = self.chains.by_end.get(end)
+        if not chain or not _BEFORE_A_VALUE.fullmatch(self._code, start, max(chain.start, start)):
+            return LIST if self._code[start : start + 1] in (b"[", b"{") else ""
+        if chain.dotted[0] == LITERAL:
+            return LIST if chain.dotted == LITERAL else ""
+        return "" if chain.dotted in self._language.wrappers else chain.dotted
 
     def _gather(self, matches: list[Match]) -> list[Definition]:
         found: dict[Span, Definition] = {}
-        imports = set(self.imports)
         for match in matches:
-            if "name" not in match or (kind := next((kind for kind in _KINDS if kind in match), None)) is None:
+            kind = next((kind for kind in _KINDS if kind in match), None) if "name" in match else None
+            if kind is None:
                 continue
             span, name = match[kind][0].byte_range, match["name"][0].byte_range
-            if span in imports or name[0] == name[1]:
+            if name[0] == name[1] or _is_within(name[0], self._imports):
                 continue
             definition = found.setdefault(span, Definition(kind, span, name))
             definition.kind = min(kind, definition.kind, key=_KINDS.index)
-            definition.type = definition.type or self._type_in(match)
+            if "type" in match or not definition.type:  # A type that is stated counts for more than a value.
+                definition.type = self._type_in(match) or definition.type
             if "body" in match:
                 definition.body = match["body"][0].byte_range
             if "owner" in match:
-                definition.owner = named_type(_NO_OWNERS.sub("", self._text(match["owner"][0].byte_range)))
+                definition.owner = named_type(_NO_OWNERS.sub("", self._text(match["owner"][0].byte_range)), ())
         return sorted(found.values(), key=lambda definition: (definition.span[0], -definition.span[1]))
 
     def _nest(self, definitions: list[Definition]) -> None:
@@ -101,51 +139,75 @@ class Definitions:
             parent = stack[-1]
             self._name(definition)
             if definition.kind in (_VARIABLE, CONSTANT) and not self._is_constant(definition, parent):
-                _note(parent.variables, definition.name, definition.type)
+                self._note_variable(definition, parent)
             elif definition.name and len(stack) < _DEEPEST:
                 definition.kind = CONSTANT if definition.kind == _VARIABLE else definition.kind
                 definition.parent = parent
+                self.declared.append(definition.name_span)
                 parent.children.append(definition)
                 self.in_order.append(definition)
                 stack.append(definition)
 
+    def _note_variable(self, variable: Definition, parent: Definition) -> None:
+        self._locals.append(_Local(variable.name_span, variable.span[1], variable.type))
+        if parent.kind == CLASS:
+            parent.fields[variable.name] = variable.type
+
     def _name(self, definition: Definition) -> None:
         written = self._text(definition.name_span)
         if definition.kind == EXTENSION:
-            definition.name = named_type(written).rpartition(".")[2]
+            definition.name = named_type(written, ("mut", "dyn")).rpartition(".")[2]
             return
-        if "::" in written and self._language.name != "bash":
-            owner, _, written = re.sub(r"<[^<>]*>(?=::)", "", written).rpartition("::")
-            definition.owner = owner.replace("::", ".").strip(".")
+        qualifier = self._language.qualifier
+        if qualifier and qualifier in written:
+            owner, _, written = re.sub(r"<[^<>]*>(?=::)", "", written).rpartition(qualifier)
+            definition.owner = owner.replace(qualifier, ".").strip(".")
         definition.name = " ".join(written.strip("`\"'").split()).replace(".", "·")
 
     def _is_constant(self, definition: Definition, parent: Definition) -> bool:
         if parent.kind in CALLABLE or parent.kind == CONSTANT or definition.name.strip("_") == "":
             return False
-        closure = bisect_right(self._closures, (definition.span[0], len(self._source))) - 1
-        if closure >= 0 and definition.span[0] < self._closures[closure][1]:
+        if _is_within(definition.span[0], self._blocks):
             return False
         return definition.kind == CONSTANT or parent.kind == FILE or definition.name.isupper()
 
     def _note_base(self, match: Match) -> None:
         node = match["base" if "base" in match else "interface"][0]
-        holder, base = self.at(node.start_byte), named_type(self._text(node.byte_range))
+        holder, base = self.at(node.start_byte), self._named_type(node.byte_range)
         if base and holder.kind in (CLASS, EXTENSION):
             (holder.bases if "base" in match else holder.interfaces).append(base)
 
+    def _note_local(self, match: Match) -> None:
+        name = match["local"][0].byte_range
+        if not _is_within(name[0], self._imports):
+            takes_effect = max(match["value"][0].end_byte, name[0]) if "value" in match else name[0]
+            self._locals.append(_Local(name, takes_effect, self._type_in(match)))
+
+    def _variables(self, blocks: list[Span]) -> Variables:
+        spans = {each.span: each.kind not in (FILE, CLASS, EXTENSION) for each in self.in_order}
+        variables = Variables(self._language, blocks, spans | {self.file.span: False})
+        constants = {child.name for child in self.file.children}
+        # Of several patterns that match one name, the one that knows most about it counts.
+        by_name = {each.name: each for each in sorted(self._locals, key=lambda each: (each.name, bool(each.type)))}
+        for span, takes_effect, type in by_name.values():
+            name = self._text(span)
+            self.declared.append(span)
+            if name not in constants or self.at(span[0]) is not self.file or _is_within(span[0], self._blocks):
+                variables.declare(name, span[0], takes_effect, type)
+        return variables
+
     def _note_attribute(self, match: Match) -> None:
-        node = match["field"][0]
-        if "receiver" in match and self._text(match["receiver"][0].byte_range) not in self._language.selves:
+        span = match["field"][0].byte_range
+        if "receiver" not in match:
+            self.declared.append(span)
+        elif self._text(match["receiver"][0].byte_range) not in self._language.selves:
             return
-        place, type = self.at(node.start_byte), self._type_in(match)
-        root, dot, rest = type.partition(".")
-        if place.kind != CLASS and root in place.variables and root not in self._language.selves:
-            type = place.variables[root] and place.variables[root] + dot + rest
-        if (holder := place.around(CLASS)) and not holder.variables.get(name := self._text(node.byte_range)):
-            holder.variables[name] = type
+        holder, name = self.at(span[0]).around(CLASS), self._text(span)
+        if holder and not holder.fields.get(name):
+            holder.fields[name] = self.variables.in_known_names(self._type_in(match), span[0])
 
 
-def _note(variables: dict[str, str], name: str, type: str) -> None:
-    """A variable that is given two types has none."""
-    if variables.setdefault(name, type) != type:
-        variables[name] = ""
+def _is_within(place: int, spans: list[Span]) -> bool:
+    """The spans are in order, and none lies within another."""
+    before = bisect_right(spans, place, key=itemgetter(0)) - 1
+    return before >= 0 and place < spans[before][1]

@@ -5,6 +5,7 @@ import re
 
 from synaptide_adapters.extractors.code_files import read_code
 from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.manifests import read_manifest
 from synaptide_adapters.extractors.outline import FILE, FileOutline, Symbol, short_hash
 from synaptide_adapters.extractors.text_files import is_document, read_text
 from synaptide_adapters.text.secrets import mask_secrets
@@ -52,6 +53,7 @@ def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: b
     masked = mask_secrets(text, asks_providers)
     language = language_of(path, text)
     outline = read_code(language, text) if language else read_text(path, masked.text)
+    outline.manifest = read_manifest(path, masked.text)
     lines = masked.text.split("\n")
     for symbol in outline.symbols if masked.kinds and language else ():
         # A secret that is cut short is no longer known for one, so a cut text is given up.

@@ -1,98 +1,87 @@
-"""Reads the text of an import statement."""
+"""Turns what a query has captured of imports, exports and packages into names with slashes between their parts."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from synaptide_adapters.extractors.outline import EVERYTHING, Import
+from synaptide_adapters.extractors.languages import Language
+from synaptide_adapters.extractors.outline import DEFAULT, EVERYTHING, Import
+from synaptide_adapters.extractors.syntax import Match, Syntax
 
-_QUOTED = re.compile(r"""["'`<]([^"'`<>\n]+)["'`>]""")
-_LISTED = re.compile(r"([\w$.*]+)(?:\s*(?:\bas\b|:)\s*([\w$]+))?")
-_PYTHON_FROM = re.compile(r"from\s*(\.*)\s*([\w.]*?)\s*\bimport\b(.*)", re.DOTALL)
-_SCRIPT_WORDS = re.compile(r"\b(?:import|export|type|from)\b(?!\s*[,}])")
-_PATH_WORDS = re.compile(r"^(?:import|use)\s+(?:(?:static|function|const)\s+)?")
-_PATH_PART = re.compile(r"\bas\s+\w+|[\w*]+|[{},]")
-
-
-def _python(text: str) -> Iterator[Import]:
-    if statement := _PYTHON_FROM.match(text):
-        dots, module, names = statement.groups()
-        start = "" if not dots else "./" + "../" * (len(dots) - 1)
-        for name, alias in _LISTED.findall(names):
-            yield Import(start + module.replace(".", "/"), name, "" if name == EVERYTHING else alias or name)
-        return
-    for module, alias in _LISTED.findall(text.removeprefix("import")):
-        top, dot, _ = module.partition(".")
-        yield Import(module.replace(".", "/"), "", alias or ("" if dot else top))
-        if dot and not alias:
-            yield Import(top, "", top)
+_QUOTES = "\"'`<>"
+_UP_TO_A_VARIABLE = re.compile(r".*\$[^/]*/|^/")
+"""A script often names a file after a variable that holds its folder."""
+_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
+_ITSELF = "self"
 
 
-def _ecmascript(text: str) -> Iterator[Import]:
-    if not (quoted := _QUOTED.search(text)):
-        return
-    module, clause = quoted[1], _SCRIPT_WORDS.sub("", text[: quoted.start()].partition("=")[0])
-    outside, _, inside = clause.partition("{")
-    member = text[quoted.end() :].partition(".")[2].strip()
-    yield Import(module)
-    for name, alias in _LISTED.findall(inside):
-        yield Import(module, name, alias or name)
-    for name, alias in _LISTED.findall(outside):
-        if name != EVERYTHING:
-            yield Import(module, member or "default", name)
+def read_package(code: bytes, syntax: Syntax, language: Language) -> str:
+    """Returns the package that the file declares. Of several, it is the first."""
+    names = [code[start:end].decode() for start, end in syntax.spans["package"][:1]]
+    return "".join(_slashed(name, language) for name in names)
+
+
+def read_imports(code: bytes, syntax: Syntax, language: Language) -> list[Import]:
+    return list(dict.fromkeys(_Imports(code, syntax, language).all()))
+
+
+class _Imports:
+    def __init__(self, code: bytes, syntax: Syntax, language: Language) -> None:
+        self._code, self._language = code, language
+        self._matches = syntax.matches
+        lists = (match for match in syntax.matches if "prefix" in match)
+        self._prefixes = sorted((match["list"][0].byte_range, self._text(match, "prefix")) for match in lists)
+
+    def all(self) -> Iterator[Import]:
+        for match in self._matches:
+            if "module" in match:
+                yield self._of_a_module(match)
+            elif "path" in match:
+                yield self._of_a_path(match)
+            elif "inner_module" in match:
+                yield Import(_ITSELF, "", self._text(match, "inner_module"))
+            elif "exported" in match:
+                name, alias = self._text(match, "exported"), self._text(match, "alias") or DEFAULT
+                if name != alias:
+                    yield Import("", name, alias)
+
+    def _text(self, match: Match, capture: str) -> str:
+        start, end = match[capture][0].byte_range if capture in match else (0, 0)
+        if "from" in match and capture in ("path", "prefix"):
+            start = match["from"][0].start_byte
+        return "".join(self._code[start:end].decode().split())
+
+    def _of_a_module(self, match: Match) -> Import:
+        written = self._text(match, "module")
+        if self._language.separator and written[:1] not in _QUOTES:
+            module = _slashed(written, self._language)
         else:
-            yield Import(module, "", alias) if alias else Import(module, EVERYTHING)
+            module = written.strip(_QUOTES)
+        if "everything" in match:
+            return Import(("./" if "relative" in match else "") + _UP_TO_A_VARIABLE.sub("", module), EVERYTHING)
+        if "default" in match:
+            return Import(module, DEFAULT, self._text(match, "default"))
+        name = self._text(match, "imported").strip(_QUOTES)
+        own_name = _MAJOR_VERSION.sub("", module).rpartition("/")[2] if "binds" in match else name
+        return Import(module, name, self._text(match, "alias") or own_name)
+
+    def _of_a_path(self, match: Match) -> Import:
+        """The last part of a path is what it imports. It may stand in lists that each have a prefix."""
+        place = match["path"][0].start_byte
+        prefixes = [prefix for (start, end), prefix in self._prefixes if start <= place < end]
+        parts = [_slashed(each, self._language) for each in (*prefixes, self._text(match, "path"))]
+        path = "/".join(parts).removesuffix(f"/{_ITSELF}")
+        if "everything" in match:
+            return Import(path, EVERYTHING)
+        module, _, name = path.rpartition("/")
+        if name == EVERYTHING:
+            return Import(module, EVERYTHING)
+        alias = self._text(match, "alias") or name
+        return Import(module, name, alias) if module else Import(name, "", alias)
 
 
-def _go(text: str) -> Iterator[Import]:
-    if quoted := _QUOTED.search(text):
-        alias = text[: quoted.start()].strip() or re.sub(r"[/.]v\d+$", "", quoted[1]).rpartition("/")[2]
-        yield Import(quoted[1], EVERYTHING) if alias == "." else Import(quoted[1], "", alias)
-
-
-def _include(text: str) -> Iterator[Import]:
-    path = quoted[1] if (quoted := _QUOTED.search(text)) else text.strip()
-    if text.startswith("require_relative"):
-        yield Import(f"./{path}", EVERYTHING)
-    elif re.fullmatch(r"[\w./+-]+", path := re.sub(r".*\$[^/]*/", "", path).lstrip("/")):
-        yield Import(path, EVERYTHING)
-
-
-def _paths(text: str) -> Iterator[Import]:
-    """`a.b.C`, `a.b.*` and trees such as `a::{b, c as d}`."""
-    if text.startswith("package"):
-        return
-    if text.startswith(("require", "include")):
-        yield from _include(text)
-        return
-    prefixes: list[list[str]] = [[]]
-    parts: list[str] = []
-    alias = ""
-    for part in [*_PATH_PART.findall(_PATH_WORDS.sub("", text)), ","]:
-        if part == "{":
-            prefixes.append(prefixes[-1] + parts)
-            parts = []
-        elif part in ",}":
-            if parts and (path := [name for name in prefixes[-1] + parts if name not in ("self", "crate", "super")]):
-                yield Import("/".join(path[:-1]), path[-1], "" if path[-1] == EVERYTHING else alias or path[-1])
-            parts, alias = [], ""
-            if part == "}" and len(prefixes) > 1:
-                prefixes.pop()
-        elif len(words := part.split()) > 1:
-            alias = words[1]
-        else:
-            parts.append(part)
-
-
-def _namespace(text: str) -> Iterator[Import]:
-    if names := re.findall(r"[\w.]+", text):
-        yield Import(names[-1].replace(".", "/"))
-
-
-READERS: dict[str, Callable[[str], Iterator[Import]]] = {
-    "python": _python,
-    "ecmascript": _ecmascript,
-    "go": _go,
-    "include": _include,
-    "paths": _paths,
-    "namespace": _namespace,
-}
+def _slashed(written: str, language: Language) -> str:
+    """Leading dots make a name relative, with one dot for its own folder and another for each folder above."""
+    name = written.lstrip(".")
+    dots = len(written) - len(name)
+    start = "./" + "../" * (dots - 1) if dots else ""
+    return start + name.replace("`", "").replace(language.separator or "/", "/").strip("/")

@@ -1,7 +1,10 @@
-"""The languages that are parsed. Each is a grammar from a wheel, a query file and a line of this table."""
+"""The languages that are parsed. Each is a grammar from a wheel, a query file and a row of this table."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Scope = Literal["file", "folder", "package", "crate", "project"]
+ModuleNaming = Literal["python", "npm", "go", "cargo", "packages", "paths", "declared", "none"]
 
 
 class Language(NamedTuple):
@@ -9,51 +12,119 @@ class Language(NamedTuple):
     extensions: str
     family: str
     """Languages of one family can call each other."""
-    scope: str
-    """What a file sees without importing it: `file` (nothing), `folder` (its package) or `project` (all)."""
-    imports: str
-    """The reader in `imports.py` for its import statements."""
+    scope: Scope
+    """What a file sees without importing it.
+
+    With `file` it sees nothing, and with `crate` only macros. With `folder` it sees the files beside it, with `package`
+    those that declare the same package, and with `project` all.
+    """
+    modules: ModuleNaming
+    """How an import's module is found. `code/calls/modules.py` has each way."""
+    separator: str = ""
+    """What stands between the parts of a module's name, unless that name is a quoted path."""
+    folder_file: str = ""
+    """A file with this name, before its extension, is imported by the name of its folder."""
     queries: tuple[str, ...] = ()
     """Default: the file of its name."""
     grammar: str = ""
     """The module and the function that give it. Default: `language` in the module of its name."""
+    hidden: bytes = b""
+    """A pattern whose first group is blanked before parsing, because the grammar cannot read it."""
+
     selves: tuple[str, ...] = ("this",)
+    """The names by which a method refers to its own object or class."""
+    supers: tuple[str, ...] = ("super",)
+    """The names by which a method refers to its base class."""
     constructors: tuple[str, ...] = ()
     """The methods that a call of a class runs, besides one of the class's own name."""
+    maker: str = ""
+    """The method of a class that makes an object of it, if the class itself is not called."""
+    wrappers: tuple[str, ...] = ()
+    """Types and words that are passed over in a written type, so that `Box<Till>` is taken for `Till`."""
+    unwrappers: tuple[str, ...] = ()
+    """The methods of those types that give the object inside, and others that give an object of the same type."""
+
     sees_members: bool = False
     """A method may name the members of its class without a receiver."""
     calls_bare: bool = False
     """A function's name alone is a call of it."""
-    dots: tuple[bytes, ...] = ()
-    """What it writes between an object and a member, besides a dot."""
+    calls_variables: bool = True
+    """A variable can be called, and so hides a function of its name."""
+    declares_variables: bool = True
+    """A variable begins at its declaration. Otherwise it is one variable throughout its function."""
+    variable_mark: str = ""
+    """What the name of every variable starts with."""
+    qualifier: str = ""
+    """What stands between an owner and a name, where a definition may have both, as in `Till::charge`."""
+    reopens_classes: bool = False
+    """Classes of one name in several files are one class."""
+    has_namespaces: bool = False
+    """All names are seen everywhere, but a name may be written with the namespace that its file declares."""
+    nests_packages: bool = False
+    """A package sees the packages around it, and names that another file imported for all."""
+    has_extension_functions: bool = False
+    """A function outside a class may be called as if it were a method."""
+    is_structural: bool = False
+    """A type implements each interface whose methods it has, without saying so."""
+    indents: bool = False
+    """Blocks are made by indentation, so a line may be wrapped inside braces."""
+    has_string_prefixes: bool = False
+    """A string may start with `r` for raw, or `f` for formatted."""
 
-
-_ECMASCRIPT = Language("", "", "js", "file", "ecmascript", constructors=("constructor",), dots=(b"?.", b"!."))
-_TYPESCRIPT = _ECMASCRIPT._replace(queries=("ecmascript", "typescript"))
 
 # fmt: off
+_ECMASCRIPT = Language("", "", "js", "file", "npm", folder_file="index", constructors=("constructor",),
+                       wrappers=("null", "undefined", "Readonly"))
+_TYPESCRIPT = _ECMASCRIPT._replace(queries=("ecmascript", "typescript"))
+_EXPORT_MACRO = (rb"(?m)(?:\b(?:class|struct)[ \t]+(?=[A-Z][A-Z0-9_]+[ \t]+\w+\s*(?:final\s*)?[:{])"
+                 rb"|^[ \t]*(?=[A-Z0-9_]*(?:API|EXPORTS?)[ \t]+\w))(\w+)")
+_C = Language("c", "c", "c", "project", "paths", hidden=_EXPORT_MACRO, selves=(), supers=(),
+              wrappers=("const", "struct", "unsigned"))
+
 LANGUAGES = {language.name: language for language in (
-    Language("python", "py pyi pyw", "python", "file", "python", selves=("self", "cls"),
-             constructors=("__init__", "__new__", "__post_init__")),
+    Language("python", "py pyi pyw", "python", "file", "python", ".", "__init__", selves=("self", "cls"),
+             constructors=("__init__", "__new__", "__post_init__"),
+             wrappers=("None", "Optional", "type", "Type", "ClassVar", "Final", "Annotated"),
+             declares_variables=False, indents=True, has_string_prefixes=True),
     _ECMASCRIPT._replace(name="javascript", extensions="js jsx mjs cjs", queries=("ecmascript", "javascript")),
     _TYPESCRIPT._replace(name="typescript", extensions="ts mts cts", grammar="typescript:language_typescript"),
     _TYPESCRIPT._replace(name="tsx", extensions="tsx", grammar="typescript:language_tsx"),
-    Language("go", "go", "go", "folder", "go", selves=()),
-    Language("rust", "rs", "rust", "project", "paths", selves=("self", "Self"), dots=(b"::", b"?.")),
-    Language("java", "java", "jvm", "project", "paths", sees_members=True, dots=(b"::",)),
-    Language("kotlin", "kt kts", "jvm", "project", "paths", constructors=("constructor",), sees_members=True,
-             dots=(b"?.", b"!!.", b"::")),
-    Language("c", "c", "c", "project", "include", selves=(), dots=(b"->",)),
-    Language("cpp", "h cc cpp cxx hh hpp hxx", "c", "project", "include", ("c", "cpp"), sees_members=True,
-             dots=(b"->", b"::")),
-    Language("c_sharp", "cs", "c_sharp", "project", "namespace", sees_members=True, dots=(b"?.", b"!.")),
-    Language("ruby", "rb rake gemspec ru", "ruby", "project", "include", selves=("self",), constructors=("initialize",),
-             sees_members=True, calls_bare=True, dots=(b"&.", b"::")),
-    Language("php", "php", "php", "project", "paths", grammar="php:language_php", selves=("$this", "self", "static"),
-             constructors=("__construct",), dots=(b"?->", b"->", b"::")),
-    Language("swift", "swift", "swift", "project", "namespace", selves=("self", "Self"), constructors=("init",),
-             sees_members=True, dots=(b"?.", b"!.")),
-    Language("bash", "sh bash", "bash", "project", "include", selves=(), calls_bare=True),
+    Language("go", "go", "go", "folder", "go", selves=(), supers=(), is_structural=True),
+    Language("rust", "rs", "rust", "crate", "cargo", "::", "mod", selves=("self", "Self"), supers=(),
+             wrappers=("const", "mut", "dyn", "impl", "Box", "Arc", "Rc", "Option", "Result", "RefCell", "Mutex",
+                       "RwLock", "Cow", "Pin"),
+             unwrappers=("unwrap", "expect", "clone", "cloned", "as_ref", "as_mut", "borrow", "borrow_mut", "lock",
+                         "to_owned", "default", "unwrap_or_default", "map_err", "ok", "context", "with_context")),
+    Language("java", "java", "jvm", "package", "packages", ".", sees_members=True, calls_variables=False,
+             wrappers=("var",)),
+    Language("kotlin", "kt kts", "jvm", "package", "packages", ".", constructors=("constructor",), sees_members=True,
+             has_extension_functions=True),
+    _C,
+    _C._replace(name="cpp", extensions="h cc cpp cxx hh hpp hxx", queries=("c", "cpp"), selves=("this",),
+                separator="::", has_namespaces=True,
+                wrappers=(*_C.wrappers, "auto", "unique_ptr", "shared_ptr"), sees_members=True,
+                qualifier="::"),
+    Language("c_sharp", "cs", "c_sharp", "package", "packages", ".", supers=("base",), wrappers=("var",),
+             sees_members=True, reopens_classes=True, nests_packages=True),
+    Language("ruby", "rb rake gemspec ru", "ruby", "project", "paths", selves=("self",), supers=(),
+             constructors=("initialize",), maker="new", sees_members=True, calls_bare=True, calls_variables=False,
+             declares_variables=False, qualifier="::", reopens_classes=True),
+    Language("php", "php", "php", "package", "packages", "\\", grammar="php:language_php",
+             selves=("$this", "self", "static"), supers=("parent",), constructors=("__construct",), wrappers=("null",),
+             declares_variables=False, variable_mark="$", nests_packages=True),
+    Language("swift", "swift", "swift", "project", "none", ".", selves=("self", "Self"), constructors=("init",),
+             wrappers=("some", "any", "inout", "Optional"), sees_members=True),
+    Language("bash", "sh bash", "bash", "project", "paths", selves=(), supers=(), calls_variables=False,
+             declares_variables=False),
+    Language("scala", "scala sc", "jvm", "package", "packages", ".", constructors=("apply",), sees_members=True,
+             calls_bare=True, nests_packages=True),
+    Language("elixir", "ex exs", "elixir", "project", "declared", ".", selves=("__MODULE__",), supers=(),
+             sees_members=True, calls_variables=False, declares_variables=False, qualifier="."),
+    Language("lua", "lua", "lua", "file", "paths", ".", "init", selves=("self",), supers=(), unwrappers=("new",)),
+    Language("zig", "zig", "zig", "file", "paths", selves=("Self",), supers=(), wrappers=("const", "anyerror"),
+             sees_members=True),
+    Language("powershell", "ps1 psm1", "powershell", "project", "paths", selves=("$this",), supers=(), maker="new",
+             declares_variables=False, variable_mark="$"),
 )}
 # fmt: on
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 FILE, CLASS, FUNCTION, METHOD, PROPERTY, CONSTANT = "file", "class", "function", "method", "property", "constant"
 SECTION, PIECE = "section", "piece"
@@ -15,13 +15,18 @@ TYPED = "~"
 """Starts a reference in which a variable was replaced by its type: `~Client.close`."""
 SELF, SUPER = "<self>", "<super>"
 CALLED = "("
-"""Ends a reference that is a call."""
+"""Follows each name of a reference that is called: `client.session(.close(`."""
 EVERYTHING = "*"
+DEFAULT = "default"
+"""The name of what a module exports as a whole."""
 
 
 class Import(NamedTuple):
     module: str
-    """As it is written, with slashes between its parts. A relative one starts with `./` or `../`."""
+    """As it is written, with slashes between its parts. A relative one starts with `./` or `../`.
+
+    It is empty where a file exports something of its own under another name.
+    """
     name: str = ""
     """What is taken from it: a name, `EVERYTHING`, or nothing for the module itself."""
     alias: str = ""
@@ -56,8 +61,8 @@ class Symbol:
     interfaces: list[str] = field(default_factory=list)
     fields: dict[str, str] = field(default_factory=dict)
     """The types of a class's attributes."""
-    references: list[str] = field(default_factory=list)
-    """Dotted names that its own code mentions."""
+    references: dict[str, list[int]] = field(default_factory=dict)
+    """The dotted names that its own code mentions, each with the numbers of its lines."""
 
 
 @dataclass(slots=True)
@@ -70,6 +75,10 @@ class FileOutline:
     """Why it is known by name only."""
     has_errors: bool = False
     """Its grammar could not make sense of all of it, so symbols may be missing."""
+    package: str = ""
+    """The package or namespace that it declares, with slashes between its parts."""
+    manifest: dict[str, Any] = field(default_factory=dict)
+    """What it says about the names of modules, if it is a file such as `go.mod`. See `manifests.py`."""
 
 
 def short_hash(data: bytes) -> str:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from synaptide_adapters.extractors import syntax
 from synaptide_adapters.extractors.languages import language_of
-from synaptide_adapters.extractors.references import bare_code
 from synaptide_adapters.extractors.text_files import is_document
 
 _TOKEN = re.compile(r"""(?<!\w)[fru](?=["'])|(\w+|\n|[^\w\s"'`\\])""")
@@ -22,11 +21,11 @@ def statements(path: str, text: str) -> tuple[str, ...]:
         return tuple(filter(None, (" ".join(re.findall(r"\w+", part)) for part in _SENTENCE_END.split(text))))
     if language := language_of(path, text):
         source = text.encode()
-        text = bare_code(source, syntax.parse(language, source).spans | {"string": []}, ()).decode()
+        text = syntax.without_comments(source, syntax.parse(language, source)).decode()
     else:
         text = _REMARK.sub("", text)
     tokens = [*filter(None, _TOKEN.findall(text)), ";", ";"]
-    braces_wrap = language is not None and language.name == "python"
+    braces_wrap = language is not None and language.indents
     found: list[str] = []
     words: list[str] = []
     brackets: list[str] = []

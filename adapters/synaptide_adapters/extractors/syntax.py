@@ -1,8 +1,11 @@
 """Parses a file with tree-sitter and runs its language's query. `queries/README.md` lists what a query may capture."""
 
 import importlib
+import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from operator import itemgetter
 from typing import NamedTuple
 
 import tree_sitter
@@ -14,7 +17,8 @@ Match = dict[str, list[Node]]
 Span = tuple[int, int]
 
 _SPANS = frozenset(
-    ("comment", "docstring", "string", "number", "layout", "parentheses", "group", "wrapper", "attribute", "closure")
+    "comment docstring string number layout parentheses group wrapper attribute scope import package "
+    "use dot arguments passes called declared".split()
 )
 
 
@@ -27,18 +31,22 @@ class Syntax(NamedTuple):
 
 def parse(language: Language, source: bytes) -> Syntax:
     grammar, query, span_names = _loaded(language)
+    if language.hidden:
+        source = bytes(blanked(source, (found.span(1) for found in re.finditer(language.hidden, source))))
     root = tree_sitter.Parser(grammar).parse(source).root_node
     spans: dict[str, list[Span]] = {name: [] for name in _SPANS}
     matches = []
     for pattern, match in tree_sitter.QueryCursor(query).matches(root):
-        if (name := span_names.get(pattern)) is None:
+        name = span_names.get(pattern)
+        if name is None:
             name = span_names[pattern] = next(iter(match.keys() & _SPANS), "")
         if name:
             spans[name].append(match[name][0].byte_range)
         else:
             matches.append(match)
     for found in spans.values():
-        found.sort(key=lambda span: (span[0], -span[1]))
+        found.sort(key=itemgetter(1), reverse=True)
+        found.sort(key=itemgetter(0))
     return Syntax(spans, matches, root.has_error)
 
 
@@ -59,3 +67,15 @@ def outermost(spans: list[Span]) -> list[Span]:
             kept.append(span)
             reached = span[1]
     return kept
+
+
+def blanked(source: bytes, spans: Iterable[Span]) -> bytearray:
+    """Returns the source with spaces in place of these spans."""
+    code = bytearray(source)
+    for start, end in spans:
+        code[start:end] = b" " * (end - start)
+    return code
+
+
+def without_comments(source: bytes, syntax: Syntax) -> bytearray:
+    return blanked(source, (*syntax.spans["comment"], *syntax.spans["docstring"]))

@@ -19,13 +19,13 @@ _PROTECTED = bytes.maketrans(b" \t\n;,", b"\x0e\x0f\x10\x11\x12")
 
 
 class Tokens:
-    def __init__(self, source: bytes, spans: dict[str, list[Span]], is_python: bool) -> None:
+    def __init__(self, source: bytes, spans: dict[str, list[Span]], has_prefixes: bool) -> None:
         self._source = source
         # An edit is (twice its start, its end, its new text). A closing mark sorts just before its place.
         edits = [(2 * start, end, b"") for name in ("comment", "docstring", "layout") for start, end in spans[name]]
         dropped = set(spans["docstring"])
         edits += [
-            (2 * start, end, _string(source[start:end], is_python))
+            (2 * start, end, _string(source[start:end], has_prefixes))
             for start, end in outermost(spans["string"])
             if (start, end) not in dropped
         ]
@@ -64,14 +64,14 @@ class Tokens:
         return b"".join((head, *self._pieces[2 * first + 1 : 2 * last], tail))
 
 
-def _string(written: bytes, is_python: bool) -> bytes:
+def _string(written: bytes, has_prefixes: bool) -> bytes:
     if not (literal := _LITERAL.fullmatch(written)):
         return written.translate(_PROTECTED)
     prefix, text = literal[1].lower(), literal[3]
     if b"\\" in text:
-        is_raw = is_python and b"r" in prefix
+        is_raw = has_prefixes and b"r" in prefix
         text = text.replace(b"\\", b"\\\\") if is_raw else _ESCAPE.sub(lambda m: _UNESCAPED.get(m[1], m[0]), text)
-    if is_python and b"f" in prefix:
+    if has_prefixes and b"f" in prefix:
         text = _FIELD.sub(_field, text)
     # No prefix is kept, so that a string which is split in two joins up again.
     return _QUOTE + (text.hex().encode() if b"b" in prefix else text.translate(_PROTECTED)) + _UNQUOTE

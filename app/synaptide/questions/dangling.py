@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from synaptide.code.calls.declarations import Module, stem_of
+from synaptide.code.calls.modules import is_standard_module
 from synaptide.code.live.index import LiveIndex
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
@@ -62,7 +63,8 @@ def _fails_to_import_name(view: View, file: LiveFile, name: str, stems: set[str]
 def _fails_to_import_module(view: View, file: LiveFile, stem: str) -> bool:
     """Tells whether the file imports a module with this stem, and no such module is found."""
     module = Module(file)
-    is_imported = any(stem in (stem_of(each.module), each.name) for each in module.imports)
+    own_imports = (each for each in module.imports if not is_standard_module(each.module, module))
+    is_imported = any(stem in (stem_of(each.module), each.name) for each in own_imports)
     return is_imported and all(stem_of(node.file) != stem for node in _imported_nodes(view, module))
 
 

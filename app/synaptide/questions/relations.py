@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import is_too_common
+from synaptide.code.calls.sites import lines_that_mention
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.text import props_of
 from synaptide.code.written_refs import qualified_name
@@ -20,17 +22,20 @@ from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import FILES
 from synaptide_schema.rows import Edge, Fact, Link, Node
 from synaptide_schema.snapshot import some_of
-from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_test
+from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_extracted, is_test
 from synaptide_schema.times import iso, now
 
 CALLS = ("calls", "indirect_call")
-USES = ("uses", "references", "inherits", "extends", "implements")
+SUBTYPES = ("inherits", "extends", "implements")
+USES = ("uses", "references", *SUBTYPES)
 IMPORTS = ("imports", "imports_from", "re_exports")
 _MOST_STEPS = 4
 UNSEEN_CALLS = f"Calls by a framework or by reflection are not seen, nor tests that are over {_MOST_STEPS} calls away."
 _MOST_DEPENDENTS = 5000
 _MOST_METHODS_EXAMINED = 20
 _LINE_CHARS = 160
+_MOST_SITES = 20
+_COMMENT = re.compile(r"\s*(?:#\s|//|/\*|\*|--)")
 _TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|should|it_)[^.]*$|Tests?\.[^.]+$")
 _TEST_ATTRIBUTE = re.compile(r"\s*(?:#\[(?:\w+::)?test|@Test|\[Fact|\[Theory|\[Test)")
 
@@ -133,25 +138,29 @@ def describe_dependent(view: View, dependent: Dependent) -> Related:
     if len(dependent.through) > 1:
         entry["through"] = [qualified_name(view, node) for node in dependent.through[:-1]]
         return entry
-    mention = _line_that_mentions(view, dependent.node, bare_name(dependent.through[0]))
-    if mention:
-        entry["line"], entry["code"] = mention
+    sites = _sites(view, dependent.node, dependent.through[0])
+    if sites:
+        entry["line"], entry["code"] = sites[0]
+    if len(sites) > 1:
+        entry["lines"] = [number for number, _ in sites[:_MOST_SITES]]
     return entry
 
 
-def _line_that_mentions(view: View, node: Node, name: str) -> tuple[int, str] | None:
-    """Returns the number and text of the node's first line that calls this name, or else that mentions it."""
-    lines = view.get(SymbolText, node.id)
-    if not lines:
-        return None
-    props = props_of(view, node)
-    first_number = props.start if props else node.line or 1
-    mention = rf"(?<!def )\b{re.escape(name)}"
-    for pattern in (mention + r"\s*\(", mention + r"\b"):
-        for number, line in enumerate(lines.text.split("\n"), first_number):
-            if re.search(pattern, line):
-                return number, line.strip()[:_LINE_CHARS]
-    return None
+def _sites(view: View, node: Node, target: Node) -> list[tuple[int, str]]:
+    """Returns the number and text of each of the node's lines that calls the target, or else that mentions it."""
+    stored, props = view.get(SymbolText, node.id), props_of(view, node)
+    if not stored:
+        return []
+    lines = stored.text.split("\n")
+    file = view.index(LiveIndex).files(node.source).get(node.file)
+    places = []
+    if file and file.language and is_extracted(node):
+        places = lines_that_mention(Module(file), node.id, qualified_name(view, target))
+    if not places:  # A snapshot has no places, and an import or a base class may have none.
+        mention = re.compile(rf"\b{re.escape(bare_name(target))}\b")
+        places = [place for place, line in enumerate(lines) if mention.search(line) and not _COMMENT.match(line)][:1]
+    first = props.start if props else node.line or 1
+    return [(first + place, lines[place].strip()[:_LINE_CHARS]) for place in places if place < len(lines)]
 
 
 def facts_linked_to(view: View, nodes: Iterable[Node]) -> set[Fact]:

@@ -12,6 +12,7 @@ from synaptide.questions import wording
 from synaptide.questions.relations import (
     CALLS,
     IMPORTS,
+    SUBTYPES,
     UNSEEN_CALLS,
     USES,
     Dependent,
@@ -52,6 +53,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
 
         callers = _dependents_of(view, overloads, CALLS)
         users = _dependents_of(view, overloads, USES + IMPORTS if is_module else USES)
+        implementers = _implementers_of(view, node)
         dependents, was_cut = find_dependents(view, overloads + inner)
         tests = [each for each in dependents if is_test_case(view, each.node)]
         callees = _targets_of(view, [node, *inner] if is_function else [node], CALLS)
@@ -62,6 +64,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
             "members": len(members),
             "callers": len(callers),
             "users": len(users),
+            "implementers": len(implementers),
             "callees": len(callees),
             "tests": len(tests),
             "facts": len(facts),
@@ -92,6 +95,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
             members=members[:limit],
             callers=[describe_dependent(view, each) for each in callers[:limit]],
             users=[describe_dependent(view, each) for each in users[:limit]],
+            implementers=implementers[:limit],
             callees=callees[:limit],
             tests=[describe_dependent(view, each) for each in tests[:limit]],
             facts=with_texts_cut(facts[:limit]),
@@ -122,6 +126,25 @@ def _dependents_of(view: View, nodes: list[Node], relations: tuple[str, ...]) ->
     return nearest_first(each for node in nodes for each in direct_dependents(view, node, relations))
 
 
+def _implementers_of(view: View, node: Node) -> list[Related]:
+    """Describes the types that inherit or implement this one, or their methods that stand in for this method."""
+    is_method = node.label.endswith(")")
+    types = [owner for owner in _containers_of(view, node) if not owner.is_file] if is_method else [node]
+    subtypes: dict[str, Dependent] = {}
+    while types:
+        found = [each for each in _dependents_of(view, types, SUBTYPES) if each.node.id not in subtypes]
+        subtypes.update((each.node.id, each) for each in found)
+        types = [each.node for each in found]
+    if not is_method:
+        return [describe_node(view, each.node, each.is_resolved) for each in subtypes.values()]
+    implementers = []
+    for subtype, _, is_certain in subtypes.values():
+        members = (view.record.nodes[edge.end] for edge in view.at(Edge, subtype.id) if edge.relation in OWNS)
+        namesakes = sorted((each for each in members if each.label == node.label), key=lambda each: each.id)
+        implementers += [describe_node(view, each, is_certain) for each in namesakes]
+    return list({each["id"]: each for each in implementers}.values())
+
+
 def _targets_of(view: View, nodes: list[Node], relations: tuple[str, ...]) -> list[Related]:
     """Describes what these nodes have an edge of these relations to. Overloads are listed once."""
     resolved: dict[str, bool] = {}
@@ -144,7 +167,8 @@ def _markdown(reply: Explained, cut_totals: dict[str, int], is_code_cut: bool) -
 
     test_ids = {test["id"] for test in reply["tests"]}
     callers = [each for each in reply["callers"] if each["id"] not in test_ids]
-    users = [each for each in reply["users"] if each["id"] not in test_ids]
+    told_elsewhere = test_ids | {each["id"] for each in reply["implementers"]}
+    users = [each for each in reply["users"] if each["id"] not in told_elsewhere]
     members = reply["members"] if is_code_cut else []  # Otherwise they are to be seen in the code.
     facts = [f"{wording.fact_heading(fact)}\n{quoted(wording.fact_text(fact))}" for fact in reply["facts"]]
     sections = [
@@ -152,6 +176,7 @@ def _markdown(reply: Explained, cut_totals: dict[str, int], is_code_cut: bool) -
         ("members", "Members", wording.related_lines(members)),
         ("callers", "Called by", wording.related_lines(callers)),
         ("users", "Used by", wording.related_lines(users)),
+        ("implementers", "Implemented or extended by", wording.related_lines(reply["implementers"])),
         ("callees", "Calls", wording.related_lines(reply["callees"])),
         ("tests", "Tests that reach it", wording.related_lines(reply["tests"])),
         ("commits", "Commits", [commit_lines(each, _COMMIT_CHARS, names_code=False) for each in reply["commits"]]),

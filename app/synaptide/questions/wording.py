@@ -40,6 +40,8 @@ def _related_line(entry: Related) -> str:
         line += " (by name)"
     if "code" in entry:
         line += f": {code_span(entry['code'])}"
+    if "lines" in entry:
+        line += f" (also at {', '.join(map(str, entry['lines'][1:]))})"
     return line + "\n"
 
 

@@ -90,6 +90,8 @@ class Related(TypedDict):
     """False if the edge, or one on the way, is only matched by name."""
     code: NotRequired[str]
     """The line that mentions the symbol, which is then at `line`."""
+    lines: NotRequired[list[int]]
+    """All the lines that mention it, where there are several."""
     through: NotRequired[list[str]]
     """The names of the symbols that lie between the two."""
 
@@ -120,6 +122,8 @@ class Explained(Answer):
     callers: list[Related]
     users: list[Related]
     """What inherits from it or uses it without a call, and for a file what imports it."""
+    implementers: list[Related]
+    """The types that inherit or implement this one or, for a method, their methods of the same name."""
     callees: list[Related]
     tests: list[Related]
     facts: list[AttachedFact]

@@ -17,11 +17,18 @@
 (parameter_declaration type: (_) @type declarator: [(identifier) @local (_ (identifier) @local)])
 (compound_statement (declaration type: (_) @type declarator: [(identifier) @local (pointer_declarator (identifier) @local)]))
 
-(preproc_include path: (_) @import)
+(preproc_include path: (_) @module @everything)
 ; A prototype calls nothing.
-(declaration declarator: [(function_declarator declarator: (_) @prototype) (_ (function_declarator declarator: (_) @prototype))])
+(declaration declarator: [(function_declarator declarator: (_) @declared) (_ (function_declarator declarator: (_) @declared))])
 
 (comment) @comment
 [(string_literal) (char_literal)] @string
 (parenthesized_expression) @parentheses
 [(binary_expression) (unary_expression) (conditional_expression) (cast_expression) (pointer_expression)] @group
+
+[(identifier) (type_identifier) (field_identifier)] @use
+(field_expression operator: _ @dot)
+(argument_list) @arguments
+[(compound_statement) (for_statement)] @scope
+(field_designator) @declared
+(parenthesized_expression (cast_expression type: (_) @type)) @cast

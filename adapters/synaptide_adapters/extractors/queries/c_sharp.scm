@@ -19,8 +19,27 @@
 (foreach_statement type: (_) @type left: (identifier) @local)
 
 (using_directive) @import
+(using_directive !name [(identifier) (qualified_name)] @path @everything)
+(using_directive name: (_) @alias "=" [(identifier) (qualified_name)] @path)
+[(namespace_declaration name: (_) @package) (file_scoped_namespace_declaration name: (_) @package)]
 
 (comment) @comment
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression) (character_literal)] @string
 (parenthesized_expression) @parentheses
 [(binary_expression) (prefix_unary_expression) (conditional_expression) (cast_expression) (await_expression)] @group
+
+[(identifier) "this" "base"] @use
+"." @dot
+(conditional_access_expression "?" @passes)
+(postfix_unary_expression "!" @passes)
+(type_argument_list) @passes
+[(invocation_expression arguments: (_) @arguments) (object_creation_expression arguments: (_) @arguments)]
+(object_creation_expression type: (identifier) @called)
+(constructor_initializer (argument_list) @arguments)
+(argument name: (_) @declared)
+(initializer_expression (assignment_expression left: (identifier) @declared))
+(implicit_parameter) @local
+(declaration_pattern type: (_) @type name: (_) @local)
+(declaration_expression type: (_) @type name: (_) @local)
+[(block) (lambda_expression) (foreach_statement)] @scope
+(parenthesized_expression [(cast_expression type: (_) @type) (as_expression right: (_) @type)]) @cast

@@ -10,11 +10,22 @@
 (class_parameter (identifier) @field . [(user_type) (nullable_type)] @type)
 
 (parameter . (identifier) @local . (_) @type)
-[(lambda_literal) (anonymous_initializer) (getter) (setter)] @closure
+(lambda_parameters (variable_declaration . (identifier) @local (_)? @type))
+(for_statement (variable_declaration . (identifier) @local))
+[(lambda_literal) (anonymous_initializer) (getter) (setter) (block)] @scope
 
 [(import) (package_header)] @import
+(package_header (qualified_identifier) @package)
+(import . [(identifier) (qualified_identifier)] @path "*"? @everything (identifier)? @alias)
 
 [(line_comment) (block_comment)] @comment
 [(string_literal) (multiline_string_literal) (character_literal)] @string
 (parenthesized_expression) @parentheses
 [(binary_expression) (unary_expression) (infix_expression) (as_expression)] @group
+
+[(identifier) (this_expression) (super_expression)] @use
+[(navigation_expression ["." "?." "::"] @dot) (user_type "." @dot)]
+[(value_arguments) (annotated_lambda)] @arguments
+[(type_arguments) "!!"] @passes
+(value_argument (identifier) @declared . "=")
+(parenthesized_expression (as_expression right: (_) @type)) @cast

@@ -16,9 +16,27 @@
 (simple_parameter type: (_)? @type name: (_) @local)
 (assignment_expression left: (variable_name) @local right: (_) @value)
 
-[(namespace_use_declaration) (require_expression) (require_once_expression) (include_expression)] @import
+(catch_clause type: (_) @type name: (_) @local)
+
+[(namespace_use_declaration) @import (namespace_definition name: (_) @import)]
+(namespace_definition name: (_) @package)
+(namespace_use_clause . [(name) (qualified_name)] @path alias: (_)? @alias)
+(namespace_use_declaration (namespace_name) @prefix body: (_) @list)
+[(require_expression) (require_once_expression) (include_expression) (include_once_expression)] @import
+([(require_expression [(string) (encapsed_string)] @module @everything)
+  (require_once_expression [(string) (encapsed_string)] @module @everything)
+  (require_expression (binary_expression right: [(string) (encapsed_string)] @module @everything))
+  (require_once_expression (binary_expression right: [(string) (encapsed_string)] @module @everything))])
 
 (comment) @comment
 [(string) (encapsed_string) (heredoc) (nowdoc)] @string
 (parenthesized_expression) @parentheses
 [(binary_expression) (unary_op_expression) (conditional_expression) (cast_expression)] @group
+
+[(name) (variable_name) (relative_scope)] @use
+["->" "?->" "::"] @dot
+[(namespace_name "\\" @dot) (qualified_name (namespace_name) . "\\" @dot)]
+(arguments) @arguments
+(object_creation_expression [(name) (qualified_name)] @called)
+(argument name: (_) @declared)
+(parenthesized_expression (object_creation_expression [(name) (qualified_name)] @type)) @cast

@@ -19,7 +19,13 @@
 (named_expression name: (identifier) @local)
 (as_pattern_target (identifier) @local)
 
-[(import_statement) (import_from_statement)] @import
+[(import_statement) (import_from_statement) (future_import_statement)] @import
+(import_statement name: (dotted_name (identifier) (identifier)) @module)
+(import_statement name: (dotted_name . (identifier) @module @alias))
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias))
+(import_from_statement module_name: (_) @module
+  name: [(dotted_name) @imported (aliased_import name: (_) @imported alias: (_) @alias)])
+(import_from_statement module_name: (_) @module (wildcard_import) @everything)
 
 (comment) @comment
 (expression_statement . (string) @docstring .)
@@ -29,3 +35,8 @@
 [(parenthesized_expression) (tuple) (tuple_pattern)] @parentheses
 [(block) (binary_operator) (boolean_operator) (not_operator) (unary_operator) (comparison_operator)
  (conditional_expression) (lambda) (await) (tuple) (tuple_pattern) (expression_list) (pattern_list)] @group
+
+(identifier) @use
+"." @dot
+(call arguments: (_) @arguments)
+(keyword_argument name: (_) @declared)

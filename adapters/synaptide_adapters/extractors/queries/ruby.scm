@@ -13,9 +13,17 @@
 (block_parameters (identifier) @local)
 (left_assignment_list (identifier) @local)
 
-(call !receiver method: (identifier) @_called (#any-of? @_called "require" "require_relative")) @import
+(call !receiver method: (identifier) @_called arguments: (argument_list . (string) @module @everything)
+  (#eq? @_called "require"))
+(call !receiver method: (identifier) @_called arguments: (argument_list . (string) @module @everything @relative)
+  (#eq? @_called "require_relative"))
 
 (comment) @comment
 [(string) (heredoc_body) (regex) (string_array) (symbol_array)] @string
 (argument_list) @parentheses
 (argument_list) @group
+
+[(identifier) (constant) (instance_variable) (self)] @use
+[(call operator: _ @dot) (scope_resolution scope: (_) "::" @dot)]
+(call arguments: (_) @arguments)
+(call block: (_) @passes)

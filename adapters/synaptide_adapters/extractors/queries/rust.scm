@@ -17,9 +17,34 @@
 (tuple_pattern (identifier) @local)
 (for_expression pattern: (identifier) @local)
 
-(use_declaration argument: (_) @import)
+(let_declaration pattern: (tuple_struct_pattern type: (_) @_wrapper . (identifier) @local .) value: (_) @value
+  (#any-of? @_wrapper "Some" "Ok"))
+(let_condition pattern: (tuple_struct_pattern type: (_) @_wrapper . (identifier) @local .) value: (_) @value
+  (#any-of? @_wrapper "Some" "Ok"))
+(tuple_struct_pattern type: (_) (identifier) @local)
+[(ref_pattern (identifier) @local) (mut_pattern (identifier) @local) (reference_pattern (identifier) @local)]
+(field_pattern name: (shorthand_field_identifier) @local)
+[(block) (closure_expression) (match_arm) (if_expression) (for_expression) (while_expression)] @scope
+
+(use_declaration) @import
+[(use_declaration argument: [(identifier) (scoped_identifier)] @path) (use_list [(identifier) (scoped_identifier) (self)] @path)]
+(use_wildcard) @path
+(mod_item name: (_) @inner_module body: (_))
+(use_as_clause path: (_) @path alias: (_) @alias)
+(scoped_use_list path: (_) @prefix list: (_) @list)
+(extern_crate_declaration name: (_) @path alias: (_) @alias)
 
 [(line_comment) (block_comment)] @comment
 [(string_literal) (raw_string_literal) (char_literal)] @string
 (parenthesized_expression) @parentheses
 [(binary_expression) (unary_expression) (type_cast_expression) (reference_expression)] @group
+
+[(identifier) (type_identifier) (field_identifier) (self) (super) (crate)] @use
+["." "::"] @dot
+[(arguments) @arguments (macro_invocation (token_tree) @arguments) (token_tree (token_tree "(") @arguments)]
+[(type_arguments) (field_initializer_list)] @passes
+[(try_expression "?" @passes) (macro_invocation "!" @passes) (await_expression "await" @passes) (token_tree "?" @passes)]
+[(mod_item name: (_) @declared) (enum_variant name: (_) @declared) (field_initializer field: (_) @declared)]
+[(attribute_item) (lifetime)] @declared
+(impl_item trait: (_) @declared)
+(function_signature_item name: (_) @name return_type: (_) @type) @function

@@ -11,9 +11,18 @@
 (property_declaration name: (pattern (simple_identifier) @name) (type_annotation)? @type value: (_)? @value) @variable
 
 (parameter (simple_identifier) @local . ":" . (_) @type)
-(lambda_literal) @closure
+(lambda_parameter . (simple_identifier) @local)
+(for_statement item: (pattern (simple_identifier) @local))
+(lambda_literal) @scope
 
 (import_declaration) @import
+(import_declaration (identifier) @module)
 
 [(comment) (multiline_comment)] @comment
 [(line_string_literal) (multi_line_string_literal) (raw_string_literal)] @string
+
+[(simple_identifier) (type_identifier) (self_expression) (super_expression)] @use
+[(navigation_suffix "." @dot) (user_type "." @dot) (prefix_expression "." @dot)]
+[(call_suffix) (constructor_suffix)] @arguments
+[(type_arguments) @passes (bang) @passes (navigation_expression "?" @passes)]
+[(value_argument_label) @declared (parameter external_name: (_) @declared)]

@@ -16,3 +16,19 @@
 (required_parameter pattern: (identifier) @local type: (_)? @type)
 (optional_parameter pattern: (identifier) @local type: (_)? @type)
 (required_parameter (accessibility_modifier) pattern: (identifier) @field type: (_) @type)
+
+(variable_declarator name: (identifier) @name value: (arrow_function return_type: (_) @type)) @function
+(interface_body (method_signature name: (_) @name return_type: (_) @type) @function)
+(abstract_method_signature name: (_) @name return_type: (_) @type) @function
+(interface_body (property_signature name: (_) @field type: (_) @type))
+(export_statement "=" (identifier) @exported)
+(import_require_clause (identifier) @default source: (_) @module)
+
+(type_identifier) @use
+(nested_type_identifier "." @dot)
+(non_null_expression "!" @passes)
+(type_arguments) @passes
+[(function_signature name: (_) @declared) (type_parameter name: (_) @declared)]
+[(function_type) (method_signature) (function_signature) (call_signature)] @scope
+(parenthesized_expression (as_expression (_) (_) @type)) @cast
+(as_expression (_) [(type_identifier) (generic_type)] @type) @cast

@@ -1,24 +1,34 @@
-"""What a file declares and mentions, which is all that is needed to find its edges without reading it again."""
+"""Holds what a file declares and mentions, which is all that is needed to find its edges without reading it again."""
 
 import posixpath
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import orjson
 
 from synaptide_adapters.extractors.languages import LANGUAGES
-from synaptide_adapters.extractors.outline import CLASS, EVERYTHING, FILE, METHOD, PROPERTY, FileOutline, Import
+from synaptide_adapters.extractors.outline import (
+    CLASS,
+    EVERYTHING,
+    FILE,
+    METHOD,
+    PROPERTY,
+    FileOutline,
+    Import,
+    Symbol,
+)
 from synaptide_schema.entries import LiveFile
 from synaptide_schema.symbols import is_test
 
-FOLDER_FILES = ("__init__", "index", "mod")
-"""A file with one of these names stands for its folder."""
-_ERASED = ["", "", "", 0, "", [], [], {}, ""]
+_ERASED = ["", "", "", 0, "", [], [], {}, "", ""]
 
 
 @dataclass(slots=True, eq=False)
 class Declared:
+    """Holds one symbol of a file. Its fields are those of `outline.Symbol`."""
+
     module: "Module"
     id: str
     """Empty for an erased symbol, which only keeps the others in their places."""
@@ -31,6 +41,8 @@ class Declared:
     fields: dict[str, str]
     references: str
     """With a space between each two."""
+    lines: str
+    """For each reference its lines, counted from the symbol's first as 0, with commas between them."""
 
     @property
     def name(self) -> str:
@@ -45,28 +57,39 @@ class Declared:
         return self.type in (METHOD, PROPERTY) or self.module.symbols[self.parent].type == CLASS
 
     def keys(self) -> Iterator[str]:
-        """Under which other files look it up: `name`, or for a member `.name` and `Owner.name`."""
-        if self.is_member:
-            yield from (f".{self.name}", f"{self.owner.rpartition('.')[2]}.{self.name}")
-        if self.type == CLASS or not self.owner:
+        """Yields the keys under which other files look it up.
+
+        They are `name` or, for a member, `.name` and `Owner.name`. Where interfaces are implemented without a word,
+        `Owner.*` finds all the methods of a type.
+        """
+        owner, language = self.owner.rpartition(".")[2], self.module.language
+        if self.is_member or (owner and self.type == CLASS):
+            yield from (f".{self.name}", f"{owner}.{self.name}")
+        if self.type == METHOD and language and language.is_structural:
+            yield f"{owner}.{EVERYTHING}"
+        if self.type == CLASS or not owner:
             yield self.name
 
 
 class Module:
+    """Holds the declarations of one file."""
+
     def __init__(self, file: LiveFile) -> None:
         self.path, self.declarations = file.path, file.declarations
         self.folder = posixpath.dirname(file.path)
         self.language = LANGUAGES.get(file.language)
         self.family = self.language.family if self.language else ""
         self.is_test = is_test(file.path)
-        imports, symbols = orjson.loads(file.declarations)
+        imports, symbols, package, manifest = orjson.loads(file.declarations)
+        self.package: str = package
+        self.manifest: dict[str, Any] = manifest
         self.imports = [Import(*each) for each in imports]
         self.symbols = [Declared(self, *each) for each in symbols]
         self.named = [symbol for symbol in self.symbols if symbol.qualified]
 
     @property
     def is_private(self) -> bool:
-        """Whether other files come upon it only through its path, or through the name of a method."""
+        """Tells whether other files find it only through its path, or through the name of a method."""
         return not self.language or self.language.scope == "file"
 
     @cached_property
@@ -78,28 +101,43 @@ class Module:
 
     @cached_property
     def by_alias(self) -> dict[str, list[Import]]:
-        """Under `EVERYTHING` are the imports that bring all the names of a module."""
+        """The imports by the name that they give. Under `EVERYTHING` are those that bring all of a module's names."""
         found: dict[str, list[Import]] = {}
         for each in self.imports:
-            found.setdefault(EVERYTHING if each.name == EVERYTHING else each.alias, []).append(each)
+            if each.module:
+                found.setdefault(EVERYTHING if each.name == EVERYTHING else each.alias, []).append(each)
         return found
 
+    @cached_property
+    def renamed_exports(self) -> dict[str, str]:
+        """For each name that only other files use, the name that it has in this one."""
+        return {each.alias: each.name for each in self.imports if not each.module}
+
     def path_keys(self) -> set[str]:
-        """Under which imports look it up."""
+        """Returns the keys under which imports look it up."""
         stem = stem_of(self.path)
-        is_folder = stem in FOLDER_FILES or (self.language and self.language.scope == "folder")
-        return {f"/{stem}", f"/{stem_of(self.folder)}"} if is_folder else {f"/{stem}"}
+        keys = {f"/{stem}"}
+        if self.language and (stem == self.language.folder_file or self.language.scope == "folder"):
+            keys.add(f"/{stem_of(self.folder)}")
+        if self.language and self.language.scope == "package":
+            keys.add(package_key(self.package))
+        return keys
 
     def offers(self) -> set[tuple[str, Hashable]]:
-        """All that other files can learn from this one, each under the key by which they would."""
-        offered: set[tuple[str, Hashable]] = {(key, (self.symbols[0].id, self.family)) for key in self.path_keys()}
+        """Returns all that other files can learn from this one, each with the key under which they would look."""
+        itself = self.symbols[0].id, self.family, self.package, orjson.dumps(self.manifest)
+        offered: set[tuple[str, Hashable]] = {(key, itself) for key in self.path_keys()}
         for place, each in enumerate(self.imports):
             offered.add((f"*{self.path}", (each, place)) if each.name == EVERYTHING else (each.alias, each))
         for symbol in self.named:
-            said = symbol.id, symbol.type, symbol.qualified, symbol.gives, *symbol.bases, "", *symbol.interfaces
-            offered.update((key, said) for key in (*symbol.keys(), symbol.name))
+            said = symbol.id, symbol.type, symbol.qualified, self.package, symbol.gives, *symbol.bases
+            offered.update((key, (said, *symbol.interfaces)) for key in (*symbol.keys(), symbol.name))
             offered.update((f"{symbol.name}.{field}", (symbol.id, type)) for field, type in symbol.fields.items())
         return offered
+
+
+def package_key(package: str) -> str:
+    return f"/package/{package}"
 
 
 def stem_of(path: str) -> str:
@@ -107,16 +145,30 @@ def stem_of(path: str) -> str:
 
 
 def declarations_of(outline: FileOutline, ids: Sequence[str]) -> str:
-    """`ids` has each symbol's, or nothing for one that is erased."""
+    """Returns the text that `Module` reads. `ids` has each symbol's id, or nothing for one that is erased."""
     symbols = [
-        [id, s.type, s.qualified if outline.language else "", s.parent, s.gives, s.bases, s.interfaces, s.fields,
-         " ".join(s.references)] if id else _ERASED
-        for id, s in zip(ids, outline.symbols, strict=True)
-    ]  # fmt: skip
-    return orjson.dumps([list(map(tuple, outline.imports)) if ids[0] else [], symbols]).decode()
+        _row(id, symbol, bool(outline.language)) if id else _ERASED
+        for id, symbol in zip(ids, outline.symbols, strict=True)
+    ]
+    if not ids[0]:
+        return _as_text([], symbols, "", {})
+    return _as_text(list(map(tuple, outline.imports)), symbols, outline.package, outline.manifest)
 
 
 def without(declarations: str, id: str) -> str:
-    imports, symbols = orjson.loads(declarations)
+    """Returns the declarations with this symbol erased."""
+    imports, symbols, package, manifest = orjson.loads(declarations)
+    kept = [_ERASED if symbol[0] == id else symbol for symbol in symbols]
     is_file = symbols[0][:2] == [id, FILE]
-    return orjson.dumps([[] if is_file else imports, [_ERASED if s[0] == id else s for s in symbols]]).decode()
+    return _as_text([], kept, "", {}) if is_file else _as_text(imports, kept, package, manifest)
+
+
+def _row(id: str, symbol: Symbol, is_code: bool) -> list[Any]:
+    lines = (",".join(str(line - symbol.start) for line in each) for each in symbol.references.values())
+    types = symbol.gives, symbol.bases, symbol.interfaces, symbol.fields
+    qualified = symbol.qualified if is_code else ""
+    return [id, symbol.type, qualified, symbol.parent, *types, " ".join(symbol.references), " ".join(lines)]
+
+
+def _as_text(*parts: Any) -> str:
+    return orjson.dumps(parts).decode()

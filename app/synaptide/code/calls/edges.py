@@ -1,15 +1,17 @@
-"""The edges that start in one file: what holds what, imports, inheritance, calls and uses."""
+"""Finds the edges that start in one file: what holds what, imports, inheritance, calls and uses."""
 
 from typing import NamedTuple
 
-from synaptide.code.calls.declarations import Declared, Module
+from synaptide.code.calls.declarations import Declared, Module, package_key
+from synaptide.code.calls.file_names import Meaning
 from synaptide.code.calls.name_index import NameIndex
-from synaptide.code.calls.scopes import Meaning, Scopes
+from synaptide.code.calls.scopes import Scopes
 from synaptide_adapters.extractors.outline import (
     CALLABLE,
     CALLED,
     CLASS,
     EVERYTHING,
+    FUNCTION,
     METHOD,
     PROPERTY,
     SELF,
@@ -44,9 +46,11 @@ def edges_of(index: NameIndex, module: Module) -> FileEdges:
 class _EdgeFinder:
     def __init__(self, index: NameIndex, module: Module) -> None:
         self._module, self._scopes = module, Scopes(index)
+        self._names = self._scopes.names
         self._edges: dict[tuple[str, str, str], bool] = {}
         self._external: set[tuple[str, str]] = set()
         self._overrides: dict[Declared, list[Declared]] = {}
+        self._interfaces: dict[Declared, list[Declared]] = {}
         self._namesakes: dict[str, list[Declared]] = {}
 
     def run(self) -> FileEdges:
@@ -62,6 +66,8 @@ class _EdgeFinder:
                 for name in names:
                     base = self._scopes.base(name, symbol)
                     self._add(symbol, relation, base.symbols, base.sure)
+            if symbol.type == CLASS and module.language and module.language.is_structural:
+                self._add(symbol, "implements", self._interfaces_fitting(symbol), True)
             for reference in symbol.references.split():
                 self._mention(symbol, reference)
         edges = {
@@ -69,7 +75,7 @@ class _EdgeFinder:
             for (start, relation, end), sure in self._edges.items()
             if relation != "uses" or not any((start, other, end) in self._edges for other in _STRONGER)
         }
-        return FileEdges(edges, self._external, "\n".join(sorted(self._scopes.needs)))
+        return FileEdges(edges, self._external, "\n".join(sorted(self._names.needs)))
 
     def _add(self, start: Declared, relation: str, ends: "tuple[Declared, ...] | list[Declared]", sure: bool) -> None:
         for end in ends:
@@ -86,56 +92,86 @@ class _EdgeFinder:
             self._add(holder, "method" if is_method and holder.type == CLASS else "contains", (symbol,), True)
 
     def _import(self, statement: Import) -> None:
-        module, scopes = self._module, self._scopes
-        assert module.language
-        file, files = module.symbols[0], scopes.finder.find(statement.module, module) if statement.module else []
-        takes_names = module.language.scope == "file" and (statement.name or module.family == "js")
+        module, names, language = self._module, self._names, self._module.language
+        assert language
+        if not statement.module:
+            return
+        file, files = module.symbols[0], names.finder.find(statement.module, module)
+        takes_names = language.scope == "file" and (statement.name or language.modules == "npm")
         relation = "imports_from" if takes_names else "imports"
         self._add(file, relation, [each.symbols[0] for each in files], True)
-        if statement.name not in ("", EVERYTHING):
-            meaning = scopes.imported(statement, module)
-            self._add(file, "imports", meaning.symbols, meaning.sure)
-            inner = scopes.finder.find(*meaning.module) if meaning.module else []
-            self._add(file, relation, [each.symbols[0] for each in inner], True)
-            if meaning.symbols or inner:
-                return
-        if not files and statement.module[:1] not in ("", ".") and file.id:
+        meaning = names.imported(statement, module)
+        self._add(file, "imports", meaning.symbols, meaning.sure)
+        takes_one_name = statement.name not in ("", EVERYTHING)
+        inner = names.finder.find(*meaning.module) if meaning.module and takes_one_name else []
+        self._add(file, relation, [each.symbols[0] for each in inner], True)
+        if file.id and not (files or inner or meaning.symbols or self._is_own(statement.module)):
             self._external.add((relation, statement.module))
 
-    def _mention(self, symbol: Declared, reference: str) -> None:
+    def _is_own(self, written: str) -> bool:
+        """Tells whether a module for which no file was found is the repository's all the same."""
         assert self._module.language
-        is_call = reference.endswith(CALLED)
-        dotted = reference.removesuffix(CALLED).removeprefix(TYPED)
+        scope, first = self._module.language.scope, written.partition("/")[0]
+        if scope == "package":
+            return self._names.files.has_any(package_key(written))
+        if scope == "crate":
+            return first == "super" or bool(self._names.finder.find(first, self._module)) or not first.islower()
+        return written.startswith(".")
+
+    def _mention(self, symbol: Declared, reference: str) -> None:
+        language = self._module.language
+        assert language
+        dotted = reference.removeprefix(TYPED)
+        *earlier_names, name = dotted.replace(CALLED, "").split(".")
         *before, last = self._scopes.steps(dotted, symbol)
-        for place, step in enumerate(before):
-            if step.symbols and step.symbols[0].type == PROPERTY:
+        for step, earlier_name in zip(before, earlier_names, strict=True):
+            if not step.symbols or step.symbols[0].name != earlier_name:
+                continue
+            if step.symbols[0].type == PROPERTY:
                 self._call(symbol, step, may_be_overridden=True)
-            elif step.symbols and reference[0] != TYPED and step.symbols[0].name == dotted.split(".")[place]:
+            elif reference[0] != TYPED:
                 self._add(symbol, "uses", step.symbols, step.sure)
-        name = dotted.rpartition(".")[2]
-        runs = is_call or self._module.language.calls_bare
+        is_call = dotted.endswith(CALLED) or (bool(before) and name == language.maker)
+        runs = is_call or language.calls_bare
         if not last.symbols:
-            if not last.sure and before:
-                self._add(symbol, "calls", [s for s in self._named(name) if runs or s.type == PROPERTY], False)
-        elif before and last.symbols[0].name != name and last.symbols[0].type == CLASS:
-            return  # It is an attribute, and that is its type.
-        elif is_call or last.symbols[0].type == PROPERTY or (runs and last.symbols[0].type in CALLABLE):
+            if before:
+                self._guess(symbol, name, runs, is_outside=last.sure)
+            return
+        first = last.symbols[0]
+        has_another_name = first.name != name and name not in (SELF, SUPER, language.maker)
+        is_an_attribute = not before[-1].module if before else language.sees_members and not is_call
+        if is_an_attribute and has_another_name and (first.type == CLASS or not is_call):
+            return  # The name is an attribute's, and what was found is where that attribute's value came from.
+        if is_call or first.type == PROPERTY or (runs and first.type in CALLABLE):
             self._call(symbol, last, may_be_overridden=not dotted.startswith(SUPER))
         elif dotted != SELF:
             self._add(symbol, "uses", last.symbols, last.sure)
 
+    def _guess(self, symbol: Declared, name: str, runs: bool, is_outside: bool) -> None:
+        """Adds edges for a member that was not found, by its name alone."""
+        assert self._module.language
+        if not is_outside:
+            self._add(symbol, "calls", [each for each in self._named(name) if runs or each.type == PROPERTY], False)
+        if runs and self._module.language.has_extension_functions:
+            functions = self._names.in_file(name, self._module).symbols
+            self._add(symbol, "calls", [each for each in functions if each.type == FUNCTION], False)
+
     def _call(self, symbol: Declared, called: Meaning, may_be_overridden: bool) -> None:
-        first = called.symbols[0]
-        self._add(symbol, "calls" if first.type == CLASS or first.type in CALLABLE else "uses", *called[::2])
-        if first.type == CLASS and (language := first.module.language):
-            for name in (*language.constructors, *[first.name] * language.sees_members):
+        first, language = called.symbols[0], called.symbols[0].module.language
+        assert language
+        self._add(
+            symbol, "calls" if first.type == CLASS or first.type in CALLABLE else "uses", called.symbols, called.sure
+        )
+        if first.type == CLASS:
+            own_name = [first.name] if language.sees_members else []
+            for name in (*language.constructors, *own_name):
                 made = self._scopes.member(called, name)
                 self._add(symbol, "calls", [each for each in made.symbols if each.type == METHOD], made.sure)
         elif first.type in (METHOD, PROPERTY) and may_be_overridden:
             self._add(symbol, "calls", self._overriding(first), False)
 
     def _candidates(self, name: str) -> list[Declared]:
-        found = self._scopes.declared(f".{name}", self._module)
+        found = self._names.declared(f".{name}", self._module)
         return [s for s in found if s.type in CALLABLE and (self._module.is_test or not s.module.is_test)]
 
     def _named(self, name: str) -> list[Declared]:
@@ -157,10 +193,35 @@ class _EdgeFinder:
                 other
                 for other in (others if owners else ())
                 for own in scopes.class_around(other).symbols[:1]
-                if not owners.isdisjoint(scopes.lineage(own)[1:])
+                if not owners.isdisjoint(self._supertypes(own, other))
             ]
             found = self._overrides[method] = found if _count(found) <= 2 * MOST_BY_NAME else []
         return found
+
+    def _supertypes(self, own: Declared, method: Declared) -> list[Declared]:
+        """Returns the types through which this method of the class can be called."""
+        named = [base for name in method.interfaces for base in self._scopes.base(name, method).symbols]
+        is_structural = own.module.language and own.module.language.is_structural
+        return [*self._scopes.lineage(own)[1:], *named, *(self._interfaces_fitting(own) if is_structural else ())]
+
+    def _interfaces_fitting(self, type: Declared) -> list[Declared]:
+        """Returns the interfaces of which this type has every method. Only the methods' names are compared."""
+        if type not in self._interfaces:
+            methods = self._scopes.methods_of(type)
+            names = set() if all(map(_is_in_an_interface, methods)) else {method.name for method in methods}
+            namesakes = (each for name in sorted(names) for each in self._candidates(name))
+            interfaces = dict.fromkeys(s.module.symbols[s.parent] for s in namesakes if _is_in_an_interface(s))
+            self._interfaces[type] = [
+                each
+                for each in interfaces
+                if each.id and {method.name for method in self._scopes.methods_of(each)} <= names
+            ]
+        return self._interfaces[type]
+
+
+def _is_in_an_interface(method: Declared) -> bool:
+    """In Go, only an interface has its methods written within it."""
+    return method.module.symbols[method.parent].type == CLASS
 
 
 _STRONGER = ("calls", "inherits", "implements")

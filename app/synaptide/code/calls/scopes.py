@@ -1,239 +1,202 @@
-"""What a dotted name means where it stands: by scopes, imports, classes and the types that are written down."""
+"""Works out what a dotted name means where it stands: by its scope, by classes and by the types that are written."""
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from synaptide.code.calls.declarations import Declared, Module
-from synaptide.code.calls.modules import ModuleFinder, nearest
+from synaptide.code.calls.declarations import Declared
+from synaptide.code.calls.file_names import BUILT_IN, NOT_KNOWN, OUTSIDE, FileNames, Meaning
 from synaptide.code.calls.name_index import NameIndex
-from synaptide_adapters.extractors.outline import CLASS, EVERYTHING, SELF, SUPER, UNKNOWN, Import
-
-_DEEPEST = 24
-_MOST_NAMESAKES = 6
-_BUILT_IN = frozenset(
-    "str bytes int float bool list dict set frozenset tuple open sorted string number boolean Array Map Set "
-    "Promise JSON Math Object console".split()
-)
-
-
-class Meaning(NamedTuple):
-    symbols: tuple[Declared, ...] = ()
-    """Several are overloads, or namesakes if it is not `sure`."""
-    module: tuple[str, Module] | None = None
-    """A module as it is written, and the file in which it is."""
-    sure: bool = True
-
-
-OUTSIDE = Meaning()
-"""Something that is known not to be the repository's."""
-NOT_KNOWN = Meaning(sure=False)
+from synaptide_adapters.extractors.outline import CALLED, CLASS, EVERYTHING, METHOD, SELF, SUPER, UNKNOWN
 
 
 class Scopes:
-    """For the edges of one file. `needs` gathers the key of all that was looked up in other files."""
+    """Serves the edges of one file."""
 
     def __init__(self, index: NameIndex) -> None:
-        self.needs: set[str] = set()
-        self.finder = ModuleFinder(index, self.needs)
-        self._index = index
-        self._known: dict[Hashable, Meaning] = {}
-        self._depth = 0
-
-    def _once(self, key: Hashable, find: Callable[[], Meaning]) -> Meaning:
-        """Also ends the circles that imports and bases can run in."""
-        if (known := self._known.get(key)) is None:
-            self._known[key] = known = NOT_KNOWN
-            if self._depth < _DEEPEST:
-                self._depth += 1
-                self._known[key] = known = find()
-                self._depth -= 1
-        return known
-
-    def declared(self, key: str, origin: Module) -> list[Declared]:
-        self.needs.add(key)
-        found = [symbol for symbol in self._index.declared.get(key, ()) if symbol.module.family == origin.family]
-        return sorted(found, key=lambda symbol: symbol.module.path) if len(found) > 1 else found
+        self.names = FileNames(index, self.member)
 
     def steps(self, dotted: str, within: Declared) -> Iterator[Meaning]:
-        """The meaning of each of its parts in turn."""
+        """Yields the meaning of each of its parts in turn."""
         root, *rest = dotted.split(".")
-        if root == UNKNOWN:
-            meaning = NOT_KNOWN
-        elif root in (SELF, SUPER):
-            meaning = self.class_around(within)
-            if root == SUPER and rest:
-                yield OUTSIDE
-                bases = (base for own in meaning.symbols[:1] for base in self.lineage(own)[1:])
-                meaning = self._first_member(list(bases), rest.pop(0)) or OUTSIDE
+        if root == SUPER and rest:
+            yield OUTSIDE
+            root = rest.pop(0)
+            bases = [base for own in self.class_around(within).symbols[:1] for base in self.lineage(own)[1:]]
+            meaning = self._first_member(bases, root.removesuffix(CALLED)) or OUTSIDE
         else:
-            meaning = self._visible(root, within)
+            meaning = self._root(root, within)
         yield meaning
-        for name in rest:
-            yield (meaning := self.member(meaning, name))
+        previous = root
+        for part in rest:
+            if previous.endswith(CALLED) and not meaning.symbols and not previous[:1].isupper():
+                meaning = NOT_KNOWN  # Another library's function may well give one of the repository's objects.
+            name = part.removesuffix(CALLED)
+            field = self._field_beside_a_method(meaning, name) if name == part else None
+            meaning, previous = field or self.names.member(meaning, name), part
+            yield meaning
 
     def meaning(self, dotted: str, within: Declared) -> Meaning:
-        return self._once((dotted, within), lambda: [*self.steps(dotted, within)][-1])
+        return self.names.once((dotted, within), lambda: [*self.steps(dotted, within)][-1])
+
+    def _root(self, part: str, within: Declared) -> Meaning:
+        name = part.removesuffix(CALLED)
+        if name == UNKNOWN:
+            return NOT_KNOWN
+        if name == SELF:
+            return self.class_around(within)
+        if name == SUPER:
+            bases = [base for own in self.class_around(within).symbols[:1] for base in self.lineage(own)[1:2]]
+            return Meaning(tuple(bases)) if part != name else OUTSIDE
+        language = within.module.language
+        if language and language.sees_members and name == part:
+            field = self._field_beside_a_method(self.class_around(within), name)
+            if field:
+                return field
+        return self._visible(name, within)
 
     def _visible(self, name: str, within: Declared) -> Meaning:
+        """Looks from the symbol outwards. A class's name means the class, and never its constructor."""
         module, scope = within.module, within.qualified
         assert module.language
-        self.needs.add(name)
+        self.names.needs.add(name)
+        sees_members = module.language.sees_members
         while scope:
             found = module.by_qualified.get(f"{scope}.{name}")
-            if found and (module.language.sees_members or not found[0].is_member or scope == within.qualified):
+            is_seen = found and (sees_members or not found[0].is_member or scope == within.qualified)
+            if found and is_seen and not _is_constructor(found[0]):
                 return Meaning(found)
             scope = scope.rpartition(".")[0]
-        if module.language.sees_members:
-            for own in self.class_around(within).symbols[:1]:
-                if member := self._first_member(self.lineage(own), name):
-                    return member
-        return self._once((name, module), lambda: self._in_file(name, module))
+        for own in self._classes_around(within) if sees_members else ():
+            member = self._first_member(self.lineage(own), name)
+            if member and not any(map(_is_constructor, member.symbols)):
+                return member
+        return self.names.in_file(name, module)
 
-    def _in_file(self, name: str, module: Module) -> Meaning:
-        assert module.language
-        if found := self._offered(name, module):
-            return found
-        if module.language.scope != "file":
-            if (found := self._anywhere(name, module)).symbols:
-                return found
-            if module.language.imports == "paths" and self.finder.find(name, module):
-                return Meaning(module=(name, module))
-        return OUTSIDE if name in _BUILT_IN or (name[0].isupper() and not name.isupper()) else NOT_KNOWN
-
-    def _offered(self, name: str, module: Module) -> Meaning | None:
-        """What the file declares or imports under this name."""
-        self.needs.update((name, f"*{module.path}"))
-        if found := module.by_qualified.get(name):
-            return Meaning(found)
-        if imports := module.by_alias.get(name):
-            meanings = [self.imported(each, module) for each in sorted(imports)]
-            return next((meaning for meaning in meanings if meaning.symbols), meanings[0])
-        if module.language and module.language.scope != "project":
-            for each in module.by_alias.get(EVERYTHING, ()):
-                for other in self.finder.find(each.module, module):
-                    if (meaning := self._exported(name, other)) is not NOT_KNOWN:
-                        return meaning
-        return None
-
-    def _exported(self, name: str, module: Module) -> Meaning:
-        return self._once(("export", name, module), lambda: self._offered(name, module) or NOT_KNOWN)
-
-    def _anywhere(self, name: str, origin: Module, among: list[Declared] | None = None) -> Meaning:
-        assert origin.language
-        found = self.declared(name, origin) if among is None else among
-        if origin.language.scope == "folder":
-            return Meaning(tuple(symbol for symbol in found if symbol.module.folder == origin.folder))
-        found = [symbol for symbol in found if origin.is_test or not symbol.module.is_test]
-        found = [symbol for symbol in found if not symbol.owner] or found
-        is_alone = len({(symbol.module, symbol.qualified) for symbol in found}) == 1
-        found = nearest(found, lambda symbol: symbol.module.path, origin)
-        is_one_type = all(symbol.type == CLASS and symbol.module.folder == origin.folder for symbol in found)
-        return Meaning(tuple(found), sure=is_alone or is_one_type) if len(found) <= _MOST_NAMESAKES else NOT_KNOWN
-
-    def imported(self, statement: Import, origin: Module) -> Meaning:
-        return self._once((statement, origin), lambda: self._imported(statement, origin))
-
-    def _imported(self, statement: Import, origin: Module) -> Meaning:
-        assert origin.language
-        whole = Meaning(module=(statement.module, origin))
-        if statement.name in ("", EVERYTHING):
-            return whole
-        if origin.language.scope == "project":
-            return self._imported_by_path(statement, origin)
-        if statement.name != "default":
-            return self.member(whole, statement.name)
-        named = self.member(whole, statement.alias)  # A default export is mostly imported under its own name.
-        return named if named.symbols else whole
-
-    def _imported_by_path(self, statement: Import, origin: Module) -> Meaning:
-        """As in `import a.b.C`, whose folders and files need not be spelled as the path is."""
-        holder = statement.module.rpartition("/")[2]
-        if members := self.declared(f"{holder}.{statement.name}", origin):
-            return self._anywhere(statement.name, origin, members)
-        found = self.declared(statement.name, origin)
-        inside = [s for s in found if not holder or f"/{holder}/" in f"/{s.module.path.rpartition('.')[0]}/"]
-        if inside:
-            return self._anywhere(statement.name, origin, inside)
-        if self.finder.find(path := f"{statement.module}/{statement.name}".lstrip("/"), origin):
-            return Meaning(module=(path, origin))
-        is_outside = statement.module.partition("/")[0] in ("java", "javax", "kotlin", "std", "core")
-        return OUTSIDE if is_outside else self._anywhere(statement.name, origin, found)._replace(sure=not found)
+    def _classes_around(self, symbol: Declared) -> Iterator[Declared]:
+        """Yields the class that holds the symbol, and then each class that holds that one."""
+        for own in self.class_around(symbol).symbols[:1]:
+            yield own
+            if own.parent and own.module.symbols[own.parent].id:
+                yield from self._classes_around(own.module.symbols[own.parent])
 
     def member(self, holder: Meaning, name: str) -> Meaning:
-        if holder.module:
-            return self._in_module(*holder.module, name)
+        """Returns the member of a class, or of the type that a function gives or a constant holds."""
         if not holder.symbols:
             return holder
-        meaning = self._once((holder.symbols[0], name), lambda: self._of_symbol(holder.symbols, name))
+        meaning = self.names.once((holder.symbols[0], name), lambda: self._of_symbol(holder.symbols, name))
         return meaning if holder.sure else meaning._replace(sure=False)
 
-    def _in_module(self, written: str, origin: Module, name: str) -> Meaning:
-        files = self.finder.find(written, origin)
-        for file in files:
-            if (meaning := self._exported(name, file)) is not NOT_KNOWN and (meaning.symbols or len(files) == 1):
-                return meaning
-        inner = f"{written.rstrip('/')}/{name}"
-        return Meaning(module=(inner, origin)) if not files or self.finder.find(inner, origin) else NOT_KNOWN
-
     def _of_symbol(self, symbols: tuple[Declared, ...], name: str) -> Meaning:
-        symbol = symbols[0]
-        self.needs.add(symbol.name)
+        symbol, language = symbols[0], symbols[0].module.language
+        assert language
+        self.names.needs.add(symbol.name)
         if symbol.type == CLASS:
-            return self._first_member(self.lineage(symbol), name) or NOT_KNOWN
-        self.needs.add(f"{symbol.name}.{name}")
-        if own := symbol.module.by_qualified.get(f"{symbol.qualified}.{name}"):
+            keeps_its_type = name in (language.maker, *language.unwrappers, *language.selves)
+            return self._first_member(self.lineage(symbol), name) or (Meaning(symbols) if keeps_its_type else NOT_KNOWN)
+        self.names.needs.add(f"{symbol.name}.{name}")
+        own = symbol.module.by_qualified.get(f"{symbol.qualified}.{name}")
+        if own:
             return Meaning(own)
         types = {each.gives for each in symbols}
         if len(types) > 1 or not symbol.gives:
             return NOT_KNOWN
-        return self.member(self._type(symbol.gives, symbol), name)
+        return self.names.member(self._type(symbol.gives, symbol), name)
 
     def _type(self, written: str, within: Declared) -> Meaning:
-        if written.rpartition(".")[2] == "Self":
+        if written.rpartition(".")[2] in ("Self", "this"):
             return self.class_around(within)
         meaning = self.meaning(written, within)
         # Another library's `Any`, `cast` or `copy` may well give one of the repository's objects.
-        return meaning if meaning.symbols or written in _BUILT_IN else NOT_KNOWN
+        return meaning if meaning.symbols or written.removesuffix(CALLED) in BUILT_IN else NOT_KNOWN
+
+    def _field_beside_a_method(self, holder: Meaning, name: str) -> Meaning | None:
+        """Returns the type of a field that has the name of a method of its class, as is usual in Java and Rust."""
+        own = holder.symbols[0] if holder.symbols else None
+        if not own or name not in own.fields or not own.module.language or not own.module.language.declares_variables:
+            return None
+        self.names.needs.add(f"{own.name}.{name}")
+        field = self._type(own.fields[name], own)
+        return field if holder.sure else field._replace(sure=False)
 
     def _first_member(self, classes: list[Declared], name: str) -> Meaning | None:
         for each in classes:
-            module = each.module
-            self.needs.add(key := f"{each.name}.{name}")
-            if found := module.by_qualified.get(f"{each.qualified}.{name}"):
+            self.names.needs.add(f"{each.name}.{name}")
+            found = each.module.by_qualified.get(f"{each.qualified}.{name}")
+            if found:
                 return Meaning(found)
-            apart = self.declared(key, module) if module.language and module.language.scope != "file" else []
-            if apart and (meaning := self._anywhere(name, module, apart)).symbols:
-                return meaning
-            if type := each.fields.get(name):
-                return self._type(type, each)
+            apart = self._members_apart(each, name)
+            if apart.symbols:
+                return apart
+            if name in each.fields:
+                return self._type(each.fields[name], each)
+            if (
+                each.module.language
+                and each.module.language.is_structural
+                and each.name == name
+                and each is not classes[0]
+            ):
+                return Meaning((each,))  # An embedded type is also a field of its own name.
         return None
 
+    def _members_apart(self, of: Declared, name: str) -> Meaning:
+        """Returns the members of this name that are written outside the class, in any file."""
+        if of.module.is_private:
+            return NOT_KNOWN
+        found = self.names.declared(f"{of.name}.{name}", of.module)
+        own = [each for each in found if self._may_belong_to(each, of)]
+        return self.names.among(own, of.module) if own else NOT_KNOWN
+
+    def _may_belong_to(self, member: Declared, of: Declared) -> bool:
+        if of.module.language and of.module.language.reopens_classes:
+            return (member.module.package, member.owner) == (of.module.package, of.qualified)
+        owners = self.class_around(member).symbols
+        return not owners or of in owners or member.type == CLASS
+
     def class_around(self, symbol: Declared) -> Meaning:
-        return self._once(("self", symbol), lambda: self._class_around(symbol))
+        return self.names.once(("self", symbol), lambda: self._class_around(symbol))
 
     def _class_around(self, symbol: Declared) -> Meaning:
         module, scope = symbol.module, symbol.qualified
         while scope:
             found = module.by_qualified.get(scope)
-            if classes := tuple(each for each in found or () if each.type == CLASS):
+            classes = tuple(each for each in found or () if each.type == CLASS)
+            if classes:
                 return Meaning(classes)
-            if not found and module.language and module.language.scope != "file":  # It is declared in another file.
-                name = scope.rpartition(".")[2]
-                return self._anywhere(name, module, [s for s in self.declared(name, module) if s.type == CLASS])
+            if not found and not module.is_private:  # It is declared in another file.
+                meaning = self.names.in_file(scope.rpartition(".")[2], module)
+                return Meaning(tuple(each for each in meaning.symbols if each.type == CLASS), sure=meaning.sure)
             scope = scope.rpartition(".")[0]
         return NOT_KNOWN
 
     def base(self, written: str, of: Declared) -> Meaning:
-        meaning = self.meaning(written, of.module.symbols[of.parent] if of.module.symbols[of.parent].id else of)
-        return meaning._replace(symbols=tuple(s for s in meaning.symbols if s.type == CLASS and s is not of))
+        """Returns the class that is named as a base or an interface of this symbol."""
+        holder = of.module.symbols[of.parent]
+        meaning = self.meaning(written, holder if holder.id else of)
+        return Meaning(tuple(s for s in meaning.symbols if s.type == CLASS and s is not of), sure=meaning.sure)
 
     def lineage(self, of: Declared) -> list[Declared]:
-        """The class and then its bases, each after all that inherit from it."""
+        """Returns the class and then its bases, each after all that inherit from it."""
 
         def find() -> Meaning:
-            self.needs.add(of.name)
+            self.names.needs.add(of.name)
             bases = (base for written in (*of.bases, *of.interfaces) for base in self.base(written, of).symbols[:1])
             every = [of, *(each for base in bases for each in self.lineage(base) if each is not of)]
             return Meaning(tuple(reversed(dict.fromkeys(reversed(every)))))
 
-        return list(self._once(("lineage", of), find).symbols or (of,))
+        return list(self.names.once(("lineage", of), find).symbols or (of,))
+
+    def methods_of(self, type: Declared) -> tuple[Declared, ...]:
+        """Returns the methods of a Go type, with those of the types that it embeds."""
+
+        def find() -> Meaning:
+            methods = (each for base in self.lineage(type) for each in self._members_of(base))
+            return Meaning(tuple(methods))
+
+        return self.names.once(("methods", type), find).symbols
+
+    def _members_of(self, type: Declared) -> list[Declared]:
+        found = self.names.declared(f"{type.name}.{EVERYTHING}", type.module)
+        return [each for each in found if each.module.folder == type.module.folder]
+
+
+def _is_constructor(symbol: Declared) -> bool:
+    return symbol.type == METHOD and symbol.name == symbol.owner.rpartition(".")[2]

@@ -80,11 +80,12 @@ class _Externals:
 
     def id_of(self, name: str, importer: Module) -> str | None:
         """Returns the id of the module's node, or None if that node is erased."""
-        label = name.replace("/", ".") if importer.family in ("python", "jvm", "c_sharp") else name
-        is_javascript = importer.family == "js"
-        key = label, is_javascript
+        assert importer.language
+        label = name.replace("/", ".") if importer.language.separator == "." else name
+        is_from_npm = importer.language.modules == "npm"
+        key = label, is_from_npm
         if key not in self._ids:
-            self._ids[key] = self._put(label, f"ref_{slug(name)}" if is_javascript else slug(name))
+            self._ids[key] = self._put(label, f"ref_{slug(name)}" if is_from_npm else slug(name))
         return self._ids[key]
 
     def _put(self, label: str, gid: str) -> str | None:
