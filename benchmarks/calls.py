@@ -1,183 +1,121 @@
-"""The edges of a Python project against two answer keys that we did not write, with graphify's beside them.
+"""Compares a repository's call edges with what its language's own compiler finds, for us and for two peers.
 
-The first key is a trace of the project's own tests: each pair of its functions of which one was seen to call the other.
-The second is jedi, asked where the names behind each resolved edge lead. Needs `pip install jedi`.
+Each program in `answer_keys/` prints a line with the path of every file that it has checked. For each call of a
+function it prints five columns: the file and line of the call, the name that is called, and the file and a line of the
+function. That file is empty where the compiler has no answer, as for a dependency that is not fetched.
+
+A call counts once for each pair of caller and callee, and overloads count as one function. An edge is left unjudged if
+its caller has an unanswered call of that name. Edges to a type are left out, since only its constructor is a function.
 """
 
 import argparse
-import ast
-import json
+import contextlib
 import os
 import shutil
+import sqlite3
 import subprocess
+import sys
 import tempfile
-from collections import Counter
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
-import jedi
+from synaptide_adapters.extractors.files import read_file
+from synaptide_adapters.extractors.outline import CALLABLE, CLASS, CONSTANT, PROPERTY, Symbol
+from tool_edges import Edges, graphify_edges, our_edges
 
-import synaptide
-from synaptide_adapters.extractors import graphify
-
-Place = tuple[str, int]
-"""A file, and the line of a `def` or `class` in it."""
-Edges = dict[tuple[Place, Place], bool]
-"""Whether each call is marked as resolved."""
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-CALLS = "MATCH (a:Node)-[r:CALLS]->(b:Node) RETURN a.file, a.line, b.file, b.line, r.trust"
-
-
-class Code:
-    """The definitions of a package, by Python's own parser."""
-
-    def __init__(self, top: Path, package: str) -> None:
-        self.top = top
-        self.definitions: dict[Place, Definition] = {}
-        self.owners: dict[Place, Place] = {}
-        self._by_line: dict[Place, Place] = {}
-        self._by_start: dict[Place, Place] = {}
-        for file in (top / package).rglob("*.py"):
-            path = file.relative_to(top).as_posix()
-            for node in ast.walk(ast.parse(file.read_bytes())):  # Outer definitions come first.
-                if isinstance(node, Definition):
-                    self._add(path, node)
-
-    def _add(self, path: str, node: Definition) -> None:
-        place, start = (path, node.lineno), min(each.lineno for each in (node, *node.decorator_list))
-        self.definitions[place] = node
-        if owner := self._by_line.get(place):
-            self.owners[place] = owner
-        self._by_line |= {(path, line): place for line in range(node.lineno, (node.end_lineno or 0) + 1)}
-        self._by_start[path, start] = place
-
-    def around(self, file: str, line: int) -> Place | None:
-        return self._by_line.get((os.path.relpath(file, self.top), line))
-
-    def starting_at(self, file: str, line: int) -> Place | None:
-        return self._by_start.get((os.path.relpath(file, self.top), line))
-
-    def named(self, place: Place) -> Iterator[tuple[str, int, int]]:
-        """Each name in a definition, with its line and a column in it."""
-        for node in ast.walk(self.definitions[place]):
-            if isinstance(node, ast.Name | ast.Attribute):
-                name = node.id if isinstance(node, ast.Name) else node.attr
-                yield name, node.end_lineno or 0, (node.end_col_offset or 0) - 1
+KEYS = Path(__file__).with_name("answer_keys")
+COMPILERS = {
+    "go": ["go", "run", str(KEYS / "go_calls.go")],
+    "typescript": ["node", str(KEYS / "typescript_calls.cjs")],
+    "java": ["java", str(KEYS / "JavaCalls.java")],
+    "rust": [sys.executable, str(KEYS / "rust_calls.py")],
+}
+Name = tuple[str, str]
+"""A file, and the qualified name of a symbol in it."""
 
 
-class Call(NamedTuple):
-    caller: Place
-    callee: Place
-    is_written: bool
-    """The caller spells the callee's name. Operators, callbacks and wrappers that a decorator put in do not."""
+@cache
+def symbols_of(file: Path) -> list[Symbol]:
+    return read_file(file.name, file.read_bytes(), asks_providers=False).symbols
 
 
-def traced_calls(code: Code, package: str, python: str, arguments: list[str], trace: Path) -> set[Call]:
-    if not trace.exists():
-        shutil.copy(Path(__file__).with_name("trace_calls.py"), trace.parent)
-        settings = {"PYTHONPATH": str(trace.parent), "TRACED": f"{code.top / package}/", "TRACE": str(trace)}
-        command = [python, "-m", "pytest", "-q", "--tb=no", "-p", "trace_calls", *arguments]
-        subprocess.run(command, cwd=code.top, env=os.environ | settings)
-    calls = set()
-    for file, line, callee_file, start, name, is_generator in json.loads(trace.read_text()):
-        caller, callee = code.around(file, line), code.starting_at(callee_file, start)
-        if caller and callee and getattr(code.definitions[callee], "name", None) == name:
-            if isinstance(code.definitions[callee], ast.ClassDef):
-                continue
-            spelled = {each for each, _, _ in code.named(caller)}
-            is_constructor = name == "__init__" and code.definitions[code.owners[callee]].name in spelled
-            # A generator starts where it is first read, which need not be where it was called.
-            if name in spelled or not is_generator:
-                calls.add(Call(caller, callee, name in spelled or is_constructor))
-    return calls
+class AnswerKey:
+    def __init__(self, top: Path, printed: str) -> None:
+        self._top = top
+        rows = [line.replace(f"{top}/", "").split("\t") for line in printed.splitlines()]
+        self.files = {row[0] for row in rows if len(row) == 1}
+        self.calls: set[tuple[Name, Name]] = set()
+        self.unanswered: set[tuple[Name, str]] = set()
+        for file, line, name, other, start in (row for row in rows if len(row) > 1 and row[0] in self.files):
+            caller = file, self._symbol_at(file, int(line)).qualified
+            if not other:
+                self.unanswered.add((caller, name))
+            elif other in self.files:
+                callee = self._symbol_at(other, int(start))
+                # A function that is no symbol of ours can have no edge, and so counts as missed.
+                is_a_symbol = callee.type in CALLABLE
+                self.calls.add((caller, (other, callee.qualified if is_a_symbol else f"{name} at line {start}")))
+
+    def _symbol_at(self, file: str, line: int) -> Symbol:
+        symbols = symbols_of(self._top / file)
+        return next((each for each in reversed(symbols) if each.start <= line <= each.end), symbols[0])
+
+    def named(self, edges: Edges) -> dict[tuple[Name, Name], bool]:
+        """Returns those of a tool's edges that the compiler can speak of, by the names of their ends."""
+        found: dict[tuple[Name, Name], bool] = {}
+        for ((file, line), (other, start)), is_resolved in edges.items():
+            if {file, other} <= self.files:
+                caller = self._symbol_at(file, line).qualified if line else ""
+                callee = self._symbol_at(other, start)
+                if callee.type not in (CLASS, CONSTANT, PROPERTY):
+                    pair = (file, caller), (other, callee.qualified)
+                    found[pair] = found.get(pair, False) or is_resolved
+        return found
+
+    def wrong(self, edges: dict[tuple[Name, Name], bool]) -> list[tuple[Name, Name]]:
+        unconfirmed = (pair for pair, is_resolved in edges.items() if is_resolved and pair not in self.calls)
+        return [(a, b) for a, b in unconfirmed if (a, b[1].rpartition(".")[2]) not in self.unanswered]
+
+    def figures(self, edges: dict[tuple[Name, Name], bool]) -> str:
+        right = sum(edges.get(call, False) for call in self.calls)
+        judged, found = right + len(self.wrong(edges)), len(self.calls & edges.keys())
+        precision = f"{right / judged:.3f} of {judged:,}" if judged else "none"
+        return f"{precision} | {found / len(self.calls):.3f} of {len(self.calls):,} | {right / len(self.calls):.3f}"
 
 
-def our_edges(top: Path, data: Path) -> Edges:
-    os.environ["SYNAPTIDE_MODEL"] = "none"
-    try:
-        with synaptide.Project(top, data=data) as project:
-            project.client.follow("project", top)
-            rows = project.client.recall(CALLS, limit=100_000)["rows"]
-    finally:
-        subprocess.run(["synaptide", "stop", "--data", data], capture_output=True)
-    return {((file, line), (other, start)): trust == 1 for file, line, other, start, trust in rows}
-
-
-def graphify_edges(top: Path) -> Edges:
-    graphify.extract(top)
-    graph = json.loads((top / "graphify-out/graph.json").read_text())
-    places = {
-        node["id"]: (node["source_file"], int(node["source_location"].lstrip("L")))
-        for node in graph["nodes"]
-        if node.get("source_location")
-    }
-    return {
-        (places[link["source"]], places[link["target"]]): link.get("confidence") == "EXTRACTED"
-        for link in graph["links"]
-        if link["relation"] in ("calls", "indirect_call") and places.keys() >= {link["source"], link["target"]}
-    }
-
-
-def in_terms_of(code: Code, edges: Edges) -> Edges:
-    """Tools differ on whether a decorated function begins at its decorator, and on which overload they name."""
-
-    def place(file: str, line: int) -> Place | None:
-        return (file, line) if (file, line) in code.definitions else code.starting_at(str(code.top / file), line)
-
-    pairs = ((place(*caller), place(*callee), is_resolved) for (caller, callee), is_resolved in edges.items())
-    return {(caller, callee): is_resolved for caller, callee, is_resolved in pairs if caller and callee}
-
-
-def identity(code: Code, place: Place) -> tuple[str, ...]:
-    owner = code.owners.get(place)
-    return (*(identity(code, owner) if owner else place[:1]), code.definitions[place].name)
-
-
-def share_found(code: Code, calls: list[Call], edges: Edges) -> str:
-    known = {(identity(code, caller), identity(code, callee)) for caller, callee in edges}
-    pairs = {(identity(code, call.caller), identity(code, call.callee)) for call in calls}
-    found = sum((a, b) in known or (b[-1] == "__init__" and (a, b[:-1]) in known) for a, b in pairs)
-    return f"{found / len(pairs):.3f} of {len(pairs):,}"
-
-
-def share_confirmed(code: Code, edges: Edges, python: str) -> str:
-    project = jedi.Project(code.top, environment_path=python)
-    scripts: dict[str, jedi.Script] = {}
-    verdicts = Counter[bool]()
-    for (caller, callee), is_resolved in sorted(edges.items()):
-        if not is_resolved:
-            continue
-        if caller[0] not in scripts:
-            scripts[caller[0]] = jedi.Script(path=code.top / caller[0], project=project)
-        uses = [use[1:] for use in code.named(caller) if use[0] == code.definitions[callee].name]
-        leads = [each for use in uses for each in scripts[caller[0]].goto(*use, follow_imports=True)]
-        if leads := [each for each in leads if each.type in ("function", "class", "property") and each.module_path]:
-            places = ((os.path.relpath(each.module_path, code.top), each.line) for each in leads)
-            verdicts[identity(code, callee) in {identity(code, p) for p in places if p in code.definitions}] += 1
-    return f"{verdicts[True] / verdicts.total():.3f} of {verdicts.total():,}"
+def code_review_graph_edges(top: Path, program: str) -> Edges:
+    subprocess.run([program, "build"], cwd=top, check=True, capture_output=True)
+    query = """SELECT a.file_path, a.line_start * (a.kind != 'File'), b.file_path, b.line_start FROM edges
+        JOIN nodes a ON a.qualified_name = source_qualified JOIN nodes b ON b.qualified_name = target_qualified
+        WHERE edges.kind = 'CALLS'"""
+    with contextlib.closing(sqlite3.connect(top / ".code-review-graph/graph.db")) as database:
+        rows = database.execute(query).fetchall()
+    return {((os.path.relpath(a, top), line), (os.path.relpath(b, top), start)): True for a, line, b, start in rows}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("language", choices=COMPILERS, help="needs go, typescript 5, a JDK or rust-analyzer")
     parser.add_argument("repository", type=Path)
-    parser.add_argument("package", help="its folder in the repository, such as src/flask")
-    parser.add_argument("python", help="3.11 or later, with the repository installed editable and its tests' needs")
-    parser.add_argument("--pytest", default="", help="arguments for pytest")
-    parser.add_argument("--trace", type=Path, help="keeps the trace in this file, and uses it again")
+    parser.add_argument("--key", type=Path, help="keeps the compiler's answers in this file, and uses them again")
+    parser.add_argument("--graphify", action="store_true", help="measure graphify too")
+    parser.add_argument("--code-review-graph", metavar="PROGRAM", help="measure this peer too")
     asked = parser.parse_args()
-    code = Code(asked.repository.resolve(), asked.package)
+    top = asked.repository.resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        trace = (asked.trace or Path(scratch, "trace.json")).resolve()
-        calls = list(traced_calls(code, asked.package, asked.python, asked.pytest.split(), trace))
-        copy = shutil.copytree(code.top, Path(scratch, "project"), symlinks=True, ignore=shutil.ignore_patterns(".*"))
-        subprocess.run(["git", "init", "-q"], cwd=copy, check=True)
-        tools = {"Synaptide": our_edges(copy, Path(scratch, "data")), "graphify": graphify_edges(copy)}
-    print("| | Edges | Written calls found | All calls found | Resolved edges confirmed |\n|" + " --- |" * 5)
-    for name, given in tools.items():
-        edges, written = in_terms_of(code, given), [call for call in calls if call.is_written]
-        figures = share_found(code, written, edges), share_found(code, calls, edges)
-        print(f"| {name} | {len(edges):,} | {' | '.join(figures)} | {share_confirmed(code, edges, asked.python)} |")
+        answers = asked.key or Path(scratch, "answers.tsv")
+        if not answers.exists():
+            answers.write_bytes(subprocess.check_output([*COMPILERS[asked.language], str(top)]))
+        key = AnswerKey(top, answers.read_text())
+        copy = shutil.copytree(top, Path(scratch, "project"), symlinks=True, ignore=shutil.ignore_patterns("target"))
+        tools = {"Synaptide": our_edges(copy, Path(scratch, "data"))}
+        if asked.graphify:
+            tools["graphify"] = graphify_edges(copy)
+        if asked.code_review_graph:
+            tools["code-review-graph"] = code_review_graph_edges(copy, asked.code_review_graph)
+    print("| | Resolved edges that are right | Calls that are edges | Calls that are resolved |\n|" + " --- |" * 4)
+    for name, edges in tools.items():
+        print(f"| {top.name}, {name} | {key.figures(key.named(edges))} |")
 
 
 if __name__ == "__main__":
