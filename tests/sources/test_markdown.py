@@ -1,6 +1,8 @@
 import pytest
 
+from synaptide_adapters.extractors.decision_records import status_out_of_force
 from synaptide_adapters.sources import registry
+from synaptide_adapters.sources.markdown_note import parse_note
 from synaptide_schema.errors import Invalid, NotFound
 
 COFFEE = """---
@@ -102,3 +104,27 @@ def test_links_out_of_the_folder_are_not_followed(tmp_path):
     (vault / "file.md").symlink_to(tmp_path / "outside/private.md")
     (vault / "folder").symlink_to(tmp_path / "outside")
     assert set(read(vault, {"a.md": "[x](../outside/private.md)"}).nodes) == {"s:a.md"}
+
+
+def test_a_markdown_link_may_be_the_end_of_a_path_and_a_broken_one_is_warned_of(tmp_path):
+    home = "[a](Deep%20Note.md) [b](b/Other.md#top) [c](./Other.md) [d](gone.md) [e](src/app.py)"
+    snapshot = read(tmp_path, {"Home.md": home, "a/Deep Note.md": "Deep.", "a/b/Other.md": "Other."})
+    assert triples(snapshot) == {("Home.md", "links_to", "a/Deep Note.md"), ("Home.md", "links_to", "a/b/Other.md")}
+    assert snapshot.warnings == ["Skipped the Markdown links that lead to no note here: './Other.md', 'gone.md'."]
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "mark"),
+    [
+        ("```yaml\nstatus: rejected\n```\n", "", ""),
+        ("~~~\n## Status\n\nRejected\n~~~\n\nStatus: Accepted\n", "accepted", ""),
+        ("Like this:\n\n    status: rejected\n", "", ""),
+        ("## Status\n\n<!-- Proposed or Rejected -->\n**Accepted**\n", "accepted", ""),
+        ("## Status\n\nPartly superseded by [2](0002.md)\n", "partly superseded by 2", "Partly superseded by 2"),
+        ("Status: On hold\n", "on hold", ""),
+    ],
+)
+def test_a_status_is_whole_and_never_comes_from_an_example(text, status, mark):
+    text = f"# 1. Ranges\n\n{text}"
+    assert parse_note("0001.md", text.split("\n")).status == status
+    assert status_out_of_force("adr/0001.md", text) == mark

@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from synaptide_adapters.sources import graph_json, graph_json_writer, registry
+from synaptide_adapters.sources.tools import from_tools_document
 from synaptide_schema.errors import Invalid
 
 MEMORY = """{"type":"entity","name":"Zoë","entityType":"person","observations":["Speaks 日本語","Likes tea"]}
@@ -152,3 +153,11 @@ def test_an_installed_package_adds_a_format_and_a_broken_one_is_passed_over(tmp_
             registry.adapter_for(path, "csv")
     finally:
         registry.adapters.cache_clear()
+
+
+def test_references_to_other_files_are_warned_of():
+    body = {"content": {"application/json": {"schema": {"$ref": "schemas.yaml#/Parcel"}}}}
+    paths = {"/a": {"$ref": "paths/a.yaml"}, "/b": {"post": {"requestBody": body}, "get": {"$ref": "#/x"}}}
+    snapshot = from_tools_document({"openapi": "3.1.0", "paths": paths, "x": {"operationId": "listed"}}, "api")
+    assert sorted(node.label for node in snapshot.nodes.values()) == ["POST /b", "listed"]
+    assert "'paths/a.yaml', 'schemas.yaml'" in snapshot.warnings[0]

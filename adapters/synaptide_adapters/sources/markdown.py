@@ -46,7 +46,7 @@ class Markdown:
         notes = [_read_note(folder, file) for file in files]
         index = _Index(notes)
         links: list[Fields] = []
-        unresolved = set()
+        unresolved, broken = set(), set()
         for note in notes:
             links += [{"source": note.path, "target": f"#{tag}", "relation": "tagged"} for tag in sorted(note.tags)]
             for link in note.links:
@@ -55,6 +55,8 @@ class Markdown:
                         links.append({"source": note.path, "target": target, "relation": link.relation})
                 elif link.by_name and link.target.strip() and not link.target.lower().endswith(_ATTACHMENTS):
                     unresolved.add(link.target)
+                elif link.target.lower().endswith(_SUFFIXES):
+                    broken.add(link.target)
         tags = sorted({tag for note in notes for tag in note.tags})
         nodes = [_node(note, folder.name) for note in notes] + [{"id": f"#{tag}", "file_type": "tag"} for tag in tags]
         snapshot = from_document({"nodes": nodes, "links": links}, source)
@@ -65,6 +67,8 @@ class Markdown:
         ]
         if unresolved:
             snapshot.warnings.append(f"Skipped the wiki links that name no note: {some_of(unresolved)}.")
+        if broken:
+            snapshot.warnings.append(f"Skipped the Markdown links that lead to no note here: {some_of(broken)}.")
         return snapshot
 
 
@@ -131,6 +135,8 @@ class _Index:
             return None
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(_key(origin.path)), name)).lstrip("/")
         found = self._by_path.get(beside) or self._by_path.get(name)
-        if found or not link.by_name:
+        if found:
             return found
+        if not link.by_name:  # Obsidian writes only as much of the end of a path as tells the note from others.
+            return self._by_path_end.get(name) if link.target.lower().endswith(_SUFFIXES) else None
         return self._by_path_end.get(name) or self._by_other_name.get(name)

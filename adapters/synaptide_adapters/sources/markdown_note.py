@@ -11,6 +11,7 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from synaptide_adapters.extractors.decision_records import plain_status, without_examples
 from synaptide_adapters.sources.yaml_text import load_yaml, yaml_fault
 
 PLAIN_LINK = "links_to"
@@ -23,7 +24,7 @@ _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LISTED_RELATION = re.compile(r"(\w+):? +\[\[[^\[\]]+\]\] *(\(.*\))?$")
 _FIELD_RELATION = re.compile(r"(\w[\w -]{0,40})::\s")
 _DECISION_RELATION = re.compile(r"\W*(?:status\W+)?(super[sc]edes|super[sc]eded by|amends|amended by)\b", re.IGNORECASE)
-_STATUS_LINE = re.compile(r"^[#*\- ]*status[*: ]*(?::[* ]*|\n\s*)([a-z]+)", re.IGNORECASE | re.MULTILINE)
+_STATUS_LINE = re.compile(r"^[#*\- ]*status[*: ]*(?::[* ]*|\n\s*)[*_]*(\[?[a-z].*)", re.IGNORECASE | re.MULTILINE)
 _PARSER = MarkdownIt("commonmark")
 
 
@@ -50,8 +51,8 @@ class Note:
 
     @property
     def status(self) -> str:
-        found = _STATUS_LINE.search(self.text[:_FRONT_MATTER_CHARS])
-        return (self.stated("status") or (found[1] if found else "")).lower()
+        found = _STATUS_LINE.search(without_examples(self.text[:_FRONT_MATTER_CHARS]))
+        return (self.stated("status") or (plain_status(found[1]) if found else "")).lower()
 
     @property
     def front_matter_text(self) -> str:

@@ -14,7 +14,7 @@ from synaptide_adapters.sources.graph_json import Fields, from_document
 from synaptide_adapters.sources.yaml_text import load_yaml, yaml_fault
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, TooLarge
-from synaptide_schema.snapshot import Snapshot
+from synaptide_schema.snapshot import Snapshot, some_of
 
 KIND = "tool"
 DOCUMENT_BYTES = limits.REQUEST_BYTES
@@ -62,7 +62,31 @@ def from_tools_document(document: Any, source: str) -> Snapshot:
         nodes = [_mcp_tool(number, tool) for number, tool in enumerate(tools)]
     else:
         raise Invalid("This describes no tools: it has neither a `tools` list nor an `openapi` or `swagger` version.")
-    return from_document({"nodes": nodes}, source)
+    snapshot = from_document({"nodes": nodes}, source)
+    unread = _unread_references(document)
+    if unread:
+        snapshot.warnings.append(
+            f"Skipped what `$ref` names outside this document: {some_of(unread)}. "
+            "Bundle it into one file, for example with `redocly bundle`."
+        )
+    if not nodes:
+        snapshot.warnings.append("The document describes no tool or operation.")
+    return snapshot
+
+
+def _unread_references(document: Any) -> set[str]:
+    """Returns the other files and addresses that the document refers to."""
+    found = set()
+    seen = set()  # YAML's aliases can put one value in very many places.
+    pending = [document]
+    while pending:
+        value = pending.pop()
+        if not isinstance(value, dict | list) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        found.add(_text(_object(value).get("$ref")).partition("#")[0])
+        pending += value.values() if isinstance(value, dict) else value
+    return found - {""}
 
 
 def _is_openapi(document: Any) -> bool:
@@ -90,6 +114,7 @@ def _operations(document: Fields) -> Iterator[Fields]:
         for method, operation in item.items():
             if method.lower() not in _METHODS or not isinstance(operation, dict):
                 continue
+            operation = _resolved(document, operation)
             gid = f"{method.upper()} {route}"
             about = [gid, operation.get("summary") or item.get("summary"), operation.get("description")]
             tool = _tool(gid, _text(operation.get("operationId")) or gid, about, _inputs(document, item, operation))
