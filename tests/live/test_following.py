@@ -26,7 +26,7 @@ def test_what_is_read_what_is_named_and_what_gets_no_node(make_repo):
         "lock file": {"uv.lock": "x"},
         "may hold secrets": {".env": "A=1"},
         "minified": {"app.js": "var a=1;" * 1000},
-        "not UTF-8": {"old.txt": "café".encode("latin-1")},
+        "damaged notebook": {"old.ipynb": "<<<<<<< HEAD"},
         "vendored": {"vendor/lib.py": TAX},
     }
     read = {"src/build/tax.py": TAX, "vendor/ours.py": ZERO, "ci.yml": "a: 1\n", ".gitignore": "out/\n"}

@@ -17,7 +17,10 @@ _NOT_PROJECTS = (".git", "node_modules", "__pycache__", ".venv", ".tox", ".mypy_
 
 class Listing(NamedTuple):
     files: list[str]
-    """The paths are relative to the folder, and written with slashes. Some of the files may have been deleted."""
+    """The paths are relative to the folder, and written with slashes. Some of the files may have been deleted.
+
+    A path may also be that of a repository within this one.
+    """
     watched: set[str]
     """While none of these paths changes, the list stays the same."""
 
@@ -53,7 +56,7 @@ def _by_git(folder: str, workspace: Workspace) -> Listing:
     watched = {"", os.path.join(workspace.git_dir, "index"), os.path.join(workspace.common_dir, "info", "exclude")}
     for new in new_folders:  # An empty one may get its first file at any time.
         watched.update(place for place, _, _ in islice(os.walk(os.path.join(folder, new)), _NEW_FOLDERS_WATCHED))
-    return Listing([path for path in files if path and not path.endswith("/")], watched)
+    return Listing([path for path in files if path], watched)
 
 
 def _by_walking(folder: str) -> Listing:
@@ -70,7 +73,10 @@ def _by_walking(folder: str) -> Listing:
                     specs = [(place, spec_of(file.read().splitlines())), *specs]
         except OSError:
             continue
-        if place and ("pyvenv.cfg" in entries or ".git" in entries):
+        if place and ".git" in entries:
+            listing.files.append(place)
+            continue
+        if place and "pyvenv.cfg" in entries:
             continue
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)

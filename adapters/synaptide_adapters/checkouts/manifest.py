@@ -14,6 +14,7 @@ Manifest = dict[str, str]
 """A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason."""
 NAME_ONLY, FORCED = "!", "+"
 TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
+NESTED_REPOSITORY = "nested repository"
 _SECOND = 10**9
 
 Stamp = tuple[int, ...] | None
@@ -78,6 +79,10 @@ class Scanner:
                 continue
             stamp, version = known.get(path, (None, ""))
             if not stat.S_ISREG(status.st_mode):
+                # A worktree within the checkout has a file for its `.git`, and holds no other code.
+                if stat.S_ISDIR(status.st_mode) and os.path.isdir(os.path.join(top + path, ".git")):
+                    reason = NESTED_REPOSITORY if verdict in (READ, WANTED) else verdict
+                    manifest[path.removesuffix("/")] = NAME_ONLY + reason
                 continue
             if verdict not in (READ, WANTED):
                 manifest[path] = NAME_ONLY + verdict

@@ -1,13 +1,13 @@
 """Reads one file's bytes into its outline. The result depends on the path and the bytes alone."""
 
-import io
 import re
 
 from synaptide_adapters.extractors.code_files import read_code
-from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.contents import Content, content_of
 from synaptide_adapters.extractors.manifests import read_manifest
 from synaptide_adapters.extractors.outline import FILE, FileOutline, Symbol, short_hash
 from synaptide_adapters.extractors.text_files import is_document, read_text
+from synaptide_adapters.text.decoding import decoded
 from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.advice import BLOCK_END, BLOCK_START
 
@@ -28,19 +28,24 @@ def name_only(reason: str, data: bytes = b"") -> FileOutline:
     return FileOutline([Symbol(FILE, "", "", 1, 1, 1, hash=short_hash(data), size=len(data))], left_out=reason)
 
 
-def decoded(data: bytes) -> str:
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
-
-
 def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: bool = True) -> FileOutline:
-    """`is_wanted` reads even a file that looks generated. `asks_providers` is that of `mask_secrets`."""
-    try:
-        text = decoded(data)
-    except UnicodeDecodeError:
-        is_text = b"\0" not in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return name_only("not UTF-8", data) if is_text else FileOutline([], left_out=BINARY)
-    if "\0" in text:
-        return FileOutline([], left_out=BINARY)
+    """Returns the file's outline. `is_wanted` reads even a file that looks generated."""
+    return read_with_text(path, data, is_wanted, asks_providers)[0]
+
+
+def read_with_text(path: str, data: bytes, is_wanted: bool, asks_providers: bool) -> tuple[FileOutline, str]:
+    """Returns the file's outline, and its text before masking. `asks_providers` is that of `mask_secrets`."""
+    written = decoded(data)
+    if written is None:
+        return FileOutline([], left_out=BINARY) if b"\0" in data else name_only("unknown encoding", data), ""
+    content = content_of(path, written)
+    if content is None:
+        return name_only("damaged notebook", data), ""
+    return _outline(path, data, content, is_wanted, asks_providers), content.text
+
+
+def _outline(path: str, data: bytes, content: Content, is_wanted: bool, asks_providers: bool) -> FileOutline:
+    text, language = content.text, content.language
     if not is_wanted and not is_document(path):
         if _GENERATED.search(text, 0, _HEAD_CHARS):
             return name_only("generated", data)
@@ -51,8 +56,9 @@ def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: b
         if not text.strip():
             return FileOutline([])
     masked = mask_secrets(text, asks_providers)
-    language = language_of(path, text)
-    outline = read_code(language, text) if language else read_text(path, masked.text)
+    outline = read_code(language, content.code) if language else read_text(path, masked.text)
+    if language and content.code != content.text:
+        _extend_to_whole_text(outline.symbols[0], masked.text)
     outline.manifest = read_manifest(path, masked.text)
     lines = masked.text.split("\n")
     for symbol in outline.symbols if masked.kinds and language else ():
@@ -61,6 +67,13 @@ def read_file(path: str, data: bytes, is_wanted: bool = False, asks_providers: b
             symbol.signature, symbol.doc = (_if_clean(each, masked.text) for each in (symbol.signature, symbol.doc))
     _share_out(outline.symbols, lines)
     return outline
+
+
+def _extend_to_whole_text(file: Symbol, text: str) -> None:
+    """Makes a component's markup, or a notebook's prose, a part of the file's own lines and of its hash."""
+    words = "".join(text.split())
+    file.start, file.line, file.end = 1, 1, text.rstrip().count("\n") + 1
+    file.hash, file.size = short_hash(words.encode()), len(words)
 
 
 def _if_clean(text: str, masked: str) -> str:

@@ -129,6 +129,8 @@ LANGUAGES = {language.name: language for language in (
 # fmt: on
 
 _BY_EXTENSION = {extension: each for each in LANGUAGES.values() for extension in each.extensions.split()}
+# These files hold code among other things. `contents.py` finds that code and its exact language.
+_BY_EXTENSION |= {"vue": LANGUAGES["typescript"], "svelte": LANGUAGES["typescript"], "ipynb": LANGUAGES["python"]}
 _INTERPRETER = re.compile(r"#!.{0,100}?\b(python|node|ruby|bash|sh|php)[\d.]*\b")
 _INTERPRETED = {"node": "javascript", "sh": "bash"}
 

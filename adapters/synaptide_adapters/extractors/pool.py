@@ -7,7 +7,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 
-from synaptide_adapters.extractors.files import decoded, read_file
+from synaptide_adapters.extractors.files import read_file, read_with_text
 from synaptide_adapters.extractors.outline import FileOutline
 from synaptide_adapters.text.secrets import has_provider_secret, load_rules_aside, may_have_provider_secret
 
@@ -35,18 +35,19 @@ def read_files(jobs: Sequence[Job]) -> list[FileOutline]:
             own.append(_read_each(batches[len(tasks)]))
         read = [each for batch in (*(task.result() for task in tasks), *reversed(own)) for each in batch]
     return [
-        read_file(*job) if is_in_doubt and has_provider_secret(decoded(job[1])) else outline
-        for job, (outline, is_in_doubt) in zip(jobs, read, strict=True)
+        read_file(*job) if doubtful_text and has_provider_secret(doubtful_text) else outline
+        for job, (outline, doubtful_text) in zip(jobs, read, strict=True)
     ]
 
 
-def _read_each(jobs: Sequence[Job]) -> list[tuple[FileOutline, bool]]:
-    """Reads without the providers' rules for secrets, which are slow to load. Says which files may need them."""
-    outlines = (read_file(*job, asks_providers=False) for job in jobs)
-    return [
-        (outline, not outline.left_out and may_have_provider_secret(decoded(data)))
-        for outline, (_, data, _) in zip(outlines, jobs, strict=True)
-    ]
+def _read_each(jobs: Sequence[Job]) -> list[tuple[FileOutline, str]]:
+    """Reads without the providers' slow rules for secrets, and returns the text of each file that may need them."""
+    read = []
+    for job in jobs:
+        outline, text = read_with_text(*job, asks_providers=False)
+        is_in_doubt = not outline.left_out and may_have_provider_secret(text)
+        read.append((outline, text if is_in_doubt else ""))
+    return read
 
 
 def _start_worker() -> None:

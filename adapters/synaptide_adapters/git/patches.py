@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _AT_ONCE = 250
 _ATTRIBUTES = Path(__file__).with_name("function_names.gitattributes")
 _CODE = [f"*.{extension}" for language in LANGUAGES.values() for extension in language.extensions.split()]
+_CODE += ["*.vue", "*.svelte"]
 _START_OF_A_COMMIT = re.compile("^\0", re.MULTILINE)
 """A NUL can occur within a line of a diff, but never at its start."""
 

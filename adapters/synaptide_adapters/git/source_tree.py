@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pathspec import GitIgnoreSpec
 
 from synaptide_adapters.git.invocation import run_git
+from synaptide_adapters.text.decoding import decoded
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.limits import SOURCE_FILE_BYTES
 
@@ -71,7 +72,7 @@ def _read(target: Path, path: str) -> SourceFile | None:
         status = target.stat()
         if not target.is_file() or status.st_size > SOURCE_FILE_BYTES:
             return None
-        text = target.read_text(encoding="utf-8-sig", errors="replace")
+        text = decoded(target.read_bytes())
     except OSError:
         return None
-    return None if "\0" in text else SourceFile(path, text, status.st_mtime)
+    return None if text is None else SourceFile(path, text, status.st_mtime)

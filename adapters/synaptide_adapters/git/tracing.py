@@ -9,9 +9,11 @@ from itertools import accumulate
 
 from synaptide_adapters.checkouts.manifest import read_inside
 from synaptide_adapters.extractors.code_files import read_code
+from synaptide_adapters.extractors.contents import content_of
 from synaptide_adapters.extractors.languages import language_of
 from synaptide_adapters.extractors.outline import Symbol
 from synaptide_adapters.git.patches import Hunk, Patch
+from synaptide_adapters.text.decoding import decoded
 from synaptide_schema import limits
 from synaptide_schema.lines import line_mark, squeezed
 
@@ -43,8 +45,8 @@ class _File:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        language = language_of(self.path)
-        return read_code(language, self._text).symbols if language else []
+        content = content_of(self.path, self._text) if language_of(self.path) else None
+        return read_code(content.language, content.code).symbols if content and content.language else []
 
     @cached_property
     def owners(self) -> dict[int, str]:
@@ -135,7 +137,7 @@ class Tracer:
 
     def _text(self, path: str) -> str:
         data = read_inside(self._top, path) if path in self._paths else None
-        return data.decode("utf-8-sig", "replace") if data and len(data) <= limits.SOURCE_FILE_BYTES else ""
+        return (decoded(data) or "") if data and len(data) <= limits.SOURCE_FILE_BYTES else ""
 
 
 def _is_an_edit(hunk: Hunk, moved: set[str]) -> bool:

@@ -51,7 +51,8 @@ def receive_text(brain: Brain, source: str, request: SourceText) -> TextStored:
 def _store(brain: Brain, source: str, files: list[SourceFile]) -> TextStored:
     with brain.reading() as view:
         unread = [file for file in files if _needs_reading(view, source, file)]
-    outlines = read_outlines([(file.path, file.text.encode(errors="replace"), False) for file in unread])
+    # The byte-order mark overrules an encoding that the text declares, and from which it was already decoded.
+    outlines = read_outlines([(file.path, file.text.encode("utf-8-sig", "replace"), False) for file in unread])
 
     def plan(draft: Draft) -> None:
         if source not in draft.view.record.sources:
