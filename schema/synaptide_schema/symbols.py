@@ -47,6 +47,11 @@ def is_extracted(row: Node | Edge) -> bool:
     return row.props.startswith(_OURS)
 
 
+def is_resolved(edge: Edge) -> bool:
+    """Tells whether the edge's target is certain, rather than guessed from a name."""
+    return edge.props != BY_NAME and edge.trust >= 1
+
+
 def symbol_props(node: Node) -> SymbolProps | None:
     """None for a snapshot's node, an external module, or one that a Cypher write has spoiled."""
     return read_props(node.props)

@@ -98,7 +98,10 @@ def _show_node(node: "NodeInfo") -> None:
         )
     if "branch" in node:
         output.say(f"From the branch {node['branch']}, which is not merged.")
-    rows = (["->" if e["direction"] == "out" else "<-", e["relation"], e["label"], e["id"]] for e in node["edges"])
+    rows = (
+        ["->" if e["direction"] == "out" else "<-", e["relation"] + output.guess_mark(e), e["label"], e["id"]]
+        for e in node["edges"]
+    )
     output.table(["", "relation", "label", "id"], rows, "No edges.")
     if node["truncated"]:
         output.note("It has more edges than these. `synaptide recall` lists them all.")

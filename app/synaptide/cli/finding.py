@@ -129,7 +129,8 @@ def _what(hit: "Hit") -> str:
 
 def _why(hit: "Hit") -> str:
     points = ", ".join(f"{stage} {value:+.1f}" for stage, value in hit["why"]["points"].items())
-    return f"{points}; through {' > '.join(path)}" if (path := hit["why"]["path"][:-1]) else points
+    path = hit["why"]["path"][:-1]
+    return f"{points}; through {' > '.join(path)}{output.guess_mark(hit['why'])}" if path else points
 
 
 @commands.command(rich_help_panel="Facts")

@@ -44,7 +44,10 @@ def activate(
 
 
 def _show_activated(reply: "api.Activated") -> None:
-    rows = ([f"{r['activation']:.2f}", r["label"], r["file"], " > ".join(r["path"][1:])] for r in reply["results"])
+    rows = (
+        [f"{r['activation']:.2f}", r["label"], r["file"], " > ".join(r["path"][1:]) + output.guess_mark(r)]
+        for r in reply["results"]
+    )
     output.table(["activation", "what", "file", "path"], rows, "Nothing goes with that yet.")
     for ref in reply["unknown"]:
         output.note(f"Warning: nothing is named {ref}.")

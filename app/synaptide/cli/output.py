@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import orjson
@@ -61,3 +61,8 @@ def working(description: str) -> Iterator[None]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
         progress.add_task(harmless(description), total=None)
         yield
+
+
+def guess_mark(entry: Mapping[str, object]) -> str:
+    """Returns the words that follow an edge or a path which is not certain."""
+    return "" if entry.get("resolved", True) else " (by name)"

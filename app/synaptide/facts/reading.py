@@ -20,6 +20,7 @@ from synaptide_schema.entries import Departure
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession
+from synaptide_schema.symbols import is_resolved
 from synaptide_schema.times import iso, iso_or_none, now
 
 
@@ -69,13 +70,16 @@ def _edges(view: View, item: Item) -> Iterator[NodeEdge]:
     for row in (*rows, *view.at(Supersession, item.id)):
         outward = row.start == item.id
         if (other := view.item(row.end if outward else row.start)) and view.allows(other):
-            yield NodeEdge(
+            edge = NodeEdge(
                 relation=row.relation,
                 direction="out" if outward else "in",
                 id=other.id,
                 label=other.label,
                 kind=other.kind,
             )
+            if isinstance(row, Edge) and not is_resolved(row):
+                edge["resolved"] = False
+            yield edge
 
 
 def _missing(view: View, fact: Fact) -> list[str]:

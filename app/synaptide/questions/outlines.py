@@ -11,7 +11,7 @@ from synaptide.core.brain import Brain
 from synaptide.core.refs import as_path, found_elsewhere, look_up, not_found
 from synaptide.core.view import View
 from synaptide.index.paths import PRODUCT, role_of
-from synaptide.questions.relations import is_resolved, source_asked
+from synaptide.questions.relations import source_asked
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.extractors.outline import CLASS, CONSTANT, FUNCTION, PIECE
 from synaptide_schema.api.code import OutlinedFile, OutlinedSymbol, Survey, Surveyed
@@ -19,7 +19,7 @@ from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import NotFound
 from synaptide_schema.markdown import code_span
 from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge, Erasure, Node, Tombstone
-from synaptide_schema.symbols import CODE, OWNS, is_test, symbol_props
+from synaptide_schema.symbols import CODE, OWNS, is_resolved, is_test, symbol_props
 
 _SIGNATURE_CHARS = 110
 _FOLDERS_SHOWN = 12

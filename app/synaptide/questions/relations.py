@@ -15,6 +15,7 @@ from synaptide.core.view import View, scope_of
 from synaptide.facts.marks import marks_of
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
+from synaptide.questions.unparsed import unparsed_mentions
 from synaptide.search.hits import places_of
 from synaptide_schema.api.code import AttachedFact, Related
 from synaptide_schema.entries import LiveSource, SymbolText
@@ -22,7 +23,7 @@ from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import FILES
 from synaptide_schema.rows import Edge, Fact, Link, Node
 from synaptide_schema.snapshot import some_of
-from synaptide_schema.symbols import BY_NAME, CODE, bare_name, is_extracted, is_test
+from synaptide_schema.symbols import CODE, bare_name, is_extracted, is_resolved, is_test
 from synaptide_schema.times import iso, now
 
 CALLS = ("calls", "indirect_call")
@@ -65,11 +66,6 @@ def nodes_in_files(view: View, source: str, paths: Iterable[str]) -> list[Node]:
     """Returns the source's nodes in these files, including the nodes of files that are known only from use."""
     nodes = (node for path in paths for node in view.in_file(path))
     return [node for node in nodes if scope_of(node) in (source, FILES) and view.allows(node)]
-
-
-def is_resolved(edge: Edge) -> bool:
-    """Tells whether the edge's target is certain, rather than guessed from a name."""
-    return edge.props != BY_NAME and edge.trust >= 1
 
 
 def direct_dependents(view: View, node: Node, relations: Collection[str]) -> Iterator[Dependent]:
@@ -180,7 +176,8 @@ def describe_facts(view: View, facts: Iterable[Fact]) -> list[AttachedFact]:
 
 def reasons_for_gaps(view: View, source: str, nodes: Collection[Node], found: Collection[Dependent]) -> Iterator[str]:
     """Yields a sentence for each reason why these nodes may have more dependents than were found."""
-    if not view.get(LiveSource, source):
+    live = view.get(LiveSource, source)
+    if not live:
         synced = iso(round(view.record.sources[source].synced_at)) if source in view.record.sources else "its last sync"
         yield f"{source!r} is a snapshot from {synced}, and the files may have changed. `synaptide init` makes it live."
         return
@@ -192,6 +189,7 @@ def reasons_for_gaps(view: View, source: str, nodes: Collection[Node], found: Co
     partly_parsed = {file.path for file in own_files if file.has_errors}
     if partly_parsed:
         yield f"{some_of(partly_parsed)} could be parsed only in part."
+    yield from unparsed_mentions(view, live, nodes)
 
     known_callers = {each.node.file for each in found if len(each.through) == 1}
     methods = [node for node in nodes if node.label.startswith(".") and node.kind == CODE]

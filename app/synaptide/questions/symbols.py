@@ -22,7 +22,6 @@ from synaptide.questions.relations import (
     direct_dependents,
     facts_linked_to,
     find_dependents,
-    is_resolved,
     is_test_case,
     nearest_first,
     reasons_for_gaps,
@@ -32,7 +31,7 @@ from synaptide_schema.api.code import Explain, Explained, Related
 from synaptide_schema.errors import Invalid
 from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Edge, Node
-from synaptide_schema.symbols import OWNS
+from synaptide_schema.symbols import OWNS, is_resolved
 
 _COMMITS_SHOWN = 4
 _COMMIT_CHARS = 300

@@ -11,6 +11,7 @@ from synaptide.code.written_refs import look_up_written
 from synaptide.core.brain import Brain
 from synaptide.core.view import View, scope_of
 from synaptide.index.terms import terms
+from synaptide.search.guesses import rests_on_a_guess
 from synaptide.search.spreading import Neighbours, hub_damping, spread
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import Owner
@@ -55,6 +56,7 @@ def activate(brain: Brain, request: Activate) -> Activated:
         contenders = heapq.nsmallest(wanted, ((-activation, id) for id, activation in reached.items()))
         items = [item for _, id in contenders if (item := view.item(id))]
         scores = _weighed(items, reached, habits, seeds)
+        guessed = {item.id for item in items if rests_on_a_guess(view, [*ways[item.id], item.id])}
     if Mechanism.LATERAL_INHIBITION in switches:
         _inhibit(items, scores)
     items.sort(key=lambda item: -scores[item.id])
@@ -69,6 +71,9 @@ def activate(brain: Brain, request: Activate) -> Activated:
         )
         for item in items[: request.limit]
     ]
+    for result in results:
+        if result["id"] in guessed:
+            result["resolved"] = False
     return Activated(results=results, unknown=unknown)
 
 

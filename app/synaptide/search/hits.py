@@ -8,6 +8,7 @@ from synaptide.core.view import View
 from synaptide.facts.marks import marks_of
 from synaptide.index.catalogue import NONE
 from synaptide.search.excerpts import best_lines
+from synaptide.search.guesses import rests_on_a_guess
 from synaptide.search.pipeline import DUPLICATES
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages.learned import learned_share
@@ -84,6 +85,8 @@ def describe(ranking: Ranking, slot: int) -> Hit:
         **marks_of(view, item),  # type: ignore[typeddict-item]
         why=Why(points=points, path=path if len(path) > 1 else []),
     )
+    if rests_on_a_guess(view, path):
+        hit["why"]["resolved"] = False
     if isinstance(item, Fact):
         hit["at"] = iso(item.at)
         if about := places_of(view, item):

@@ -12,7 +12,7 @@ from synaptide.usage.namespaces import Owner
 from synaptide_schema.api.neighbourhood import Member, Neighbourhood, Surround, Tie
 from synaptide_schema.ids import RESERVED_SOURCES
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession, Synapse
-from synaptide_schema.symbols import CODE, is_test
+from synaptide_schema.symbols import CODE, is_resolved, is_test
 
 SYNAPSE = "used with"
 _HUBS = 12
@@ -32,7 +32,7 @@ def neighbourhood(brain: Brain, request: Surround) -> Neighbourhood:
         ties = {tie for id in members for tie in graph.ties(id) if tie[0] in members and tie[2] in members}
         return Neighbourhood(
             nodes=[graph.member(item) for item in members.values()],
-            edges=[Tie(start=start, end=end, relation=relation) for start, relation, end in sorted(ties)],
+            edges=[graph.tie(*each) for each in sorted(ties)],
             more=max(0, len(others) - request.limit),
         )
 
@@ -64,6 +64,13 @@ class _Graph:
         )
         yield from ((row.start, row.relation, row.end) for row in stated)
         yield from ((row.start, SYNAPSE, row.end) for row in view.at(Synapse, id) if self._owner.spoken(row.namespace))
+
+    def tie(self, start: str, relation: str, end: str) -> Tie:
+        tie = Tie(start=start, end=end, relation=relation)
+        edge = self._view.get(Edge, (start, relation, end))
+        if edge and not is_resolved(edge):
+            tie["resolved"] = False
+        return tie
 
     def neighbours(self, id: str) -> Counter[str]:
         """Their ids, each with the number of ties to it."""

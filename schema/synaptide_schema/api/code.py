@@ -191,6 +191,8 @@ class Checked(Answer):
     reached: list[Related]
     """The code that calls, uses or inherits from what changes, the nearest first."""
     tests: list[Related]
+    test_commands: list[str]
+    """Shell commands that run the few nearest tests from the top of the checkout. There is one for each runner."""
     dangling: dict[str, list[str]]
     """For each name whose last definition the change removes, the files that still mention it."""
     facts: list[AttachedFact]

@@ -180,6 +180,8 @@ class NodeEdge(TypedDict):
     id: str
     label: str
     kind: str
+    resolved: NotRequired[bool]
+    """It is present, and false, if the edge is a guess, such as one that is only matched by name."""
 
 
 class NodeInfo(ItemInfo):

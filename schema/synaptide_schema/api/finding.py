@@ -63,6 +63,8 @@ class Why(TypedDict):
     """What each stage added. The score is their sum."""
     path: list[str]
     """The ids along which spreading reached the hit, ending with its own. Empty if none did."""
+    resolved: NotRequired[bool]
+    """It is present, and false, if an edge of the path is a guess, such as one that is only matched by name."""
 
 
 class Snippet(TypedDict):

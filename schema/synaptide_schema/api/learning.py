@@ -1,4 +1,4 @@
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NotRequired, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
@@ -66,6 +66,8 @@ class Activation(TypedDict):
     activation: float
     path: list[str]
     """The ids from a seed to this result."""
+    resolved: NotRequired[bool]
+    """It is present, and false, if an edge of the path is a guess, such as one that is only matched by name."""
 
 
 class Activated(TypedDict):

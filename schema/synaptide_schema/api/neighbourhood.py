@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
@@ -35,6 +35,8 @@ class Tie(TypedDict):
     start: str
     end: str
     relation: str
+    resolved: NotRequired[bool]
+    """It is present, and false, if the edge is a guess, such as one that is only matched by name."""
 
 
 class Neighbourhood(TypedDict):

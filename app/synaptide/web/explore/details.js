@@ -45,7 +45,12 @@ export function renderDetails(item, { hit, labels, walkTo, refresh, leave }) {
   const groups = [...Map.groupBy(item.edges, heading)].filter(
     ([name]) => !(item.code && TOLD_WITH_THE_CODE.includes(name)),
   );
-  const neighbour = (edge) => entry(edge.id, isFact(edge.id) && dot(edge), h("span", {}, edge.label));
+  const neighbour = (edge) =>
+    entry(
+      edge.id,
+      isFact(edge.id) && dot(edge),
+      h("span", {}, edge.label, edge.resolved === false && [" ", badge("by name only")]),
+    );
   return [
     isFact(item.id) ? [factBody(asFact(item)), factActions(asFact(item), refresh, leave)] : head(item, refresh, leave),
     item.code && knowledge(item.code, entry),

@@ -37,6 +37,7 @@ export function reasons({ why, score, learned }, labels) {
     h("ul.points", {}, rows),
     why.path.length > 1 &&
       h("p.muted", {}, `Reached by ${why.path.map((id) => labels.get(id) ?? gid(id)).join(" → ")}`),
+    why.resolved === false && h("p.muted", {}, "An edge on that way is matched by name only."),
     learned > 0 && h("p.muted", {}, `${percent(learned)} of it was learned from use.`),
   );
 }

@@ -184,7 +184,8 @@ export class Drawing {
     const pairs = Map.groupBy(joined, ({ start, end }) => JSON.stringify([start, end]));
     const merged = [...pairs.values()].map((ties) => ({
       ...ties[0],
-      relation: ties.map((tie) => tie.relation).join(", "),
+      relation: ties.map((tie) => (tie.resolved === false ? `${tie.relation} (by name)` : tie.relation)).join(", "),
+      isGuessed: ties.every((tie) => tie.resolved === false),
     }));
     cy.add(merged.map(edgeElement).filter(isNew));
     cy.edges().toggleClass("crowded", cy.edges().length > Math.max(CROWDED_EDGES, 2 * cy.nodes().length));
@@ -219,12 +220,13 @@ function nodeElement(node) {
   };
 }
 
-function edgeElement({ start, end, relation }) {
+function edgeElement({ start, end, relation, isGuessed }) {
   const data = {
     id: JSON.stringify([start, end]),
     source: start,
     target: end,
     relation: relation.replaceAll("_", " "),
+    isGuessed,
   };
   return { group: "edges", classes: LEARNED.includes(relation) ? "learned" : "", data };
 }

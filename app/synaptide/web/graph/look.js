@@ -48,6 +48,7 @@ export function graphStyle() {
       "overlay-opacity": 0,
     }),
     rule("edge.learned", { "line-style": "dashed", "target-arrow-shape": "none" }),
+    rule("edge[?isGuessed]", { "line-style": "dotted" }),
     rule("edge.crowded", { ...line("faint"), "target-arrow-shape": "none" }),
     rule("edge.near, edge.pointed", { ...line("accent"), width: 1.2, "target-arrow-shape": "triangle", "z-index": 1 }),
     rule("edge.lit", { ...line("spark"), width: 1.6, "z-index": 1 }),
