@@ -7,5 +7,5 @@ export default [
   { rules: { "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   // The explorer's page loads Cytoscape with a script tag.
   { files: ["app/synaptide/web/**"], languageOptions: { globals: { ...globals.browser, cytoscape: "readonly" } } },
-  { files: ["app/synaptide/local/**"], languageOptions: { globals: globals.node } },
+  { files: ["app/synaptide/local/**", "benchmarks/**"], languageOptions: { globals: globals.node } },
 ];

@@ -46,7 +46,8 @@ def _by_configuration(files: FileLookup, written: str, origin: Module) -> Iterat
 
 def _with_what_it_extends(files: FileLookup, configuration: Module) -> list[Module]:
     """Returns the configurations in the order in which their settings count."""
-    found, waiting = [], [configuration]
+    found: list[Module] = []
+    waiting = [configuration]
     while waiting and len(found) < _MOST_CONFIGURATIONS:
         found.append(waiting.pop())
         extended = (_configuration(files, found[-1], path) for path in found[-1].manifest["extends"])

@@ -21,7 +21,7 @@ def lines_that_mention(module: Module, id: str, qualified: str) -> list[int]:
     mentions = [pair for each in own for pair in zip(each.references.split(), each.lines.split(), strict=False)]
 
     def lines_where(names: set[str], is_called: bool) -> list[int]:
-        found = set()
+        found: set[int] = set()
         for reference, lines in mentions:
             parts = reference.removeprefix(TYPED).split(".")
             if any(name + CALLED == parts[-1] if is_called else name in parts for name in names):
