@@ -25,8 +25,9 @@ function functionsOf(symbol, call) {
 }
 
 function printCalls(node) {
-  if (ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node)) {
-    const callee = node.tag ?? node.expression;
+  const isCall = ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node);
+  if (isCall || ts.isJsxOpeningLikeElement(node)) {
+    const callee = node.tag ?? node.tagName ?? node.expression;
     const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
     if (ts.isMemberName(name) || name.kind === ts.SyntaxKind.SuperKeyword) {
       let symbol = checker.getSymbolAtLocation(name);

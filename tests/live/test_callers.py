@@ -84,6 +84,26 @@ fn right2() { let t = T::new()?; t.with().target() }
         "B.php": "<?php\nuse App\\Sums\\{A, B};\nfunction right() { (new A())->target(); }\n",
         "C.php": "<?php\nfunction right2() { $a = new \\App\\Sums\\A(); $a->target(); }\n",
     },
+    "python: imports and variables that only part of a file sees": {
+        "a.py": "def target(): ...\ndef wrong():\n    from os import target\n    target()\n",
+        "b.py": "def right():\n    from a import target as go\n    go()\ndef wrong():\n    from os import go\n    go()\n",
+        "c.py": "from a import target\ndef right2(x):\n    [target for target in x]\n    target()\n",
+    },
+    "tsx: a component behind a default export": {
+        "a.tsx": "export function target() {}\nfunction wrong() { return <target />; }\n",
+        "index.ts": 'export { target as default } from "./a";\n',
+        "b.tsx": 'import Go from ".";\nfunction right() { return <Go></Go>; }\nfunction right2() { Go?.(); }\n',
+    },
+    "typescript: another this, and a type parameter": {
+        "a.ts": """class A {
+  target() {}
+  right() { on(() => this.target()); }
+  wrong() { on(function () { this.target(); }); }
+}
+function wrong<A extends B>(x: A) { x.target(); }
+function right2<T extends A>(x: T) { x.target(); }
+""",
+    },
     "ruby: a new object": {
         "a.rb": "module M\n  class A\n    def target; end\n  end\nend\n",
         "b.rb": "def right\n  M::A.new(1).target\nend\ndef wrong\n  '#{M::A.new.target}'\nend\n",

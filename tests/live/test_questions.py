@@ -99,6 +99,15 @@ def test_imports_that_a_move_left_behind_are_reported(make_repo):
     assert check(repo.now(), Check())["dangling"] == {"shop/vat.py": ["shop/cart.py"]}
 
 
+def test_a_renamed_method_dangles_though_another_type_has_its_name(make_repo):
+    types = "package a\ntype Tx struct{}\ntype DB struct{}\nfunc (Tx) grow() {}\n"
+    other, user = "package a\nfunc (d DB) grow() { d.grow() }\n", "package a\nfunc f(t Tx) { t.grow() }\n"
+    repo = make_repo({"tx.go": types, "db.go": other, "use.go": user})
+    repo.commit()
+    repo.edit("tx.go", "grow", "enlarge")
+    assert check(repo.now(), Check())["dangling"] == {"grow": ["use.go"]}
+
+
 def test_an_import_of_the_standard_library_does_not_dangle(make_repo):
     repo = make_repo({"shop/__init__.py": "", "shop/logging.py": "LEVEL = 1\n", "shop/cart.py": "import logging\n"})
     repo.commit()

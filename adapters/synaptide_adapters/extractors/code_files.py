@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from synaptide_adapters.extractors import syntax
 from synaptide_adapters.extractors.definitions import EXTENSION, Definition, Definitions
-from synaptide_adapters.extractors.imports import read_imports, read_package
+from synaptide_adapters.extractors.imports import read_package
 from synaptide_adapters.extractors.languages import Language
 from synaptide_adapters.extractors.outline import (
     CALLED,
@@ -65,7 +65,7 @@ class _Reader:
 
     def outline(self) -> FileOutline:
         language = self._language
-        imports = read_imports(self._code, self._syntax, language)
+        imports = self._definitions.imports
         symbols: list[Symbol] = []
         self._add(self._definitions.file, "", 0, symbols)
         self._pass_on_bases(symbols)

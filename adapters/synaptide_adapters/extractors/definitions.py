@@ -7,8 +7,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from synaptide_adapters.extractors.chains import LITERAL, Chain, Chains
+from synaptide_adapters.extractors.imports import read_imports
 from synaptide_adapters.extractors.languages import Language
-from synaptide_adapters.extractors.outline import CALLABLE, CLASS, CONSTANT, FILE, FUNCTION, PROPERTY, UNKNOWN
+from synaptide_adapters.extractors.outline import CALLABLE, CLASS, CONSTANT, FILE, FUNCTION, PROPERTY, UNKNOWN, Import
 from synaptide_adapters.extractors.syntax import Match, Span, Syntax, outermost
 from synaptide_adapters.extractors.variables import Variables
 from synaptide_adapters.extractors.written_types import LIST, named_type
@@ -67,15 +68,20 @@ class Definitions:
         self._locals: list[_Local] = []
         self._nest(self._gather(syntax.matches))
         self._starts = [definition.span[0] for definition in self.in_order]
+        spans = {each.span: each.kind not in (FILE, CLASS, EXTENSION) for each in self.in_order}
+        self.variables = Variables(language, syntax.spans["scope"], spans | {self.file.span: False})
+        self.imports = self._read_imports(syntax)
         for match in syntax.matches:
             if "local" in match:
                 self._note_local(match)
-            elif "base" in match or "interface" in match:
-                self._note_base(match)
-        self.variables = self._variables(syntax.spans["scope"])
+            elif "another_self" in match:
+                self._note_another_self(match)
+        self._declare_locals()
         for match in syntax.matches:
             if "field" in match:
                 self._note_attribute(match)
+            elif "base" in match or "interface" in match:
+                self._note_base(match)
 
     def at(self, place: int) -> Definition:
         """Returns the innermost definition around this place."""
@@ -175,6 +181,7 @@ class Definitions:
         node = match["base" if "base" in match else "interface"][0]
         holder, base = self.at(node.start_byte), self._named_type(node.byte_range)
         if base and holder.kind in (CLASS, EXTENSION):
+            base = self.variables.in_known_names(base, node.start_byte) or base
             (holder.bases if "base" in match else holder.interfaces).append(base)
 
     def _note_local(self, match: Match) -> None:
@@ -183,9 +190,21 @@ class Definitions:
             takes_effect = max(match["value"][0].end_byte, name[0]) if "value" in match else name[0]
             self._locals.append(_Local(name, takes_effect, self._type_in(match)))
 
-    def _variables(self, blocks: list[Span]) -> Variables:
-        spans = {each.span: each.kind not in (FILE, CLASS, EXTENSION) for each in self.in_order}
-        variables = Variables(self._language, blocks, spans | {self.file.span: False})
+    def _read_imports(self, syntax: Syntax) -> list[Import]:
+        imports: dict[Import, None] = {}
+        for place, each in read_imports(self._code, syntax, self._language):
+            if place and each.alias and self._language.scope in ("file", "crate"):
+                each = each._replace(alias=self.variables.declare_import(each.alias, place, len(imports)))
+            imports[each] = None
+        return list(imports)
+
+    def _note_another_self(self, match: Match) -> None:
+        start, end = match["another_self"][0].byte_range
+        is_a_definition = self.at(start).kind in CALLABLE and self.at(start).span[1] == end
+        if not is_a_definition:
+            self.variables.declare_another_self(start)
+
+    def _declare_locals(self) -> None:
         constants = {child.name for child in self.file.children}
         # Of several patterns that match one name, the one that knows most about it counts.
         by_name = {each.name: each for each in sorted(self._locals, key=lambda each: (each.name, bool(each.type)))}
@@ -193,8 +212,7 @@ class Definitions:
             name = self._text(span)
             self.declared.append(span)
             if name not in constants or self.at(span[0]) is not self.file or _is_within(span[0], self._blocks):
-                variables.declare(name, span[0], takes_effect, type)
-        return variables
+                self.variables.declare(name, span[0], takes_effect, type)
 
     def _note_attribute(self, match: Match) -> None:
         span = match["field"][0].byte_range

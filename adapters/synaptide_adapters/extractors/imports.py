@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterator
 
 from synaptide_adapters.extractors.languages import Language
-from synaptide_adapters.extractors.outline import DEFAULT, EVERYTHING, Import
+from synaptide_adapters.extractors.outline import DEFAULT, EVERYTHING, ITSELF, Import
 from synaptide_adapters.extractors.syntax import Match, Syntax
 
 _QUOTES = "\"'`<>"
 _UP_TO_A_VARIABLE = re.compile(r".*\$[^/]*/|^/")
 """A script often names a file after a variable that holds its folder."""
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
-_ITSELF = "self"
 
 
 def read_package(code: bytes, syntax: Syntax, language: Language) -> str:
-    """Returns the package that the file declares. Of several, it is the first."""
-    names = [code[start:end].decode() for start, end in syntax.spans["package"][:1]]
-    return "".join(_slashed(name, language) for name in names)
+    """Returns the package that the file declares. Of several it is the first, but namespaces are all joined."""
+    spans = syntax.spans["package"] if language.has_namespaces else syntax.spans["package"][:1]
+    return "/".join(dict.fromkeys(_slashed(code[start:end].decode(), language) for start, end in spans))
 
 
-def read_imports(code: bytes, syntax: Syntax, language: Language) -> list[Import]:
-    return list(dict.fromkeys(_Imports(code, syntax, language).all()))
+def read_imports(code: bytes, syntax: Syntax, language: Language) -> Iterator[tuple[int, Import]]:
+    """Yields each import with the place where it stands."""
+    return _Imports(code, syntax, language).all()
 
 
 class _Imports:
@@ -31,18 +31,18 @@ class _Imports:
         lists = (match for match in syntax.matches if "prefix" in match)
         self._prefixes = sorted((match["list"][0].byte_range, self._text(match, "prefix")) for match in lists)
 
-    def all(self) -> Iterator[Import]:
+    def all(self) -> Iterator[tuple[int, Import]]:
         for match in self._matches:
             if "module" in match:
-                yield self._of_a_module(match)
+                yield match["module"][0].start_byte, self._of_a_module(match)
             elif "path" in match:
-                yield self._of_a_path(match)
+                yield match["path"][0].start_byte, self._of_a_path(match)
             elif "inner_module" in match:
-                yield Import(_ITSELF, "", self._text(match, "inner_module"))
+                yield 0, Import(ITSELF, "", self._text(match, "inner_module"))
             elif "exported" in match:
                 name, alias = self._text(match, "exported"), self._text(match, "alias") or DEFAULT
                 if name != alias:
-                    yield Import("", name, alias)
+                    yield 0, Import("", name, alias)
 
     def _text(self, match: Match, capture: str) -> str:
         start, end = match[capture][0].byte_range if capture in match else (0, 0)
@@ -69,7 +69,7 @@ class _Imports:
         place = match["path"][0].start_byte
         prefixes = [prefix for (start, end), prefix in self._prefixes if start <= place < end]
         parts = [_slashed(each, self._language) for each in (*prefixes, self._text(match, "path"))]
-        path = "/".join(parts).removesuffix(f"/{_ITSELF}")
+        path = "/".join(parts).removesuffix(f"/{ITSELF}")
         if "everything" in match:
             return Import(path, EVERYTHING)
         module, _, name = path.rpartition("/")

@@ -43,6 +43,8 @@ class Language(NamedTuple):
     """Types and words that are passed over in a written type, so that `Box<Till>` is taken for `Till`."""
     unwrappers: tuple[str, ...] = ()
     """The methods of those types that give the object inside, and others that give an object of the same type."""
+    wrapper_methods: tuple[str, ...] = ()
+    """Other methods of those types. A call of one may be meant for the wrapper, so it is never certain."""
 
     sees_members: bool = False
     """A method may name the members of its class without a receiver."""
@@ -86,22 +88,24 @@ LANGUAGES = {language.name: language for language in (
              constructors=("__init__", "__new__", "__post_init__"),
              wrappers=("None", "Optional", "type", "Type", "ClassVar", "Final", "Annotated"),
              declares_variables=False, indents=True, has_string_prefixes=True),
-    _ECMASCRIPT._replace(name="javascript", extensions="js jsx mjs cjs", queries=("ecmascript", "javascript")),
+    _ECMASCRIPT._replace(name="javascript", extensions="js jsx mjs cjs", queries=("ecmascript", "javascript", "jsx")),
     _TYPESCRIPT._replace(name="typescript", extensions="ts mts cts", grammar="typescript:language_typescript"),
-    _TYPESCRIPT._replace(name="tsx", extensions="tsx", grammar="typescript:language_tsx"),
+    _TYPESCRIPT._replace(name="tsx", extensions="tsx", grammar="typescript:language_tsx",
+                         queries=("ecmascript", "typescript", "jsx")),
     Language("go", "go", "go", "folder", "go", selves=(), supers=(), is_structural=True),
     Language("rust", "rs", "rust", "crate", "cargo", "::", "mod", selves=("self", "Self"), supers=(),
              wrappers=("const", "mut", "dyn", "impl", "Box", "Arc", "Rc", "Option", "Result", "RefCell", "Mutex",
                        "RwLock", "Cow", "Pin"),
              unwrappers=("unwrap", "expect", "clone", "cloned", "as_ref", "as_mut", "borrow", "borrow_mut", "lock",
-                         "to_owned", "default", "unwrap_or_default", "map_err", "ok", "context", "with_context")),
+                         "to_owned", "default", "unwrap_or_default", "map_err", "ok", "context", "with_context"),
+             wrapper_methods=("take", "map", "and_then", "replace", "filter", "or")),
     Language("java", "java", "jvm", "package", "packages", ".", sees_members=True, calls_variables=False,
              wrappers=("var",)),
     Language("kotlin", "kt kts", "jvm", "package", "packages", ".", constructors=("constructor",), sees_members=True,
              has_extension_functions=True),
     _C,
     _C._replace(name="cpp", extensions="h cc cpp cxx hh hpp hxx", queries=("c", "cpp"), selves=("this",),
-                separator="::", has_namespaces=True,
+                separator="::", has_namespaces=True, wrapper_methods=("reset", "get", "release", "swap"),
                 wrappers=(*_C.wrappers, "auto", "unique_ptr", "shared_ptr"), sees_members=True,
                 qualifier="::"),
     Language("c_sharp", "cs", "c_sharp", "package", "packages", ".", supers=("base",), wrappers=("var",),

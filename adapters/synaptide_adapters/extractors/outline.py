@@ -17,6 +17,8 @@ SELF, SUPER = "<self>", "<super>"
 CALLED = "("
 """Follows each name of a reference that is called: `client.session(.close(`."""
 EVERYTHING = "*"
+ITSELF = "self"
+"""The name by which an import means the module in which it stands."""
 DEFAULT = "default"
 """The name of what a module exports as a whole."""
 

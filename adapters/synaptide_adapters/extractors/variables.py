@@ -11,6 +11,8 @@ from synaptide_adapters.extractors.syntax import Span
 
 _LONGEST_TYPE = 200
 _INSTANCE_VARIABLE = "@"
+_IMPORTED = "="
+"""Starts the type of a name that a function imports. The rest is the alias under which that import is stored."""
 
 
 @dataclass(slots=True)
@@ -41,14 +43,30 @@ class Variables:
 
     def declare(self, name: str, place: int, takes_effect: int, type: str) -> None:
         """Notes a variable. Call this in the order of the file, since its type may be taken from an earlier one."""
-        type = self.in_known_names(type, place)
+        self._add(name, place, takes_effect, self.in_known_names(type, place))
+
+    def declare_import(self, name: str, place: int, number: int) -> str:
+        """Returns the alias to store for an import. One within a function gets a name that no other import has."""
+        scope = self._scope_at(place)
+        if not scope.is_shared:
+            return name
+        known = self._type_of(name, place) if name in scope.variables else None
+        alias = known.removeprefix(_IMPORTED) if known else f"{name}·{number}"
+        self._add(name, place, 0, _IMPORTED + alias)
+        return alias
+
+    def declare_another_self(self, place: int) -> None:
+        """Notes that in the function at this place, the language's word for the object means an unknown one."""
+        self._add(SELF, place, 0, "")
+
+    def _add(self, name: str, place: int, takes_effect: int, type: str) -> None:
         declarations = self._scope_at(place).variables.setdefault(name, [])
         self._names.add(name)
         if self._language.declares_variables:
             declarations.insert(bisect_right(declarations, takes_effect, key=itemgetter(0)), (takes_effect, type))
         elif not declarations:
             declarations.append((0, type))
-        elif declarations[0][1] != type:
+        elif declarations[0][1] != type and not declarations[0][1].startswith(_IMPORTED):
             declarations[0] = 0, ""  # A variable that is given two types has none.
 
     def in_known_names(self, type: str, place: int) -> str:
@@ -62,7 +80,9 @@ class Variables:
         root, dot, rest = dotted.partition(".")
         name = root.removesuffix(CALLED)
         if name in language.selves:
-            return SELF + dotted.removeprefix(name)
+            if self._type_of(SELF, place) is None:
+                return SELF + dotted.removeprefix(name)
+            return f"{UNKNOWN}.{rest}" if rest else ""
         if name in language.supers:
             return f"{SUPER}.{rest}" if rest else SUPER + root.removeprefix(name)
         if name.startswith(_INSTANCE_VARIABLE):
@@ -71,6 +91,8 @@ class Variables:
         type = self._type_of(name, place) if language.calls_variables or not is_called else None
         if type is None and not (language.variable_mark and name.startswith(language.variable_mark)):
             return dotted
+        if type and type.startswith(_IMPORTED):
+            return type.removeprefix(_IMPORTED) + dotted.removeprefix(name)
         if type and not is_called:
             return f"{TYPED}{type}{dot}{rest}" if rest or keeps_variables else ""
         return f"{UNKNOWN}.{rest}" if rest else ""

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from synaptide.code.calls.declarations import Module, stem_of
+from synaptide.code.calls.declarations import Declared, Module, stem_of
 from synaptide.code.calls.modules import is_standard_module
+from synaptide.code.calls.scopes import Scopes
 from synaptide.code.live.index import LiveIndex
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
+from synaptide_adapters.extractors.outline import CALLED, CLASS, TYPED
 from synaptide_adapters.git.diffs import FileChange
 from synaptide_schema.entries import LiveFile
 from synaptide_schema.rows import Edge, Node
@@ -35,7 +37,9 @@ def dangling_names(view: View, source: str, changes: list[FileChange]) -> Iterat
         mention = re.compile(rf'[". ]{name}[".( ]')
         users = [file for file in files if name in file.declarations and mention.search(file.declarations)]
         if _is_still_defined(view, source, name):
-            users = [file for file in users if _fails_to_import_name(view, file, name, changed_modules)]
+            callers = _files_that_call_a_missing_member(view, source, users, name)
+            importers = {file.path for file in users if _fails_to_import_name(view, file, name, changed_modules)}
+            users = [file for file in users if file.path in callers | importers]
         if users:
             yield name, sorted(file.path for file in users)
 
@@ -51,6 +55,29 @@ def _is_still_defined(view: View, source: str, name: str) -> bool:
     slots = view.index(SearchIndex).lexicon.bearers("".join(plain_words(name)))
     items = (view.items[slot] for slot in slots)
     return any(isinstance(item, Node) and item.source == source and bare_name(item) == name for item in items)
+
+
+def _files_that_call_a_missing_member(view: View, source: str, files: list[LiveFile], name: str) -> set[str]:
+    """Returns the files that call a method of this name on an object whose class is known, and does not have it."""
+    ending = f".{name}{CALLED}"
+    paths = [file.path for file in files if ending in file.declarations]
+    if not paths:
+        return set()
+    found = set()
+    with view.index(LiveIndex).names(source) as names:
+        scopes = Scopes(names)
+        for symbol in (symbol for path in paths for symbol in names.modules[path].symbols):
+            calls = (each.removeprefix(TYPED) for each in symbol.references.split() if each.endswith(ending))
+            for *_, holder, member in (scopes.steps(call, symbol) for call in calls):
+                if holder.sure and not member.symbols and any(_is_wholly_known(scopes, s) for s in holder.symbols):
+                    found.add(symbol.module.path)
+    return found
+
+
+def _is_wholly_known(scopes: Scopes, symbol: Declared) -> bool:
+    """Tells whether this is a class that inherits nothing from outside the repository."""
+    lineage = scopes.lineage(symbol) if symbol.type == CLASS else []
+    return bool(lineage) and all(scopes.base(name, each).symbols for each in lineage for name in each.bases)
 
 
 def _fails_to_import_name(view: View, file: LiveFile, name: str, stems: set[str]) -> bool:

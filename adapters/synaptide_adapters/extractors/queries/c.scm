@@ -15,6 +15,7 @@
 (field_declaration type: (_) @type declarator: [(field_identifier) @field (pointer_declarator (field_identifier) @field)])
 
 (parameter_declaration type: (_) @type declarator: [(identifier) @local (_ (identifier) @local)])
+(parameter_declaration declarator: (function_declarator (parenthesized_declarator (_ (identifier) @local))))
 (compound_statement (declaration type: (_) @type declarator: [(identifier) @local (pointer_declarator (identifier) @local)]))
 
 (preproc_include path: (_) @module @everything)

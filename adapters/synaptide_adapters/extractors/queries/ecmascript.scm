@@ -27,6 +27,7 @@
 (arrow_function parameter: (identifier) @local)
 (array_pattern (identifier) @local)
 (shorthand_property_identifier_pattern) @local
+[(function_expression) @another_self (object (method_definition) @another_self)]
 (for_in_statement left: (identifier) @local)
 (pair_pattern value: (identifier) @local)
 (rest_pattern (identifier) @local)
@@ -37,12 +38,13 @@
 (import_statement (import_clause [
   (identifier) @default
   (namespace_import (identifier) @alias)
-  (named_imports (import_specifier name: (_) @imported alias: (_)? @alias))]) source: (_) @module)
+  (named_imports (import_specifier name: _ @imported alias: (_)? @alias))]) source: (_) @module)
 (export_statement [
   "*" @everything
   (namespace_export (identifier) @alias)
-  (export_clause (export_specifier name: (_) @imported alias: (_)? @alias))] source: (_) @module)
-(export_statement !source (export_clause (export_specifier name: (_) @exported alias: (_) @alias)))
+  (export_clause (export_specifier name: _ @imported !alias))
+  (export_clause (export_specifier name: _ @imported alias: _ @alias))] source: (_) @module)
+(export_statement !source (export_clause (export_specifier name: (_) @exported alias: _ @alias)))
 (export_statement "default" [(identifier) @exported (_ name: (_) @exported)])
 
 ; `require("a")` and `await import("a")`, wherever they stand.

@@ -41,5 +41,5 @@
 (argument_list) @arguments
 [(type_arguments) @passes (object_creation_expression (class_body) @passes)]
 (element_value_pair key: (_) @declared)
-(type_parameter . (type_identifier) @declared)
+(type_parameter . (type_identifier) @local (type_bound . (_) @type)?)
 (parenthesized_expression (cast_expression type: (_) @type)) @cast

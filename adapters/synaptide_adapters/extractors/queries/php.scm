@@ -16,6 +16,7 @@
 (simple_parameter type: (_)? @type name: (_) @local)
 (assignment_expression left: (variable_name) @local right: (_) @value)
 
+(foreach_statement (_) [(variable_name) @local (pair (variable_name) @local)])
 (catch_clause type: (_) @type name: (_) @local)
 
 [(namespace_use_declaration) @import (namespace_definition name: (_) @import)]
@@ -36,6 +37,8 @@
 [(name) (variable_name) (relative_scope)] @use
 ["->" "?->" "::"] @dot
 [(namespace_name "\\" @dot) (qualified_name (namespace_name) . "\\" @dot)]
+; A name such as `\DateTime` is in no namespace, so it is not the file's own of that name.
+(qualified_name . "\\" @dot . (name))
 (arguments) @arguments
 (object_creation_expression [(name) (qualified_name)] @called)
 (argument name: (_) @declared)

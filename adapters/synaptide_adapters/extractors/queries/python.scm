@@ -18,6 +18,8 @@
 (for_in_clause left: (identifier) @local)
 (named_expression name: (identifier) @local)
 (as_pattern_target (identifier) @local)
+(case_pattern (dotted_name . (identifier) @local .))
+[(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 
 [(import_statement) (import_from_statement) (future_import_statement)] @import
 (import_statement name: (dotted_name (identifier) (identifier)) @module)

@@ -13,6 +13,8 @@
 
 (parameter pattern: (identifier) @local type: (_) @type)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
+(type_parameter name: (_) @local)
+(type_parameter name: (_) @local bounds: (trait_bounds . (_) @type))
 (closure_parameters (identifier) @local)
 (tuple_pattern (identifier) @local)
 (for_expression pattern: (identifier) @local)

@@ -13,7 +13,8 @@
 (parameter (simple_identifier) @local . ":" . (_) @type)
 (lambda_parameter . (simple_identifier) @local)
 (for_statement item: (pattern (simple_identifier) @local))
-(lambda_literal) @scope
+[(if_statement bound_identifier: (_) @local) (guard_statement bound_identifier: (_) @local)]
+[(lambda_literal) (if_statement) (for_statement)] @scope
 
 (import_declaration) @import
 (import_declaration (identifier) @module)

@@ -29,6 +29,9 @@
 (non_null_expression "!" @passes)
 (type_arguments) @passes
 [(function_signature name: (_) @declared) (type_parameter name: (_) @declared)]
+(type_parameter name: (_) @local constraint: (constraint (_) @type)?)
+(call_expression function: (_) @called "?.")
+(internal_module name: (identifier) @inner_module)
 [(function_type) (method_signature) (function_signature) (call_signature)] @scope
 (parenthesized_expression (as_expression (_) (_) @type)) @cast
 (as_expression (_) [(type_identifier) (generic_type)] @type) @cast

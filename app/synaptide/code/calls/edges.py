@@ -137,6 +137,8 @@ class _EdgeFinder:
             if before:
                 self._guess(symbol, name, runs, is_outside=last.sure)
             return
+        if name in language.wrapper_methods and earlier_names not in ([], [SELF]) and not before[-1].module:
+            last = last._replace(sure=False)
         first = last.symbols[0]
         has_another_name = first.name != name and name not in (SELF, SUPER, language.maker)
         is_an_attribute = not before[-1].module if before else language.sees_members and not is_call

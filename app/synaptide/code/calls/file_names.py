@@ -101,7 +101,10 @@ class FileNames:
             return otherwise
         found = self.among(self.declared(name, module), module)
         if found.symbols:
-            return found
+            # A class within another is seen by its own name only from within that one.
+            outermost = found.symbols[0].owner.partition(".")[0]
+            is_seen = not outermost or any(each.qualified.partition(".")[0] == outermost for each in module.named)
+            return found._replace(sure=found.sure and is_seen)
         if module.language.has_namespaces and name not in BUILT_IN:
             return otherwise._replace(module=(name, module))
         return (self._go_package_named(name, module) if scope == "folder" else None) or otherwise
@@ -214,8 +217,10 @@ class FileNames:
             found = (self._in_package(package, name, origin) for package in packages[: None if written else 1])
             return next(filter(None, found), Meaning(module=(inner, origin)))
         if origin.language.has_namespaces:
-            inside = [each for each in self.declared(name, origin) if each.module.package.startswith(written)]
+            inside = [each for each in self.declared(name, origin) if written in each.module.package.split("/")]
             meaning = self.among([each for each in inside if not each.owner], origin)
+            # Only a file's namespaces are known, and not each symbol's, so of several it may be any.
+            meaning = meaning._replace(sure=meaning.sure and len(meaning.symbols) == 1)
             return meaning if meaning.symbols else Meaning(module=(written, origin))
         files = self.finder.find(written, origin)
         for file in files:

@@ -9,6 +9,7 @@ from synaptide.code.calls.file_lookup import FileLookup, joined, nearest
 from synaptide.code.calls.npm_modules import find_npm_module
 from synaptide_adapters.extractors.languages import ModuleNaming
 from synaptide_adapters.extractors.manifests import GO_MODULE
+from synaptide_adapters.extractors.outline import ITSELF
 
 _SOURCE_FOLDERS = ("src", "lib", "python")
 
@@ -27,6 +28,8 @@ class ModuleFinder:
 
     def _find(self, written: str, origin: Module) -> list[Module]:
         assert origin.language
+        if written == ITSELF:
+            return [origin]
         if written.startswith("."):
             return self._files.at(joined(origin.folder, written), origin)
         return _FINDERS[origin.language.modules](self._files, written, origin)
