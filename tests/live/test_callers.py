@@ -94,6 +94,10 @@ fn right2() { let t = T::new()?; t.with().target() }
         "index.ts": 'export { target as default } from "./a";\n',
         "b.tsx": 'import Go from ".";\nfunction right() { return <Go></Go>; }\nfunction right2() { Go?.(); }\n',
     },
+    "typescript: a frozen object with the name of a type": {
+        "a.ts": "export interface A {}\nexport const A = Object.freeze({ target() {} });\n",
+        "b.ts": 'import { A } from "./a";\nfunction right() { A.target(); }\n',
+    },
     "typescript: another this, and a type parameter": {
         "a.ts": """class A {
   target() {}

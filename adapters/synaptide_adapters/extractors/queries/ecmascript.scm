@@ -16,6 +16,9 @@
   left: (member_expression object: (_) @owner property: (property_identifier) @name)
   right: (function_expression body: (_) @body)) @function)))
 (variable_declarator value: (object (method_definition name: (property_identifier) @name body: (_) @body) @function))
+; The object may be passed through a function first, such as `Object.freeze`.
+(variable_declarator value: (call_expression arguments: (arguments .
+  (object (method_definition name: (property_identifier) @name body: (_) @body) @function) .)))
 (variable_declarator name: (identifier) @name value: (_)? @value) @variable
 (assignment_expression left: (member_expression object: (this) @receiver property: (_) @field) right: (_) @value)
 (export_statement declaration: (_)) @wrapper

@@ -7,6 +7,9 @@
 (ambient_declaration (function_signature name: (_) @name) @function)
 (function_declaration name: (identifier) @name return_type: (_) @type) @function
 (class_body (method_definition name: (_) @name return_type: (_) @type) @function)
+(variable_declarator value: [
+  (as_expression (object (method_definition name: (property_identifier) @name body: (_) @body) @function))
+  (satisfies_expression (object (method_definition name: (property_identifier) @name body: (_) @body) @function))])
 (extends_clause value: (_) @base)
 (extends_type_clause type: (_) @base)
 (implements_clause (_) @interface)
