@@ -24,14 +24,27 @@ function functionsOf(symbol, call) {
   return functions.some((each) => each.body) ? functions.filter((each) => each.body) : functions;
 }
 
+function symbolOf(name) {
+  const symbol = checker.getSymbolAtLocation(name);
+  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+
+/** For `A.f()` with `const A: T = freeze({ f() {} })`, returns that method, and not its signature in `T`. */
+function methodOfAConstant(callee) {
+  if (!ts.isPropertyAccessExpression(callee) || !ts.isIdentifier(callee.expression)) return undefined;
+  const value = symbolOf(callee.expression)?.valueDeclaration?.initializer;
+  const object = value && ts.isCallExpression(value) ? value.arguments[0] : value;
+  return object?.properties?.find((each) => ts.isMethodDeclaration(each) && each.name.getText() === callee.name.text);
+}
+
 function printCalls(node) {
   const isCall = ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isTaggedTemplateExpression(node);
   if (isCall || ts.isJsxOpeningLikeElement(node)) {
     const callee = node.tag ?? node.tagName ?? node.expression;
     const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
     if (ts.isMemberName(name) || name.kind === ts.SyntaxKind.SuperKeyword) {
-      let symbol = checker.getSymbolAtLocation(name);
-      if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+      const method = methodOfAConstant(callee);
+      const symbol = method ? { declarations: [method] } : symbolOf(name);
       const site = `${place(name)}\t${name.getText()}`;
       if (!symbol?.declarations) console.log(`${site}\t\t0`);
       else for (const each of functionsOf(symbol, node)) console.log(`${site}\t${place(each.name ?? each)}`);
