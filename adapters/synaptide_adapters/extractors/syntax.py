@@ -20,6 +20,8 @@ _SPANS = frozenset(
     "comment docstring string number layout parentheses group wrapper attribute scope import package "
     "use dot arguments passes called declared".split()
 )
+_IN_ANY_ORDER = frozenset(("use", "dot", "arguments", "passes"))
+"""These are most of a file's captures, and `chains.py` puts them in order itself."""
 
 
 class Syntax(NamedTuple):
@@ -44,9 +46,9 @@ def parse(language: Language, source: bytes) -> Syntax:
             spans[name].append(match[name][0].byte_range)
         else:
             matches.append(match)
-    for found in spans.values():
-        found.sort(key=itemgetter(1), reverse=True)
-        found.sort(key=itemgetter(0))
+    for name in _SPANS - _IN_ANY_ORDER:
+        spans[name].sort(key=itemgetter(1), reverse=True)
+        spans[name].sort(key=itemgetter(0))
     return Syntax(spans, matches, root.has_error)
 
 

@@ -30,7 +30,7 @@ class Variables:
     def __init__(self, language: Language, blocks: Iterable[Span], definitions: dict[Span, bool]) -> None:
         """`definitions` has the span of each definition, the file's too, and whether it is a function or a constant."""
         self._language = language
-        self._names: set[str] = set()
+        self._names = {*language.selves, *language.supers}
         self._starts: list[int] = []
         self._scopes: list[_Scope] = []
         around: _Scope | None = None
@@ -79,6 +79,8 @@ class Variables:
         language = self._language
         root, dot, rest = dotted.partition(".")
         name = root.removesuffix(CALLED)
+        if name not in self._names and name.isidentifier():  # Most names need no more than this.
+            return dotted
         if name in language.selves:
             if self._type_of(SELF, place) is None:
                 return SELF + dotted.removeprefix(name)
