@@ -4,8 +4,9 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 READY := $(VENV)/ready-$(EXTRAS)
 JAVASCRIPT := .ci/javascript
+LEFT_OUT = $(shell cat tests/slow.txt)
 
-.PHONY: setup run stop test test-agents lint docs bench constraints
+.PHONY: setup run stop test test-all test-agents lint docs bench constraints
 
 setup: $(READY)
 
@@ -17,7 +18,10 @@ stop: $(READY)
 
 test: $(READY)  ## The tests start thousands of processes, which should not each compile the source.
 	$(BIN)/python -m compileall -q app adapters schema migrations
-	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile
+	$(BIN)/python -m pytest -q -rs -n 2 --dist loadfile $(addprefix --ignore=,$(LEFT_OUT))
+
+test-all:  ## Also the files in tests/slow.txt, which take as long as all the others together.
+	$(MAKE) test LEFT_OUT=
 
 test-agents: $(READY)  ## Drive the real Claude Code, Codex, Copilot CLI, Gemini CLI and OpenCode. It needs npm.
 	.ci/install-agents .real-agents
