@@ -35,14 +35,18 @@ def branches_in_use(top: Path) -> set[str | None]:
 def known_branches(top: Path) -> set[str]:
     """Returns the name of each branch that exists, or that was checked out here before it was deleted."""
     refs = git.demand(top, "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes/origin").splitlines()
-    moves = git.ask(top, "reflog", "--format=%gs", "--max-count=5000", "HEAD", "--") or ""
     existing = {ref.removeprefix("refs/heads/").removeprefix("refs/remotes/origin/") for ref in refs}
-    return existing | set(re.findall(r" moving from (\S+) to ", moves))
+    return existing | set(re.findall(r" moving from (\S+) to ", _reflog(top)))
+
+
+def _reflog(top: Path) -> str:
+    """Returns the latest moves of HEAD, the newest first. Each line has the commit, and then what was done."""
+    return git.ask(top, "reflog", "--format=%H %gs", "--max-count=5000", "HEAD", "--") or ""
 
 
 def _tips_of(top: Path, name: str, seen: Mapping[str, str]) -> Iterator[str]:
     yield f"refs/heads/{name}"
-    moves = (git.ask(top, "reflog", "--format=%H %gs", "--max-count=5000", "HEAD", "--") or "").splitlines()
+    moves = _reflog(top).splitlines()
     left = (before for move, before in pairwise(moves) if f" moving from {name} to " in move)
     yield from (before.partition(" ")[0] for before in left)
     yield from [seen[name]] if name in seen else []
