@@ -16,6 +16,6 @@ def _with_empty_fields(file: Row) -> Row:
     file = file | {"version": file["version"] and file["version"].removesuffix(_READ_AGAIN) + _READ_AGAIN}
     if file.get("declarations"):
         imports, symbols = json.loads(file["declarations"])
-        declarations: list[Any] = [imports, [[*symbol, ""] for symbol in symbols], "", {}]
+        declarations: list[Any] = [imports, [[*symbol, "", "", -1] for symbol in symbols], "", {}]
         file["declarations"] = json.dumps(declarations, separators=(",", ":"), ensure_ascii=False)
     return file

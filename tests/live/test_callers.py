@@ -8,6 +8,35 @@ GO = "package {}\n{}\n".format
 CRATE = '[package]\nname = "{}"\n'.format
 TARGET_TS = "export function target() {}\n"
 PROGRAMS = {
+    "go: the method that is least deeply embedded": {
+        "a.go": GO("a", "type A struct{}\nfunc (A) target() {}\ntype X struct{ A }\nfunc right(x X) { x.target() }"),
+        "b.go": GO("a", "type B struct{ target func() }\ntype Y struct{ X; B }\nfunc wrong(y Y) { y.target() }"),
+    },
+    "vue: a loop's variable with the name of an import": {
+        "a.js": TARGET_TS,
+        "b.vue": '<script setup>\nimport { target } from "./a";\nfunction right() { target(); }\n</script>\n<template><p v-for="target in all">{{ target() }}</p></template>\n',
+    },
+    "java: a base class from outside may have the outer class's method": {
+        "O.java": "class O { void target() {}\nclass I extends Thread { void wrong() { target(); } }\nclass J { void right() { target(); } } }\n",
+    },
+    "kotlin: a call within `apply` or `with`": {
+        "a.kt": "class U {\nfun target() {}\nfun right(a: A) { a.let { target() } }\nfun wrong(a: A) { a.apply { target() }\nwith(a) { target() } }\n}\n",
+    },
+    "ruby: a class's method, called from an object's": {
+        "a.rb": "class U\ndef self.target; end\ndef self.right; target; end\ndef wrong; target; end\nend\n",
+    },
+    "ruby: a class within a module, with the name of a standard one": {
+        "a.rb": "module X\nclass File\ndef self.target; end\nend\ndef right; File.target; end\nend\ndef wrong; File.target; end\n",
+    },
+    "c: a static function of another file": {
+        "a.c": "static void target(void) {}\nvoid right(void) { target(); }\n",
+        "b.c": "void wrong(void) { target(); }\n",
+    },
+    "c: a static function of a header that is included by way of another": {
+        "a.h": "static inline void target(void) {}\n",
+        "all.h": '#include "a.h"\n',
+        "b.c": '#include "all.h"\nvoid right(void) { target(); }\n',
+    },
     "go: a standard package and one of ours with its name": {
         "go.mod": "module example.org/app\n",
         "log/log.go": GO("log", "func target() {}"),
@@ -205,3 +234,29 @@ def test_a_go_type_implements_an_interface_by_its_methods(make_repo):
     assert repo.symbol("Bin.Put")["callers"] == []
     repo.write({"c.go": None})
     assert repo.symbol("Store")["implementers"] == repo.symbol("Disk.Put")["callers"] == []
+
+
+def test_a_call_that_may_mean_an_inherited_overload_is_a_guess_at_both(make_repo):
+    repo = make_repo(
+        {
+            "A.java": "class A { void save() {} }\n",
+            "B.java": "class B extends A { void save(int times) {}\nvoid use() { save(); } }\n",
+        }
+    )
+    for method in ("A.save", "B.save"):
+        assert [(each["name"], each["resolved"]) for each in repo.symbol(method)["callers"]] == [("B.use", False)]
+    repo.edit("A.java", "save()", "save(int times)")
+    assert [(each["name"], each["resolved"]) for each in repo.symbol("B.save")["callers"]] == [("B.use", True)]
+
+
+def test_a_name_that_is_not_exported_does_not_hide_one_that_is_passed_on(make_repo):
+    repo = make_repo(
+        {
+            "a.js": TARGET_TS,
+            "index.js": 'function target() {}\nexport * from "./a";\n',
+            "b.js": 'import { target } from "./index";\nfunction right() { target(); }\n',
+        }
+    )
+    assert (sure_callers(repo, "a.js::target"), sure_callers(repo, "index.js::target")) == (["right"], [])
+    repo.edit("index.js", "export *", "export { target };\nexport *")
+    assert (sure_callers(repo, "a.js::target"), sure_callers(repo, "index.js::target")) == ([], ["right"])

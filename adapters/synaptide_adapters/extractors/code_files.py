@@ -4,9 +4,11 @@ import inspect
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 
 from synaptide_adapters.extractors import syntax
+from synaptide_adapters.extractors.chains import Chain
 from synaptide_adapters.extractors.definitions import EXTENSION, Definition, Definitions
 from synaptide_adapters.extractors.imports import read_package
 from synaptide_adapters.extractors.languages import Language
@@ -18,22 +20,22 @@ from synaptide_adapters.extractors.outline import (
     FILE,
     FUNCTION,
     METHOD,
+    PRIVATE,
     PROPERTY,
-    SELF,
-    SUPER,
+    STATIC,
     FileOutline,
     Symbol,
     short_hash,
 )
 from synaptide_adapters.extractors.syntax import Span
 from synaptide_adapters.extractors.tokens import Tokens
+from synaptide_adapters.extractors.variables import IN_A_FUNCTION
 
 DOC_CHARS = 600
 SIGNATURE_CHARS = 300
 _TELLING_BODY = 48
 """The characters, without layout, from which two like bodies are taken for one."""
 _QUOTES = re.compile(r"""^[A-Za-z]{0,2}(\"\"\"|'''|["'])(.*)\1$""", re.DOTALL)
-_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*|//[/!]?|#+|--+) ?|\*+/[ \t]*$", re.MULTILINE)
 _LICENCE = re.compile(r"copyright|licen[sc]e|^!/|-\*-|frozen_string", re.IGNORECASE)
 _PROPERTY = re.compile(rb"@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et $")
 _WORD = re.compile(r"\w+")
@@ -42,6 +44,12 @@ _SPACE = ord(" ")
 
 def read_code(language: Language, text: str) -> FileOutline:
     return _Reader(language, text.encode()).outline()
+
+
+@cache
+def _comment_marks(line_comment: str) -> re.Pattern[str]:
+    """Returns a pattern for the marks at the start and the end of a comment's lines."""
+    return re.compile(rf"^[ \t]*(?:/\*+!?|\*+/|\*|#+|{re.escape(line_comment)}+!?) ?|\*+/[ \t]*$", re.MULTILINE)
 
 
 class _Reader:
@@ -57,11 +65,23 @@ class _Reader:
         self._attributes = {end: start for start, end in spans["attribute"]}
         self._comments = {self._before(end): start for start, end in spans["comment"]}
         self._docstrings = spans["docstring"]
-        without_declared = syntax.blanked(self._code, self._definitions.declared)
-        self._chains = [
-            chain for chain in self._definitions.chains.mentioned() if without_declared[chain.last] != _SPACE
-        ]
+        self._modifiers = {span: modifier for modifier in (PRIVATE, STATIC) for span in spans[modifier]}
+        for definition in self._definitions.in_order:
+            definition.outer_span = self._widened(definition)
+        self._chains = self._chains_that_may_refer()
         self._chain_places = [chain.last for chain in self._chains]
+
+    def _chains_that_may_refer(self) -> list[Chain]:
+        """Returns the chains that may mean a symbol. A name that is being declared does not, nor does a built-in."""
+        language, definitions = self._language, self._definitions
+        without_declared = syntax.blanked(self._code, definitions.declared)
+        chains = [chain for chain in definitions.chains.mentioned() if without_declared[chain.last] != _SPACE]
+        if language.scope != "file" or any(each.name == EVERYTHING for each in definitions.imports):
+            return chains
+        known = {*language.selves, *language.supers, *(each.name for each in definitions.in_order)}
+        known.update(each.alias.partition(IN_A_FUNCTION)[0] for each in definitions.imports)
+        known.update([name + CALLED for name in known])
+        return [chain for chain in chains if chain.dotted in known or "." in chain.dotted]
 
     def outline(self) -> FileOutline:
         language = self._language
@@ -69,13 +89,6 @@ class _Reader:
         symbols: list[Symbol] = []
         self._add(self._definitions.file, "", 0, symbols)
         self._pass_on_bases(symbols)
-        if language.scope == "file" and all(each.name != EVERYTHING for each in imports):
-            known = {*(each.alias for each in imports), *(symbol.name for symbol in symbols), SELF, SUPER}
-            for symbol in symbols:  # Any other single name is a built-in.
-                mentioned = symbol.references.items()
-                symbol.references = {
-                    name: lines for name, lines in mentioned if "." in name or name.removesuffix(CALLED) in known
-                }
         package = read_package(self._code, self._syntax, language)
         return FileOutline(symbols, imports, language.name, has_errors=self._syntax.has_errors, package=package)
 
@@ -88,7 +101,7 @@ class _Reader:
             self._add(child, qualified, parent, symbols)
 
     def _symbol(self, definition: Definition, qualified: str, parent: int) -> Symbol:
-        start, end = self._widened(definition)
+        start, end = definition.outer_span
         name_start, name_end = definition.name_span
         tokens = self._tokens.of((start, name_start), (name_end, end)) if name_end else self._tokens.of((start, end))
         body = self._tokens.of(definition.body) if definition.body else tokens
@@ -112,6 +125,8 @@ class _Reader:
             interfaces=definition.interfaces,
             fields={name: variables.in_known_names(type, start) for name, type in definition.fields.items() if type},
             references=self._references(definition),
+            modifier=self._modifiers.get(definition.name_span, ""),
+            arity=definition.arity,
         )
 
     def _type(self, definition: Definition, start: int) -> str:
@@ -121,7 +136,7 @@ class _Reader:
         return PROPERTY if _PROPERTY.search(self._source, start, definition.name_span[0]) else METHOD
 
     def _widened(self, definition: Definition) -> Span:
-        """With its decorators, its `export` and the like."""
+        """Returns the definition's span with its decorators, its `export` and the like."""
         start, end = definition.span
         if definition.kind == FILE:
             return start, end
@@ -171,25 +186,27 @@ class _Reader:
             start, end = self._docstrings[place]
             if start - after < 2000 and not self._code[after:start].strip():
                 return inspect.cleandoc(_QUOTES.sub(r"\2", self._source[start:end].decode()))[:DOC_CHARS]
-        text = _COMMENT_MARKS.sub("", self._source[comments[0] : comments[1]].decode()).strip()
+        written = self._source[comments[0] : comments[1]].decode()
+        text = _comment_marks(self._language.line_comment).sub("", written).strip()
         return "" if _LICENCE.search(text) or not _WORD.search(text) else text[:DOC_CHARS]
 
     def _references(self, definition: Definition) -> dict[str, list[int]]:
         references: dict[str, list[int]] = {}
+        as_stored, line_starts = self._definitions.variables.reference, self._line_starts
         for start, end in self._own_spans(definition):
             first, last = bisect_left(self._chain_places, start), bisect_left(self._chain_places, end)
             for dotted, _, place in self._chains[first:last]:
-                reference = self._definitions.variables.reference(dotted, place)
+                reference = as_stored(dotted, place)
                 if reference:
-                    references.setdefault(reference, []).append(self._line(place))
+                    references.setdefault(reference, []).append(bisect_right(line_starts, place))
         return dict(sorted(references.items()))
 
     def _own_spans(self, definition: Definition) -> Iterator[Span]:
         """Yields the stretches of a definition that belong to no symbol within it."""
-        start, end = self._widened(definition)
+        start, end = definition.outer_span
         for child in definition.children:
             for inner in child.children if child.kind == EXTENSION else [child]:
-                before, after = self._widened(inner)
+                before, after = inner.outer_span
                 yield start, before
                 start = after
         yield start, end

@@ -16,6 +16,11 @@ _VUE_EXPRESSION = re.compile(
     r"""\{\{((?:(?!\{\{).)*?)\}\}|\s(?:v-|[:@])[\w:.\[\]-]+=(?:"([^"]*)"|'([^']*)')""", re.DOTALL
 )
 _SVELTE_EXPRESSION = re.compile(r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}|\s(?:use|transition|in|out|animate):(\w+)")
+_BINDING = re.compile(
+    r"""\sv-for=["']([^"']*?)\s(?:in|of)\s|\s(?:v-slot[\w:-]*|#[\w-]+)=["']([^"']*)"""
+    r"""|\{#each\s[^{}]*?\sas\s([\w\s,:{}\[\]]*)|\{:(?:then|catch)\s([^}]*)|\slet:(\w+)"""
+)
+"""A template's own variables, those of its loops and slots, hide the script's names."""
 _TAG = re.compile(r"<([A-Z][\w.]*|[a-z]\w*(?:-\w+)+)")
 _STRING_OR_KEY = re.compile(r""""[^"\n]*"|'[^'\n]*'|(?:`|\})[^`{}]*(?:`|\$\{)|(?<=[{,])\s*\w+\s*:""")
 _NAME = re.compile(r"(?<![\w$.])(?:\.\.\.)?((?![\d])[\w$]+(?:\??\.(?![\d])[\w$]+)*)(\s*\()?")
@@ -41,6 +46,7 @@ def component_code(path: str, text: str) -> tuple[Language, str]:
     if is_svelte or any(_SETUP.search(script[2]) for script in scripts):
         known = {word for script in scripts for word in _WORD.findall(script[3])} - _KEYWORDS
         template = _BLOCK.sub(_spaces, text)
+        known -= {word for found in _BINDING.finditer(template) for word in _WORD.findall(found[found.lastindex or 0])}
         for place, name, call in _names_in(template, _SVELTE_EXPRESSION if is_svelte else _VUE_EXPRESSION):
             if _WORD.findall(name)[0] in known:
                 parts.append((place, f";{name}{call};"))

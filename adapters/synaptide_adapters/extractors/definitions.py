@@ -45,6 +45,9 @@ class Definition:
     """The types of a class's attributes."""
     bases: list[str] = field(default_factory=list)
     interfaces: list[str] = field(default_factory=list)
+    arity: int = -1
+    outer_span: Span = (0, 0)
+    """Its span with its decorators, its `export` and the like."""
 
     def around(self, *kinds: str) -> "Definition | None":
         """Itself or the nearest one that holds it, of these kinds."""
@@ -66,7 +69,7 @@ class Definitions:
         self.declared: list[Span] = [*syntax.spans["declared"], *self._imports]
         """Where names are declared or imported. A name there is no use of anything."""
         self._locals: list[_Local] = []
-        self._nest(self._gather(syntax.matches))
+        self._nest(self._gather([match for match in syntax.matches if "name" in match]))
         self._starts = [definition.span[0] for definition in self.in_order]
         spans = {each.span: each.kind not in (FILE, CLASS, EXTENSION) for each in self.in_order}
         self.variables = Variables(language, syntax.spans["scope"], spans | {self.file.span: False})
@@ -121,18 +124,23 @@ class Definitions:
     def _gather(self, matches: list[Match]) -> list[Definition]:
         found: dict[Span, Definition] = {}
         for match in matches:
-            kind = next((kind for kind in _KINDS if kind in match), None) if "name" in match else None
+            kind = next((kind for kind in _KINDS if kind in match), None)
             if kind is None:
                 continue
             span, name = match[kind][0].byte_range, match["name"][0].byte_range
             if name[0] == name[1] or _is_within(name[0], self._imports):
                 continue
-            definition = found.setdefault(span, Definition(kind, span, name))
-            definition.kind = min(kind, definition.kind, key=_KINDS.index)
+            definition = found.get(span)
+            if definition is None:
+                definition = found[span] = Definition(kind, span, name)
+            elif kind != definition.kind:
+                definition.kind = min(kind, definition.kind, key=_KINDS.index)
             if "type" in match or not definition.type:  # A type that is stated counts for more than a value.
                 definition.type = self._type_in(match) or definition.type
             if "body" in match:
                 definition.body = match["body"][0].byte_range
+            if "parameters" in match:
+                definition.arity = sum(not each.is_extra for each in match["parameters"][0].named_children)
             if "owner" in match:
                 definition.owner = named_type(_NO_OWNERS.sub("", self._text(match["owner"][0].byte_range)), ())
         return sorted(found.values(), key=lambda definition: (definition.span[0], -definition.span[1]))

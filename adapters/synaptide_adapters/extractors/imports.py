@@ -41,8 +41,7 @@ class _Imports:
                 yield 0, Import(ITSELF, "", self._text(match, "inner_module"))
             elif "exported" in match:
                 name, alias = self._text(match, "exported"), self._text(match, "alias") or DEFAULT
-                if name != alias:
-                    yield 0, Import("", name, alias)
+                yield 0, Import("", name, alias)
 
     def _text(self, match: Match, capture: str) -> str:
         start, end = match[capture][0].byte_range if capture in match else (0, 0)

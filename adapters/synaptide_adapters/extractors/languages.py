@@ -68,6 +68,10 @@ class Language(NamedTuple):
     """A function outside a class may be called as if it were a method."""
     is_structural: bool = False
     """A type implements each interface whose methods it has, without saying so."""
+    headers: str = ""
+    """The extensions of files that are written to be included, so that nothing in them is private."""
+    line_comment: str = "//"
+    """What starts a comment that ends with its line."""
     indents: bool = False
     """Blocks are made by indentation, so a line may be wrapped inside braces."""
     has_string_prefixes: bool = False
@@ -87,7 +91,7 @@ LANGUAGES = {language.name: language for language in (
     Language("python", "py pyi pyw", "python", "file", "python", ".", "__init__", selves=("self", "cls"),
              constructors=("__init__", "__new__", "__post_init__"),
              wrappers=("None", "Optional", "type", "Type", "ClassVar", "Final", "Annotated"),
-             declares_variables=False, indents=True, has_string_prefixes=True),
+             declares_variables=False, line_comment="#", indents=True, has_string_prefixes=True),
     _ECMASCRIPT._replace(name="javascript", extensions="js jsx mjs cjs", queries=("ecmascript", "javascript", "jsx")),
     _TYPESCRIPT._replace(name="typescript", extensions="ts mts cts", grammar="typescript:language_typescript"),
     _TYPESCRIPT._replace(name="tsx", extensions="tsx", grammar="typescript:language_tsx",
@@ -107,28 +111,29 @@ LANGUAGES = {language.name: language for language in (
     _C._replace(name="cpp", extensions="h cc cpp cxx hh hpp hxx", queries=("c", "cpp"), selves=("this",),
                 separator="::", has_namespaces=True, wrapper_methods=("reset", "get", "release", "swap"),
                 wrappers=(*_C.wrappers, "auto", "unique_ptr", "shared_ptr"), sees_members=True,
-                qualifier="::"),
+                qualifier="::", headers="h hh hpp hxx"),
     Language("c_sharp", "cs", "c_sharp", "package", "packages", ".", supers=("base",), wrappers=("var",),
              sees_members=True, reopens_classes=True, nests_packages=True),
     Language("ruby", "rb rake gemspec ru", "ruby", "project", "paths", selves=("self",), supers=(),
              constructors=("initialize",), maker="new", sees_members=True, calls_bare=True, calls_variables=False,
-             declares_variables=False, qualifier="::", reopens_classes=True),
+             declares_variables=False, qualifier="::", reopens_classes=True, line_comment="#"),
     Language("php", "php", "php", "package", "packages", "\\", grammar="php:language_php",
              selves=("$this", "self", "static"), supers=("parent",), constructors=("__construct",), wrappers=("null",),
              declares_variables=False, variable_mark="$", nests_packages=True),
     Language("swift", "swift", "swift", "project", "none", ".", selves=("self", "Self"), constructors=("init",),
              wrappers=("some", "any", "inout", "Optional"), sees_members=True),
     Language("bash", "sh bash", "bash", "project", "paths", selves=(), supers=(), calls_variables=False,
-             declares_variables=False),
+             declares_variables=False, line_comment="#"),
     Language("scala", "scala sc", "jvm", "package", "packages", ".", constructors=("apply",), sees_members=True,
              calls_bare=True, nests_packages=True),
     Language("elixir", "ex exs", "elixir", "project", "declared", ".", selves=("__MODULE__",), supers=(),
-             sees_members=True, calls_variables=False, declares_variables=False, qualifier="."),
-    Language("lua", "lua", "lua", "file", "paths", ".", "init", selves=("self",), supers=(), unwrappers=("new",)),
+             sees_members=True, calls_variables=False, declares_variables=False, qualifier=".", line_comment="#"),
+    Language("lua", "lua", "lua", "file", "paths", ".", "init", selves=("self",), supers=(), unwrappers=("new",),
+             line_comment="--"),
     Language("zig", "zig", "zig", "file", "paths", selves=("Self",), supers=(), wrappers=("const", "anyerror"),
              sees_members=True),
     Language("powershell", "ps1 psm1", "powershell", "project", "paths", selves=("$this",), supers=(), maker="new",
-             declares_variables=False, variable_mark="$"),
+             declares_variables=False, variable_mark="$", line_comment="#"),
 )}
 # fmt: on
 

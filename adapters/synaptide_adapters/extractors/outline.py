@@ -21,13 +21,15 @@ ITSELF = "self"
 """The name by which an import means the module in which it stands."""
 DEFAULT = "default"
 """The name of what a module exports as a whole."""
+PRIVATE, STATIC = "private", "static"
+"""A definition that its file keeps to itself, and a method of a class rather than of its objects."""
 
 
 class Import(NamedTuple):
     module: str
     """As it is written, with slashes between its parts. A relative one starts with `./` or `../`.
 
-    It is empty where a file exports something of its own under another name.
+    It is empty where a file exports a name of its own.
     """
     name: str = ""
     """What is taken from it: a name, `EVERYTHING`, or nothing for the module itself."""
@@ -65,6 +67,10 @@ class Symbol:
     """The types of a class's attributes."""
     references: dict[str, list[int]] = field(default_factory=dict)
     """The dotted names that its own code mentions, each with the numbers of its lines."""
+    modifier: str = ""
+    """`PRIVATE` or `STATIC`, in the languages where that decides what a name means."""
+    arity: int = -1
+    """How many parameters a method has, in the languages where it may overload a method of its base class."""
 
 
 @dataclass(slots=True)

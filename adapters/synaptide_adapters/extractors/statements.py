@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from synaptide_adapters.extractors import syntax
-from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.contents import content_of
 from synaptide_adapters.extractors.text_files import is_document
 
 _TOKEN = re.compile(r"""(?<!\w)[fru](?=["'])|(\w+|\n|[^\w\s"'`\\])""")
@@ -19,7 +19,9 @@ def statements(path: str, text: str) -> tuple[str, ...]:
     """Each as its tokens with a space between. Commas and braces end one too, so a long list is many."""
     if is_document(path):
         return tuple(filter(None, (" ".join(re.findall(r"\w+", part)) for part in _SENTENCE_END.split(text))))
-    if language := language_of(path, text):
+    content = content_of(path, text)
+    language = content.language if content and content.code == text else None
+    if language:
         source = text.encode()
         text = syntax.without_comments(source, syntax.parse(language, source)).decode()
     else:

@@ -18,7 +18,7 @@ Span = tuple[int, int]
 
 _SPANS = frozenset(
     "comment docstring string number layout parentheses group wrapper attribute scope import package "
-    "use dot arguments passes called declared".split()
+    "use dot arguments passes called declared private static".split()
 )
 _IN_ANY_ORDER = frozenset(("use", "dot", "arguments", "passes"))
 """These are most of a file's captures, and `chains.py` puts them in order itself."""

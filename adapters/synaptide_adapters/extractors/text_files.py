@@ -1,7 +1,9 @@
 """Cuts a document at its headings, and any other text into pieces."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from synaptide_adapters.extractors.decision_records import status_out_of_force
@@ -119,12 +121,17 @@ def _add_continuations(symbols: list[Symbol], lines: list[str], parent: int, sta
 
 def _stretches(lines: list[str], start: int, end: int, chars: int) -> Iterator[tuple[int, int]]:
     """Each ends after about so many characters, before a paragraph or a line that is not indented if there is one."""
-    size = 0
-    for number in range(start, end):
-        line = lines[number]
-        opens = line[:1].strip() and (not lines[number - 1].strip() or size > 1.5 * chars)
-        if size > chars and line.strip() and (opens or size > 2 * chars):
-            yield start, number
-            start, size = number, 0
-        size += len(line) + 1
-    yield start, end
+    sizes = [0, *accumulate(len(line) + 1 for line in lines[start:end])]
+    first = start
+    while True:
+        before = sizes[start - first]
+        for number in range(first + bisect_right(sizes, before + chars), end):
+            line, size = lines[number], sizes[number - first] - before
+            opens = line[:1].strip() and (not lines[number - 1].strip() or size > 1.5 * chars)
+            if line.strip() and (opens or size > 2 * chars):
+                break
+        else:
+            yield start, end
+            return
+        yield start, number
+        start = number

@@ -9,6 +9,8 @@ from synaptide_adapters.extractors.languages import Language
 from synaptide_adapters.extractors.outline import CALLED, SELF, SUPER, TYPED, UNKNOWN
 from synaptide_adapters.extractors.syntax import Span
 
+IN_A_FUNCTION = "·"
+"""Stands between the name that a function imports and a number, in the alias that is stored for it."""
 _LONGEST_TYPE = 200
 _INSTANCE_VARIABLE = "@"
 _IMPORTED = "="
@@ -31,6 +33,7 @@ class Variables:
         """`definitions` has the span of each definition, the file's too, and whether it is a function or a constant."""
         self._language = language
         self._names = {*language.selves, *language.supers}
+        self._has_other_selves = False
         self._starts: list[int] = []
         self._scopes: list[_Scope] = []
         around: _Scope | None = None
@@ -51,13 +54,18 @@ class Variables:
         if not scope.is_shared:
             return name
         known = self._type_of(name, place) if name in scope.variables else None
-        alias = known.removeprefix(_IMPORTED) if known else f"{name}·{number}"
+        alias = known.removeprefix(_IMPORTED) if known else f"{name}{IN_A_FUNCTION}{number}"
         self._add(name, place, 0, _IMPORTED + alias)
         return alias
 
     def declare_another_self(self, place: int) -> None:
         """Notes that in the function at this place, the language's word for the object means an unknown one."""
         self._add(SELF, place, 0, "")
+        self._has_other_selves = True
+
+    def _may_be_of_another_self(self, name: str, place: int) -> bool:
+        """Tells whether a call without a receiver may go to an unknown object, as it does within Kotlin's `apply`."""
+        return self._language.sees_members and name[0].islower() and self._type_of(SELF, place) is not None
 
     def _add(self, name: str, place: int, takes_effect: int, type: str) -> None:
         declarations = self._scope_at(place).variables.setdefault(name, [])
@@ -80,6 +88,8 @@ class Variables:
         root, dot, rest = dotted.partition(".")
         name = root.removesuffix(CALLED)
         if name not in self._names and name.isidentifier():  # Most names need no more than this.
+            if self._has_other_selves and name != root and self._may_be_of_another_self(name, place):
+                return f"{UNKNOWN}.{dotted}"
             return dotted
         if name in language.selves:
             if self._type_of(SELF, place) is None:

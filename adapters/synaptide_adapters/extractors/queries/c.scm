@@ -7,6 +7,8 @@
   (function_declarator declarator: (_) @name)
   (_ (function_declarator declarator: (_) @name))
   (_ (_ (function_declarator declarator: (_) @name)))] body: (_) @body) @function
+(function_definition (storage_class_specifier "static") declarator: [
+  (function_declarator declarator: (identifier) @private) (_ (function_declarator declarator: (identifier) @private))])
 (preproc_function_def name: (_) @name) @function
 (preproc_def name: (_) @name value: (_)) @constant
 (enumerator name: (_) @name) @constant

@@ -5,7 +5,7 @@
 (record_declaration name: (_) @name body: (_)? @body) @class
 (delegate_declaration name: (_) @name) @class
 (base_list [(identifier) (qualified_name) (generic_name)] @base)
-(method_declaration returns: (_) @type name: (_) @name body: (_)? @body) @function
+(method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @function
 (constructor_declaration name: (_) @name body: (_)? @body) @function
 (local_function_statement name: (_) @name body: (_)? @body) @function
 (property_declaration type: (_) @type name: (_) @name) @property

@@ -48,6 +48,9 @@
   (export_clause (export_specifier name: _ @imported !alias))
   (export_clause (export_specifier name: _ @imported alias: _ @alias))] source: (_) @module)
 (export_statement !source (export_clause (export_specifier name: (_) @exported alias: _ @alias)))
+(export_statement !source (export_clause (export_specifier name: (_) @exported @alias !alias)))
+(program [(function_declaration name: (_) @private) (class_declaration name: (_) @private)
+  (lexical_declaration (variable_declarator name: (_) @private))])
 (export_statement "default" [(identifier) @exported (_ name: (_) @exported)])
 
 ; `require("a")` and `await import("a")`, wherever they stand.

@@ -6,7 +6,7 @@
 (superclass (_) @base)
 (extends_interfaces (type_list (_) @base))
 (super_interfaces (type_list (_) @interface))
-(method_declaration type: (_) @type name: (_) @name body: (_)? @body) @function
+(method_declaration type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body) @function
 (annotation_type_element_declaration type: (_) @type name: (_) @name) @function
 (compact_constructor_declaration name: (_) @name body: (_) @body) @function
 (constructor_declaration name: (_) @name body: (_) @body) @function

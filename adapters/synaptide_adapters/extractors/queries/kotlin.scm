@@ -2,7 +2,7 @@
 (object_declaration name: (_) @name (class_body)? @body) @class
 (type_alias type: (_) @name) @class
 (delegation_specifier) @base
-(function_declaration name: (_) @name (function_body)? @body) @function
+(function_declaration name: (_) @name (function_value_parameters) @parameters (function_body)? @body) @function
 (function_declaration name: (_) @name (function_value_parameters) . [(user_type) (nullable_type)] @type) @function
 (secondary_constructor "constructor" @name) @function
 (property_declaration (variable_declaration . (identifier) @name (_)? @type) (call_expression)? @value) @variable
@@ -12,6 +12,9 @@
 (parameter . (identifier) @local . (_) @type)
 (lambda_parameters (variable_declaration . (identifier) @local (_)? @type))
 (for_statement (variable_declaration . (identifier) @local))
+; Within these standard functions, `this` is their receiver or their argument.
+(call_expression [(navigation_expression (identifier) @_called .) (call_expression . (identifier) @_called)]
+  (annotated_lambda (lambda_literal) @another_self) (#any-of? @_called "apply" "run" "with"))
 [(lambda_literal) (anonymous_initializer) (getter) (setter) (block)] @scope
 
 [(import) (package_header)] @import

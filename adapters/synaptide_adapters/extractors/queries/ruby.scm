@@ -5,6 +5,7 @@
   (#any-of? @_called "include" "extend" "prepend")))
 (method name: (_) @name body: (_)? @body) @function
 (singleton_method name: (_) @name body: (_)? @body) @function
+[(singleton_method name: (_) @static) (singleton_class (body_statement (method name: (_) @static)))]
 (assignment left: (constant) @name) @constant
 (assignment left: (instance_variable) @field right: (_) @value)
 

@@ -14,6 +14,7 @@ from synaptide_adapters.extractors.outline import (
     EVERYTHING,
     FILE,
     METHOD,
+    PRIVATE,
     PROPERTY,
     FileOutline,
     Import,
@@ -22,7 +23,7 @@ from synaptide_adapters.extractors.outline import (
 from synaptide_schema.entries import LiveFile
 from synaptide_schema.symbols import is_test
 
-_ERASED = ["", "", "", 0, "", [], [], {}, "", ""]
+_ERASED = ["", "", "", 0, "", [], [], {}, "", "", "", -1]
 
 
 @dataclass(slots=True, eq=False)
@@ -43,6 +44,8 @@ class Declared:
     """With a space between each two."""
     lines: str
     """For each reference its lines, counted from the symbol's first as 0, with commas between them."""
+    modifier: str
+    arity: int
 
     @property
     def name(self) -> str:
@@ -55,6 +58,13 @@ class Declared:
     @property
     def is_member(self) -> bool:
         return self.type in (METHOD, PROPERTY) or self.module.symbols[self.parent].type == CLASS
+
+    @property
+    def is_private(self) -> bool:
+        """Tells whether its file keeps it to itself. What a header declares is seen by all that include it."""
+        language = self.module.language
+        is_in_a_header = language and self.module.path.rpartition(".")[2] in language.headers.split()
+        return self.modifier == PRIVATE and not is_in_a_header
 
     def keys(self) -> Iterator[str]:
         """Yields the keys under which other files look it up.
@@ -109,8 +119,8 @@ class Module:
         return found
 
     @cached_property
-    def renamed_exports(self) -> dict[str, str]:
-        """For each name that only other files use, the name that it has in this one."""
+    def exports(self) -> dict[str, str]:
+        """For each name that the file exports apart from its definition, the name that it has within the file."""
         return {each.alias: each.name for each in self.imports if not each.module}
 
     def path_keys(self) -> set[str]:
@@ -130,8 +140,10 @@ class Module:
         for place, each in enumerate(self.imports):
             offered.add((f"*{self.path}", (each, place)) if each.name == EVERYTHING else (each.alias, each))
         for symbol in self.named:
-            said = symbol.id, symbol.type, symbol.qualified, self.package, symbol.gives, *symbol.bases
-            offered.update((key, (said, *symbol.interfaces)) for key in (*symbol.keys(), symbol.name))
+            said = symbol.id, symbol.type, symbol.qualified, self.package, symbol.gives, symbol.modifier, symbol.arity
+            offered.update(
+                (key, (said, tuple(symbol.bases), *symbol.interfaces)) for key in (*symbol.keys(), symbol.name)
+            )
             offered.update((f"{symbol.name}.{field}", (symbol.id, type)) for field, type in symbol.fields.items())
         return offered
 
@@ -167,7 +179,8 @@ def _row(id: str, symbol: Symbol, is_code: bool) -> list[Any]:
     lines = (",".join(str(line - symbol.start) for line in each) for each in symbol.references.values())
     types = symbol.gives, symbol.bases, symbol.interfaces, symbol.fields
     qualified = symbol.qualified if is_code else ""
-    return [id, symbol.type, qualified, symbol.parent, *types, " ".join(symbol.references), " ".join(lines)]
+    mentions = " ".join(symbol.references), " ".join(lines)
+    return [id, symbol.type, qualified, symbol.parent, *types, *mentions, symbol.modifier, symbol.arity]
 
 
 def _as_text(*parts: Any) -> str:

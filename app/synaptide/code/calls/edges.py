@@ -15,6 +15,7 @@ from synaptide_adapters.extractors.outline import (
     METHOD,
     PROPERTY,
     SELF,
+    STATIC,
     SUPER,
     TYPED,
     Import,
@@ -139,6 +140,9 @@ class _EdgeFinder:
             return
         if name in language.wrapper_methods and earlier_names not in ([], [SELF]) and not before[-1].module:
             last = last._replace(sure=False)
+        is_on_an_object = reference[0] == TYPED or (earlier_names in ([], [SELF]) and _is_instance_method(symbol))
+        if is_on_an_object and any(each.modifier == STATIC for each in last.symbols):
+            last = _without_static_methods(last)
         first = last.symbols[0]
         has_another_name = first.name != name and name not in (SELF, SUPER, language.maker)
         is_an_attribute = not before[-1].module if before else language.sees_members and not is_call
@@ -219,6 +223,16 @@ class _EdgeFinder:
                 if each.id and {method.name for method in self._scopes.methods_of(each)} <= names
             ]
         return self._interfaces[type]
+
+
+def _is_instance_method(symbol: Declared) -> bool:
+    return symbol.type == METHOD and symbol.modifier != STATIC
+
+
+def _without_static_methods(meaning: Meaning) -> Meaning:
+    """Returns what a call on an object can mean. If there is only a method of the class, that is a guess at best."""
+    others = tuple(each for each in meaning.symbols if each.modifier != STATIC)
+    return meaning._replace(symbols=others) if others else meaning._replace(sure=False)
 
 
 def _is_in_an_interface(method: Declared) -> bool:

@@ -7,7 +7,7 @@ from synaptide.code.calls.declarations import Declared, Module
 from synaptide.code.calls.file_lookup import FileLookup, folders_above, nearest
 from synaptide.code.calls.modules import ModuleFinder
 from synaptide.code.calls.name_index import NameIndex
-from synaptide_adapters.extractors.outline import CLASS, DEFAULT, EVERYTHING, Import
+from synaptide_adapters.extractors.outline import CLASS, DEFAULT, EVERYTHING, ITSELF, Import
 
 _DEEPEST = 40
 _MOST_NAMESAKES = 6
@@ -70,6 +70,11 @@ class FileNames:
         if name in module.by_alias:
             meanings = [self.imported(each, module) for each in sorted(module.by_alias[name])]
             return next((meaning for meaning in meanings if meaning.symbols), meanings[0])
+        return self._from_imported_files(name, module)
+
+    def _from_imported_files(self, name: str, module: Module) -> Meaning | None:
+        """Looks in each file from which this one takes everything."""
+        assert module.language
         if module.language.scope not in ("project", "package"):
             for each in module.by_alias.get(EVERYTHING, ()):
                 for other in self.finder.find(each.module, module):
@@ -82,8 +87,14 @@ class FileNames:
         if not module.language:
             return NOT_KNOWN
         self.needs.add(name)
-        own_name = module.renamed_exports.get(name, name)
-        return self.once(("export", name, module), lambda: self._offered(own_name, module) or NOT_KNOWN)
+        return self.once(("export", name, module), lambda: self._find_export(name, module))
+
+    def _find_export(self, name: str, module: Module) -> Meaning:
+        meaning = self._offered(module.exports.get(name, name), module) or NOT_KNOWN
+        if name not in module.exports and any(each.is_private for each in module.by_qualified.get(name, ())):
+            # A script or a declaration file has no exports, so a private name is still better than none.
+            return self._from_imported_files(name, module) or meaning
+        return meaning
 
     def _unimported(self, name: str, module: Module) -> Meaning:
         """Returns the meaning of a name that the file neither declares nor imports."""
@@ -101,10 +112,7 @@ class FileNames:
             return otherwise
         found = self.among(self.declared(name, module), module)
         if found.symbols:
-            # A class within another is seen by its own name only from within that one.
-            outermost = found.symbols[0].owner.partition(".")[0]
-            is_seen = not outermost or any(each.qualified.partition(".")[0] == outermost for each in module.named)
-            return found._replace(sure=found.sure and is_seen)
+            return found
         if module.language.has_namespaces and name not in BUILT_IN:
             return otherwise._replace(module=(name, module))
         return (self._go_package_named(name, module) if scope == "folder" else None) or otherwise
@@ -154,10 +162,11 @@ class FileNames:
             beside = (each for each in found if each.module.folder == origin.folder)
             return Meaning(tuple(each for each in beside if each.module.package == origin.package))
         found = [symbol for symbol in found if not symbol.owner] or found
-        if len(found) > 1:
+        if len(found) > 1 or any(symbol.is_private for symbol in found):
             imports = origin.by_alias.get(EVERYTHING, ())
             included = {file for each in imports for file in self.finder.find(each.module, origin)}
-            found = [symbol for symbol in found if symbol.module in included] or found
+            public = [symbol for symbol in found if not symbol.is_private or symbol.module is origin]
+            found = [symbol for symbol in found if symbol.module in included] or public
         are_classes = all(symbol.type == CLASS for symbol in found)
         is_reopened = are_classes and origin.language.reopens_classes and len({s.qualified for s in found}) == 1
         is_alone = len({(symbol.module, symbol.qualified) for symbol in found}) == 1
@@ -226,6 +235,8 @@ class FileNames:
         for file in files:
             meaning = self._exported(name, file)
             if meaning is not NOT_KNOWN and (meaning.symbols or len(files) == 1):
+                if written == ITSELF and len(meaning.symbols) > 1:  # It is not known which is in the inner module.
+                    return meaning._replace(sure=False)
                 # In Rust, a function may have the name of the module that it comes from.
                 is_a_module_too = origin.language.scope == "crate" and self.finder.find(inner, origin)
                 return meaning._replace(module=(inner, origin)) if is_a_module_too else meaning

@@ -63,13 +63,35 @@ class Scopes:
             found = module.by_qualified.get(f"{scope}.{name}")
             is_seen = found and (sees_members or not found[0].is_member or scope == within.qualified)
             if found and is_seen and not _is_constructor(found[0]):
+                if sees_members and found[0].type == METHOD and module.symbols[found[0].parent].type == CLASS:
+                    return self._member_around(name, within) or Meaning(found)
                 return Meaning(found)
             scope = scope.rpartition(".")[0]
-        for own in self._classes_around(within) if sees_members else ():
-            member = self._first_member(self.lineage(own), name)
+        member = self._member_around(name, within) if sees_members else None
+        return member or self._in_file(name, within)
+
+    def _member_around(self, name: str, within: Declared) -> Meaning | None:
+        """Looks in the class around the symbol and in its bases, and then in each class around that one."""
+        is_sure = True
+        for own in self._classes_around(within):
+            lineage = self.lineage(own)
+            member = self._first_member(lineage, name)
             if member and not any(map(_is_constructor, member.symbols)):
-                return member
-        return self.names.in_file(name, module)
+                is_a_method = any(each.type == METHOD for each in member.symbols)
+                return member._replace(sure=False) if is_a_method and not is_sure else member
+            # A base from another library may have a method of this name, which would hide an outer class's.
+            is_sure = is_sure and all(self.base(base, each).symbols for each in lineage for base in each.bases)
+        return None
+
+    def _in_file(self, name: str, within: Declared) -> Meaning:
+        """Where all files see each other, a class within another is still seen only from within that one."""
+        meaning = self.names.in_file(name, within.module)
+        if meaning.symbols and within.module.language and within.module.language.scope == "project":
+            outermost = meaning.symbols[0].owner.partition(".")[0]
+            is_imported = name in within.module.by_alias or within.module.language.modules == "declared"
+            if outermost not in ("", within.qualified.partition(".")[0]) and not is_imported:
+                return meaning._replace(sure=False)
+        return meaning
 
     def _classes_around(self, symbol: Declared) -> Iterator[Declared]:
         """Yields the class that holds the symbol, and then each class that holds that one."""
@@ -118,11 +140,11 @@ class Scopes:
         return field if holder.sure else field._replace(sure=False)
 
     def _first_member(self, classes: list[Declared], name: str) -> Meaning | None:
-        for each in classes:
+        for place, each in enumerate(classes):
             self.names.needs.add(f"{each.name}.{name}")
             found = each.module.by_qualified.get(f"{each.qualified}.{name}")
             if found:
-                return Meaning(found)
+                return self._with_inherited_overloads(found, classes[place + 1 :])
             apart = self._members_apart(each, name)
             if apart.symbols:
                 return apart
@@ -136,6 +158,19 @@ class Scopes:
             ):
                 return Meaning((each,))  # An embedded type is also a field of its own name.
         return None
+
+    def _with_inherited_overloads(self, own: tuple[Declared, ...], bases: list[Declared]) -> Meaning:
+        """A call may mean a base's method of the same name, if that takes another number of arguments."""
+        arities, name = {each.arity for each in own}, own[0].name
+        if min(arities) < 0:
+            return Meaning(own)
+        inherited: list[Declared] = []
+        for base in bases:
+            self.names.needs.add(f"{base.name}.{name}")
+            namesakes = base.module.by_qualified.get(f"{base.qualified}.{name}", ())
+            inherited += [each for each in namesakes if each.arity >= 0 and each.arity not in arities]
+            arities.update(each.arity for each in namesakes)
+        return Meaning((*own, *inherited), sure=not inherited)
 
     def _members_apart(self, of: Declared, name: str) -> Meaning:
         """Returns the members of this name that are written outside the class, in any file."""
@@ -178,11 +213,22 @@ class Scopes:
 
         def find() -> Meaning:
             self.names.needs.add(of.name)
+            if of.module.language and of.module.language.is_structural:
+                return Meaning(self._embedded_by_depth(of))
             bases = (base for written in (*of.bases, *of.interfaces) for base in self.base(written, of).symbols[:1])
             every = [of, *(each for base in bases for each in self.lineage(base) if each is not of)]
             return Meaning(tuple(reversed(dict.fromkeys(reversed(every)))))
 
         return list(self.names.once(("lineage", of), find).symbols or (of,))
+
+    def _embedded_by_depth(self, of: Declared) -> tuple[Declared, ...]:
+        """Returns a Go type and those that it embeds. The least deeply embedded come first, since their methods win."""
+        found = [of]
+        for each in found:
+            self.names.needs.add(each.name)
+            embedded = (base for written in each.bases for base in self.base(written, each).symbols[:1])
+            found += [base for base in dict.fromkeys(embedded) if base not in found]
+        return tuple(found)
 
     def methods_of(self, type: Declared) -> tuple[Declared, ...]:
         """Returns the methods of a Go type, with those of the types that it embeds."""
