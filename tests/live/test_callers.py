@@ -249,6 +249,19 @@ def test_a_call_that_may_mean_an_inherited_overload_is_a_guess_at_both(make_repo
     assert [(each["name"], each["resolved"]) for each in repo.symbol("B.save")["callers"]] == [("B.use", True)]
 
 
+def test_a_call_from_one_mixin_to_another_is_a_guess(make_repo):
+    repo = make_repo(
+        {"a.rb": "module Mail\ndef target(x); end\nend\n", "b.rb": "module Lock\ndef lock; target(1); end\nend\n"}
+    )
+    assert [(each["name"], each["resolved"]) for each in repo.symbol("target")["callers"]] == [("Lock.lock", False)]
+
+
+def test_reading_an_inherited_field_is_no_use_of_the_method_of_its_name(make_repo):
+    code = "class A { int target; int target() { return 0; } }\nclass S extends A {}\nclass U { int wrong(S s) { return s.target; } }\n"
+    found = make_repo({"A.java": code}).symbol("target")
+    assert found["callers"] + found["users"] == []
+
+
 def test_a_name_that_is_not_exported_does_not_hide_one_that_is_passed_on(make_repo):
     repo = make_repo(
         {

@@ -60,6 +60,8 @@ class Language(NamedTuple):
     """What stands between an owner and a name, where a definition may have both, as in `Till::charge`."""
     reopens_classes: bool = False
     """Classes of one name in several files are one class."""
+    has_mixins: bool = False
+    """A method may call, without a receiver, one that its own class or module does not have."""
     has_namespaces: bool = False
     """All names are seen everywhere, but a name may be written with the namespace that its file declares."""
     nests_packages: bool = False
@@ -116,7 +118,8 @@ LANGUAGES = {language.name: language for language in (
              sees_members=True, reopens_classes=True, nests_packages=True),
     Language("ruby", "rb rake gemspec ru", "ruby", "project", "paths", selves=("self",), supers=(),
              constructors=("initialize",), maker="new", sees_members=True, calls_bare=True, calls_variables=False,
-             declares_variables=False, qualifier="::", reopens_classes=True, line_comment="#"),
+             declares_variables=False, qualifier="::", reopens_classes=True, has_mixins=True,
+             line_comment="#"),
     Language("php", "php", "php", "package", "packages", "\\", grammar="php:language_php",
              selves=("$this", "self", "static"), supers=("parent",), constructors=("__construct",), wrappers=("null",),
              declares_variables=False, variable_mark="$", nests_packages=True),

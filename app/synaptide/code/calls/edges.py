@@ -135,7 +135,9 @@ class _EdgeFinder:
         is_call = dotted.endswith(CALLED) or (bool(before) and name == language.maker)
         runs = is_call or language.calls_bare
         if not last.symbols:
-            if before:
+            # In a mixin, a call without a receiver may go to any module that is mixed into the same class.
+            may_be_mixed_in = language.has_mixins and symbol.type == METHOD and name[:1].islower()
+            if before or may_be_mixed_in:
                 self._guess(symbol, name, runs, is_outside=last.sure)
             return
         if name in language.wrapper_methods and earlier_names not in ([], [SELF]) and not before[-1].module:

@@ -133,11 +133,16 @@ class Scopes:
     def _field_beside_a_method(self, holder: Meaning, name: str) -> Meaning | None:
         """Returns the type of a field that has the name of a method of its class, as is usual in Java and Rust."""
         own = holder.symbols[0] if holder.symbols else None
-        if not own or name not in own.fields or not own.module.language or not own.module.language.declares_variables:
+        if not (own and own.type == CLASS and own.module.language and own.module.language.declares_variables):
             return None
-        self.names.needs.add(f"{own.name}.{name}")
-        field = self._type(own.fields[name], own)
-        return field if holder.sure else field._replace(sure=False)
+        for each in self.lineage(own):
+            self.names.needs.add(f"{each.name}.{name}")
+            if name in each.fields:
+                field = self._type(each.fields[name], each)
+                return field if holder.sure else field._replace(sure=False)
+            if f"{each.qualified}.{name}" in each.module.by_qualified:
+                break
+        return None
 
     def _first_member(self, classes: list[Declared], name: str) -> Meaning | None:
         for place, each in enumerate(classes):
