@@ -21,7 +21,7 @@ from synaptide.questions.relations import (
     reasons_for_gaps,
     source_asked,
 )
-from synaptide.questions.runners import commands_to_run
+from synaptide.questions.runners.commands import commands_to_run
 from synaptide.usage.namespaces import Owner
 from synaptide_adapters.extractors.outline import FILE, PIECE
 from synaptide_adapters.git.diffs import FileChange, diff_since, read_diff

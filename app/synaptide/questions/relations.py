@@ -37,8 +37,14 @@ _MOST_METHODS_EXAMINED = 20
 _LINE_CHARS = 160
 _MOST_SITES = 20
 _COMMENT = re.compile(r"\s*(?:#\s|//|/\*|\*|--)")
-_TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|should|it_)[^.]*$|Tests?\.[^.]+$")
-_TEST_ATTRIBUTE = re.compile(r"\s*(?:#\[(?:\w+::)?test|@Test|\[Fact|\[Theory|\[Test)")
+_TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|Example|should|it_)[^.]*$|Tests?\.[^.]+$")
+_TEST_ATTRIBUTE = re.compile(
+    r"^[ \t]*(?:#\[(?:\w+::)?test|\[Fact|\[Theory|\[Test"
+    r"|(?:@\w+ +)*@(?:[\w.]+\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory|TestTemplate|Theory)\b)",
+    re.MULTILINE,
+)
+_FIXTURE_ATTRIBUTE = re.compile(r"^[ \t]*@(?:[\w.]+\.)?(?:Before|After)(?:Each|All|Class|Method)?\b", re.MULTILINE)
+_ATTRIBUTE_LINES = re.compile(r"(?:[ \t]*(?:[@#\[*\"})]|/[/*]|\w+ =).*(?:\n|$))*")
 
 
 class Dependent(NamedTuple):
@@ -119,9 +125,26 @@ def is_test_case(view: View, node: Node) -> bool:
     if not node.label.endswith(")"):
         return False
     lines = view.get(SymbolText, node.id)
-    if lines and _TEST_ATTRIBUTE.match(lines.text):
+    code = lines.text if lines else ""
+    if has_test_attribute(code):
         return True
-    return is_test(node.file) and bool(_TEST_NAME.search(qualified_name(view, node)))
+    return is_test(node.file) and (has_fixture_attribute(code) or bool(_TEST_NAME.search(qualified_name(view, node))))
+
+
+def has_test_attribute(code: str) -> bool:
+    """Tells whether one of the attributes or annotations above a function's code marks it as a test."""
+    return bool(_TEST_ATTRIBUTE.search(_attribute_lines(code)))
+
+
+def has_fixture_attribute(code: str) -> bool:
+    """Tells whether a method's code is marked to run before or after the tests of its class."""
+    return bool(_FIXTURE_ATTRIBUTE.search(_attribute_lines(code)))
+
+
+def _attribute_lines(code: str) -> str:
+    """Returns the comments and attributes with which a function's code starts."""
+    found = _ATTRIBUTE_LINES.match(code)
+    return found[0] if found else ""
 
 
 def describe_node(view: View, node: Node, resolved: bool = True) -> Related:

@@ -1,0 +1,1 @@
+"""Writes the commands that run tests, with the runner that their project's own files name."""
