@@ -90,4 +90,4 @@ def test_a_change_names_a_bounded_number_of_facts(brain):
     facts = [{"text": f"Note {n}.", "links": ["shop:pay"]} for n in range(23)]
     remember_batch(brain, RememberBatch(facts=facts))
     reply = check(brain, Check(refs=["pay"]))
-    assert len(reply["facts"]) == 20 and "## Facts (20 of 23)" in reply["markdown"]
+    assert len(reply["facts"]) == 20 and "## Facts (showing 20 of 23)" in reply["markdown"]

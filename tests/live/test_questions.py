@@ -4,6 +4,7 @@ import pytest
 
 from synaptide.briefs.selecting import context
 from synaptide.questions.checking import check
+from synaptide.questions.dangling import names_defined_in
 from synaptide.questions.outlines import outline
 from synaptide_schema.api.code import Check, Survey
 from synaptide_schema.api.finding import Context
@@ -106,6 +107,48 @@ def test_a_renamed_method_dangles_though_another_type_has_its_name(make_repo):
     repo.commit()
     repo.edit("tx.go", "grow", "enlarge")
     assert check(repo.now(), Check())["dangling"] == {"grow": ["use.go"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "line"),
+    [
+        (
+            {"Tx.java": "class Tx {\n%s}\n", "Use.java": "class Use {\n  void f(Tx t) { t.grow(); }\n}\n"},
+            "  public static <T> Map<T, int[]> grow() { return null; }\n",
+        ),
+        (
+            {"tx.go": "package a\ntype Tx interface {\n%s}\n", "use.go": "package a\nfunc f(t Tx) { t.grow(1) }\n"},
+            "\tgrow(size int) (int, error)\n",
+        ),
+    ],
+)
+def test_a_removed_method_that_has_no_keyword_dangles(make_repo, files, line):
+    definer, user = files
+    repo = make_repo(files | {definer: files[definer] % line})
+    repo.edit(definer, line, "")
+    assert check(repo.now(), Check())["dangling"] == {"grow": [user]}
+
+
+def test_a_call_is_not_taken_for_a_definition():
+    calls = ["\treturn grow(n);", "\tgrow(n)", "\tgrow()", "\tif grow() {", "\tprint(not n)", "  Tx t = grow();"]
+    calls += ["  throw new Error();", "  Tx t(1);", "SELECT now();", "Call grow() first.", "\tgrow(n) if n else 0"]
+    calls.append("<a> " * 125)  # This must not be tried as every possible series of type parameters.
+    assert names_defined_in(calls) == set()
+    assert names_defined_in(["  int size();", "  void add(final Line line,", "\tPut(k, v []byte)"]) == {
+        "size",
+        "add",
+        "Put",
+    }
+
+
+def test_a_heading_counts_only_what_belongs_under_it(make_repo):
+    callers = "".join(f"def use_{number}():\n    add_vat()\n" for number in range(3))
+    tests = "from tax import add_vat\n" + callers.replace("use_", "test_") + "def test_more():\n    add_vat()\n"
+    repo = make_repo({"tax.py": f"def add_vat():\n    pass\n{callers}", "test_tax.py": tests})
+    markdown = repo.symbol("add_vat", limit=3)["markdown"]
+    assert "## Called by\n" in markdown
+    assert "## Tests that reach it (showing 3 of 4)\n" in markdown
+    assert "## Called by (showing 2 of 3)\n" in repo.symbol("add_vat", limit=2)["markdown"]
 
 
 def test_an_import_of_the_standard_library_does_not_dangle(make_repo):

@@ -16,16 +16,31 @@ from synaptide_schema.entries import LiveFile
 from synaptide_schema.rows import Edge, Node
 from synaptide_schema.symbols import bare_name
 
-_DEFINITION = re.compile(
-    r"\b(?:def|class|fn|fun|function|struct|interface|enum|trait|func(?: \(.*?\))?) +(\w+)|^([A-Z][A-Z0-9_]{2,})\b.*="
-)
+_PRIMITIVE = "void|boolean|bool|byte|char|short|int|long|float|double|string"
+_TYPE = rf"(?:{_PRIMITIVE}|[A-Z](?:[A-Z\d]*[a-z][\w.]*)?)(?:<.*>)?[\[\]?]*"
+_DEFINITIONS = [
+    re.compile(pattern)
+    for pattern in (
+        # A keyword comes before the name: `def total`.
+        r"\b(?:def|class|fn|fun|function|struct|interface|enum|trait|func(?: \(.*?\))?) +(\w+)",
+        # A constant is assigned: `RATE = 1.2`.
+        r"^([A-Z][A-Z0-9_]{2,})\b.*=",
+        # The result's type comes before the name, and any parameter has a type: `public int total(Cart cart) {`.
+        rf"^\s*(?:@?\w+ +)*(?:<[^()]*?> +)?{_TYPE} +(\w+)"
+        rf"\((?:$|\) *(?:[{{;]|throws )|@|(?:final )?{_TYPE}(?:\.\.\.)? \w)",
+        # A method of an interface has the result's type after it: `Total(cart Cart) (int, error)`.
+        r"^\t(?!(?:if|for|while)\b)(\w+)\([\w .,*\[\]{}]*\) (?:[\w.*\[\]]+|\([\w .,*\[\]{}]+\))(?: +//.*)?$",
+        # It has no result, but its first parameter has a name and a type: `Add(line *Line)`.
+        r"^\t(\w+)\((?!(?:not|new|await|yield|typeof)\b)\w+(?:, \w+)* [\w.*\[\]]+(?:, [\w .,*\[\]]+)?\)(?: +//.*)?$",
+    )
+]
 _LINE_CHARS = 500
 _MOST_NAMES = 100
 
 
 def names_defined_in(lines: Iterable[str]) -> set[str]:
     """Returns the names of the functions, types and constants that these lines of code appear to define."""
-    return {name or constant for line in lines for name, constant in _DEFINITION.findall(line[:_LINE_CHARS])}
+    return {name for line in lines for pattern in _DEFINITIONS for name in pattern.findall(line[:_LINE_CHARS].rstrip())}
 
 
 def dangling_names(view: View, source: str, changes: list[FileChange]) -> Iterator[tuple[str, list[str]]]:

@@ -15,7 +15,7 @@ def section(title: str, lines: Sequence[str], total: int = 0) -> str:
     if not lines:
         return ""
     if total > len(lines):
-        title += f" ({len(lines)} of {total:,})"
+        title += f" (showing {len(lines)} of {total:,})"
     return f"\n## {title}\n{''.join(lines)}"
 
 
