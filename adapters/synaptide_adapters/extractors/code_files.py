@@ -3,7 +3,7 @@
 import inspect
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import accumulate
 
@@ -42,8 +42,9 @@ _WORD = re.compile(r"\w+")
 _SPACE = ord(" ")
 
 
-def read_code(language: Language, text: str) -> FileOutline:
-    return _Reader(language, text.encode()).outline()
+def read_code(language: Language, text: str, wanted_names: Collection[str] = ()) -> FileOutline:
+    """Returns the code's outline. Mentions of `wanted_names` are kept even if nothing declares or imports them."""
+    return _Reader(language, text.encode(), wanted_names).outline()
 
 
 @cache
@@ -53,8 +54,8 @@ def _comment_marks(line_comment: str) -> re.Pattern[str]:
 
 
 class _Reader:
-    def __init__(self, language: Language, source: bytes) -> None:
-        self._language, self._source = language, source
+    def __init__(self, language: Language, source: bytes, wanted_names: Collection[str]) -> None:
+        self._language, self._source, self._wanted_names = language, source, wanted_names
         self._syntax = syntax.parse(language, source)
         spans = self._syntax.spans
         self._code = bytes(syntax.without_comments(source, self._syntax))
@@ -78,7 +79,7 @@ class _Reader:
         chains = [chain for chain in definitions.chains.mentioned() if without_declared[chain.last] != _SPACE]
         if language.scope != "file" or any(each.name == EVERYTHING for each in definitions.imports):
             return chains
-        known = {*language.selves, *language.supers, *(each.name for each in definitions.in_order)}
+        known = {*language.selves, *language.supers, *self._wanted_names, *(each.name for each in definitions.in_order)}
         known.update(each.alias.partition(IN_A_FUNCTION)[0] for each in definitions.imports)
         known.update([name + CALLED for name in known])
         return [chain for chain in chains if chain.dotted in known or "." in chain.dotted]

@@ -29,6 +29,10 @@ class FileChange(NamedTuple):
     cuts: set[int]
     """After each of these lines, some lines were removed and none were added."""
     removed: list[str]
+    old_lines: dict[int, str]
+    """These are all the removed lines, blank ones too, by the numbers that they had."""
+    new_lines: dict[int, str]
+    """These are all the added lines by their numbers."""
 
 
 class FilePatch(NamedTuple):
@@ -110,12 +114,16 @@ def _parse(text: str) -> "list[PatchedFile]":
 
 
 def _change(patch: FilePatch) -> FileChange:
-    change = FileChange(patch.before, patch.after, set(), set(), [])
+    change = FileChange(patch.before, patch.after, set(), set(), [], {}, {})
     for hunk in patch.hunks:
         # A hunk that adds nothing names the line before it, and any other names its own first line.
         last = hunk.target_start - 1 if hunk.target_length else hunk.target_start
         for line in hunk:
             last = line.target_line_no or last
+            if line.is_added:
+                change.new_lines[last] = line.value.removesuffix("\n")
+            elif line.is_removed and line.source_line_no:
+                change.old_lines[line.source_line_no] = line.value.removesuffix("\n")
             if line.is_added and line.value.strip():
                 change.added.add(last)
             elif line.is_removed and line.value.strip():

@@ -1,16 +1,21 @@
-"""Finds the names and modules that a change took away, but that other files still use."""
+"""Finds the names and modules that a change took away, but that code still uses."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
-from synaptide.code.calls.declarations import Declared, Module, stem_of
+from synaptide.code.calls.declarations import Module, stem_of
+from synaptide.code.calls.edges import is_too_common
+from synaptide.code.calls.file_names import Meaning
 from synaptide.code.calls.modules import is_standard_module
+from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.calls.scopes import Scopes
 from synaptide.code.live.index import LiveIndex
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
-from synaptide_adapters.extractors.outline import CALLED, CLASS, TYPED
+from synaptide.questions.removals import REMOVED_ID, Removal, is_override, removal_in
+from synaptide_adapters.extractors.outline import CALLED, METHOD, TYPED
 from synaptide_adapters.git.diffs import FileChange
 from synaptide_schema.entries import LiveFile
 from synaptide_schema.rows import Edge, Node
@@ -38,6 +43,19 @@ _LINE_CHARS = 500
 _MOST_NAMES = 100
 
 
+class _Mention(NamedTuple):
+    """A mention is a place where a file imports, calls or uses a name."""
+
+    path: str
+    place: int
+    """This is the place of the import, or of the symbol that has the reference, in its file's list."""
+    reference: str
+    """This is empty for an import."""
+    step: int
+    """This says which of the reference's dotted parts is the name."""
+    name: str
+
+
 def names_defined_in(lines: Iterable[str]) -> set[str]:
     """Returns the names of the functions, types and constants that these lines of code appear to define."""
     return {name for line in lines for pattern in _DEFINITIONS for name in pattern.findall(line[:_LINE_CHARS].rstrip())}
@@ -46,17 +64,25 @@ def names_defined_in(lines: Iterable[str]) -> set[str]:
 def dangling_names(view: View, source: str, changes: list[FileChange]) -> Iterator[tuple[str, list[str]]]:
     """Yields each removed name, and each moved or deleted module's path, with the files that still use it."""
     files = view.index(LiveIndex).files(source).values()
-    changed_modules = {stem_of(change.before) for change in changes if change.before}
-    removed_names = names_defined_in(line for change in changes for line in change.removed)
-    for name in sorted(removed_names)[:_MOST_NAMES]:
+    removals: list[Removal] = []
+    unparsed_lines: list[str] = []
+    for change in changes:
+        if not (files and change.removed):
+            continue
+        removal = removal_in(view, source, change)
+        if removal is None:
+            unparsed_lines += change.removed
+        elif removal.symbols:
+            removals.append(removal)
+
+    users_by_name = _users_of_removed_definitions(view, source, removals)
+    for name in sorted(names_defined_in(unparsed_lines))[:_MOST_NAMES]:
         mention = re.compile(rf'[". ]{name}[".( ]')
-        users = [file for file in files if name in file.declarations and mention.search(file.declarations)]
-        if _is_still_defined(view, source, name):
-            callers = _files_that_call_a_missing_member(view, source, users, name)
-            importers = {file.path for file in users if _fails_to_import_name(view, file, name, changed_modules)}
-            users = [file for file in users if file.path in callers | importers]
-        if users:
-            yield name, sorted(file.path for file in users)
+        paths = {file.path for file in files if name in file.declarations and mention.search(file.declarations)}
+        if paths and not _is_still_defined(view, source, name):
+            users_by_name.setdefault(name, set()).update(paths)
+    for name in sorted(users_by_name)[:_MOST_NAMES]:
+        yield name, sorted(users_by_name[name])
 
     old_paths = {change.before for change in changes if change.before and change.before != change.after}
     for path in sorted(old_paths)[:_MOST_NAMES]:
@@ -72,34 +98,78 @@ def _is_still_defined(view: View, source: str, name: str) -> bool:
     return any(isinstance(item, Node) and item.source == source and bare_name(item) == name for item in items)
 
 
-def _files_that_call_a_missing_member(view: View, source: str, files: list[LiveFile], name: str) -> set[str]:
-    """Returns the files that call a method of this name on an object whose class is known, and does not have it."""
-    ending = f".{name}{CALLED}"
-    paths = [file.path for file in files if ending in file.declarations]
-    if not paths:
-        return set()
-    found = set()
-    with view.index(LiveIndex).names(source) as names:
-        scopes = Scopes(names)
-        for symbol in (symbol for path in paths for symbol in names.modules[path].symbols):
-            calls = (each.removeprefix(TYPED) for each in symbol.references.split() if each.endswith(ending))
-            for *_, holder, member in (scopes.steps(call, symbol) for call in calls):
-                if holder.sure and not member.symbols and any(_is_wholly_known(scopes, s) for s in holder.symbols):
-                    found.add(symbol.module.path)
-    return found
+def _users_of_removed_definitions(view: View, source: str, removals: list[Removal]) -> dict[str, set[str]]:
+    """Maps each removed name to the files in which it would mean the removed definition, and now means nothing."""
+    removed_names = {each.name for removal in removals for each in removal.symbols if not is_override(each)}
+    users: dict[str, set[str]] = {}
+    if not removed_names:
+        return users
+    with view.index(LiveIndex).names(source) as index:
+        for removal in removals:
+            index.put(removal.path, _live_file(source, removal, removal.restored))
+        scopes = Scopes(index)
+        mentions = [each for module in index.modules.values() for each in _mentions_in(module, removed_names)]
+        meanings = {mention: _meaning(index, scopes, mention) for mention in mentions}
+        found = [each for each, meaning in meanings.items() if any(s.id == REMOVED_ID for s in meaning.symbols)]
+        unknown = [each for each, meaning in meanings.items() if not (meaning.symbols or meaning.sure)]
+        guessed = [each for each in unknown if _can_only_mean_a_removed_member(index, scopes, each)]
+
+        for removal in removals:
+            index.put(removal.path, _live_file(source, removal, removal.declarations) if removal.declarations else None)
+        scopes = Scopes(index)
+        lost = [each for each in found if not _has_a_definition(index, scopes, each)]
+    for mention in lost + guessed:
+        users.setdefault(mention.name, set()).add(mention.path)
+    return users
 
 
-def _is_wholly_known(scopes: Scopes, symbol: Declared) -> bool:
-    """Tells whether this is a class that inherits nothing from outside the repository."""
-    lineage = scopes.lineage(symbol) if symbol.type == CLASS else []
-    return bool(lineage) and all(scopes.base(name, each).symbols for each in lineage for name in each.bases)
+def _live_file(source: str, removal: Removal, declarations: str) -> LiveFile:
+    return LiveFile(source, removal.path, version="", language=removal.language, declarations=declarations)
 
 
-def _fails_to_import_name(view: View, file: LiveFile, name: str, stems: set[str]) -> bool:
-    """Tells whether the file imports this name from a module with one of these stems, where it no longer is."""
-    module = Module(file)
-    is_imported = any(each.name == name and stem_of(each.module) in stems for each in module.imports)
-    return is_imported and all(bare_name(node) != name for node in _imported_nodes(view, module))
+def _mentions_in(module: Module, names: Collection[str]) -> Iterator[_Mention]:
+    if not module.language:
+        return
+    for place, imported in enumerate(module.imports):
+        if imported.name in names:
+            yield _Mention(module.path, place, "", 0, imported.name)
+    for place, symbol in enumerate(module.symbols):
+        for reference in symbol.references.split():
+            parts = reference.removeprefix(TYPED).replace(CALLED, "").split(".")
+            for step, name in enumerate(parts):
+                if name in names:
+                    yield _Mention(module.path, place, reference.removeprefix(TYPED), step, name)
+
+
+def _meaning(index: NameIndex, scopes: Scopes, mention: _Mention) -> Meaning:
+    module = index.modules[mention.path]
+    if mention.reference:
+        return list(scopes.steps(mention.reference, module.symbols[mention.place]))[mention.step]
+    imported = module.imports[mention.place]
+    return scopes.names.imported(imported, module) if imported.module else scopes.names.in_file(mention.name, module)
+
+
+def _has_a_definition(index: NameIndex, scopes: Scopes, mention: _Mention) -> bool:
+    """Tells whether the name means something. A field does not replace a method where fields cannot be called."""
+    language = index.modules[mention.path].language
+    assert language
+    symbols = _meaning(index, scopes, mention).symbols
+    return any(language.calls_variables or each.name == mention.name for each in symbols)
+
+
+def _can_only_mean_a_removed_member(index: NameIndex, scopes: Scopes, mention: _Mention) -> bool:
+    """Tells whether a member of an unknown object has lost every definition that its file could mean."""
+    module = index.modules[mention.path]
+    assert module.language
+    if not (mention.step or (mention.reference and module.language.has_mixins)) or is_too_common(mention.name, 0):
+        return False
+    namesakes = scopes.names.declared(f".{mention.name}", module)
+    if module.language.has_extension_functions:
+        namesakes += scopes.names.declared(mention.name, module)
+    seen = [each for each in namesakes if module.is_test or not each.module.is_test]
+    is_called = module.language.calls_bare or mention.reference.split(".")[mention.step].endswith(CALLED)
+    can_be_meant = any(is_called or each.type != METHOD for each in seen)
+    return can_be_meant and all(each.id == REMOVED_ID for each in seen)
 
 
 def _fails_to_import_module(view: View, file: LiveFile, stem: str) -> bool:
