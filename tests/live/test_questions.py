@@ -59,7 +59,7 @@ def test_a_call_on_an_object_of_unknown_type_is_marked_or_owned_up_to(repo):
 def test_an_answer_that_is_cut_says_so(repo):
     repo.write({"long.py": "def long():\n" + "    step()\n" * 100})
     assert "cut after line 18" in repo.symbol("long", budget=200)["markdown"]
-    assert "first 1 are listed of: callers" in repo.symbol("Cart.total", limit=1)["markdown"]
+    assert "The list of callers is cut after the first 1." in repo.symbol("Cart.total", limit=1)["markdown"]
 
 
 def test_an_outline_puts_the_central_first_and_keeps_its_budget(repo):
@@ -163,3 +163,47 @@ def test_a_fact_that_answers_is_told_though_much_code_outranks_it(make_repo):
     repo = make_repo({f"timeout_{n}.py": code.format(n) for n in range(30)})
     fact = repo.remember("We agreed with operations that five seconds is the right default for any timeout.")
     assert fact in context(repo.now(), Context(query="what is the default timeout"))["text"]
+
+
+def test_blocks_count_as_tests_but_helpers_and_settings_do_not(make_repo):
+    files = {
+        "lib/tax.rb": "def add_vat(net); end\n",
+        "test/cart_test.rb": "class CartTest\n  test 'adds vat' do\n    add_vat(1)\n  end\nend\n",
+        "test/till_test.rb": "class TillTest\n  def setup; add_vat(1); end\n  def make; add_vat(1); end\nend\n",
+        "spec/tax_spec.rb": "RSpec.describe 'tax' do\n  it { add_vat(1) }\nend\n",
+        "test/test_helper.rb": "add_vat(1)\n",
+        "test/app/config/production.rb": "add_vat(1)\n",
+    }
+    tests = check(make_repo(files).now(), Check(refs=["add_vat"]))["tests"]
+    assert [(each["name"], each.get("through")) for each in tests] == [
+        ("spec/tax_spec.rb", None),
+        ("CartTest", None),
+        ("TillTest", ["TillTest.setup"]),
+    ]
+
+
+def test_a_private_helper_is_neither_listed_nor_run_as_a_test(make_repo):
+    test = """class ATest {
+  private void make() { new A().grow(); }
+  private void testAll() { make(); }
+  @MultiLocaleTest void works() { testAll(); }
+}
+"""
+    repo = make_repo({"pom.xml": "<project/>", "A.java": "class A { void grow() {} }", "src/test/ATest.java": test})
+    reply = check(repo.now(), Check(refs=["A.grow"]))
+    assert (names(reply["tests"]), reply["test_commands"]) == (["ATest.works"], ["mvn test '-Dtest=ATest#works'"])
+
+
+def test_an_answer_names_the_overloads_whose_callers_it_lists_too(make_repo):
+    repo = make_repo({"A.java": "class A {\n  void grow() {}\n  void grow(int n) {}\n  void f() { grow(1); }\n}\n"})
+    note = "This name is also defined as `void grow(int n)` at line 3. The callers and tests that are listed are those"
+    assert f"{note} of all overloads." in repo.symbol("A.java:2")["incomplete"]
+    assert "overloads" not in repo.symbol("A.f")["markdown"]
+
+
+@pytest.mark.parametrize("form", ["alias %s %s", "alias :%s :%s", "alias_method :%s, :%s", "alias_method(:%s, :%s)"])
+def test_a_ruby_alias_uses_the_method_that_it_names_second(make_repo, form):
+    alias = form % ("verify", "check!")
+    repo = make_repo({"a.rb": f"class A\n  def check!; end\n  def verify; end\n  {alias}\nend\n"})
+    assert [(each["name"], each["line"]) for each in repo.symbol("check!")["callers"]] == [("A", 4)]
+    assert repo.symbol("verify")["callers"] == []

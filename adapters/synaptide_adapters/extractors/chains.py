@@ -51,7 +51,7 @@ class Chains:
                 names_end = end
                 name = code[start:end].decode(errors="ignore")
                 if not (name.replace(".", "") if self._names_have_dots else name).isidentifier():
-                    name = _RESERVED.sub("·", name)
+                    name = _RESERVED.sub("·", name.removeprefix(":") or name)  # Ruby may write a name as `:total`.
                 if end in called:
                     name += CALLED
                 chain = self._member(receivers[start], name, start) if start in receivers else Chain(name, start, start)

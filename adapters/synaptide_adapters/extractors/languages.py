@@ -78,16 +78,19 @@ class Language(NamedTuple):
     """Blocks are made by indentation, so a line may be wrapped inside braces."""
     has_string_prefixes: bool = False
     """A string may start with `r` for raw, or `f` for formatted."""
+    test_block: str = ""
+    """A pattern for the start of a line that shows a test which is a block or a script, and not a named function."""
 
 
 # fmt: off
 _ECMASCRIPT = Language("", "", "js", "file", "npm", folder_file="index", constructors=("constructor",),
-                       wrappers=("null", "undefined", "Readonly"))
+                       wrappers=("null", "undefined", "Readonly"),
+                       test_block=r".*\b(?:it|test|describe|suite|bench|assert|expect)\w*[.(]")
 _TYPESCRIPT = _ECMASCRIPT._replace(queries=("ecmascript", "typescript"))
 _EXPORT_MACRO = (rb"(?m)(?:\b(?:class|struct)[ \t]+(?=[A-Z][A-Z0-9_]+[ \t]+\w+\s*(?:final\s*)?[:{])"
                  rb"|^[ \t]*(?=[A-Z0-9_]*(?:API|EXPORTS?)[ \t]+\w))(\w+)")
 _C = Language("c", "c", "c", "project", "paths", hidden=_EXPORT_MACRO, selves=(), supers=(),
-              wrappers=("const", "struct", "unsigned"))
+              wrappers=("const", "struct", "unsigned"), test_block=r"\w*(?:TEST|SCENARIO)\w*\(")
 
 LANGUAGES = {language.name: language for language in (
     Language("python", "py pyi pyw", "python", "file", "python", ".", "__init__", selves=("self", "cls"),
@@ -108,7 +111,7 @@ LANGUAGES = {language.name: language for language in (
     Language("java", "java", "jvm", "package", "packages", ".", sees_members=True, calls_variables=False,
              wrappers=("var",)),
     Language("kotlin", "kt kts", "jvm", "package", "packages", ".", constructors=("constructor",), sees_members=True,
-             has_extension_functions=True),
+             has_extension_functions=True, test_block=r"""(?:test|it|should|describe|[Gg]iven)\(|".*" *\{"""),
     _C,
     _C._replace(name="cpp", extensions="h cc cpp cxx hh hpp hxx", queries=("c", "cpp"), selves=("this",),
                 separator="::", has_namespaces=True, wrapper_methods=("reset", "get", "release", "swap"),
@@ -119,24 +122,26 @@ LANGUAGES = {language.name: language for language in (
     Language("ruby", "rb rake gemspec ru", "ruby", "project", "paths", selves=("self",), supers=(),
              constructors=("initialize",), maker="new", sees_members=True, calls_bare=True, calls_variables=False,
              declares_variables=False, qualifier="::", reopens_classes=True, has_mixins=True,
-             line_comment="#"),
+             line_comment="#",
+             test_block=r"(?:RSpec\.)?(?:test|its?|specify|example|scenario|should|describe|shared_\w+)[ ({]"),
     Language("php", "php", "php", "package", "packages", "\\", grammar="php:language_php",
              selves=("$this", "self", "static"), supers=("parent",), constructors=("__construct",), wrappers=("null",),
-             declares_variables=False, variable_mark="$", nests_packages=True),
+             declares_variables=False, variable_mark="$", nests_packages=True, test_block=r"(?:test|it)\("),
     Language("swift", "swift", "swift", "project", "none", ".", selves=("self", "Self"), constructors=("init",),
              wrappers=("some", "any", "inout", "Optional"), sees_members=True),
     Language("bash", "sh bash", "bash", "project", "paths", selves=(), supers=(), calls_variables=False,
-             declares_variables=False, line_comment="#"),
+             declares_variables=False, line_comment="#", test_block=r"[^#\s]"),
     Language("scala", "scala sc", "jvm", "package", "packages", ".", constructors=("apply",), sees_members=True,
-             calls_bare=True, nests_packages=True),
+             calls_bare=True, nests_packages=True, test_block=r"(?:test|it|property)\(|.*\bin *\{"),
     Language("elixir", "ex exs", "elixir", "project", "declared", ".", selves=("__MODULE__",), supers=(),
-             sees_members=True, calls_variables=False, declares_variables=False, qualifier=".", line_comment="#"),
+             sees_members=True, calls_variables=False, declares_variables=False, qualifier=".", line_comment="#",
+             test_block=r"(?:test|property)[ (]"),
     Language("lua", "lua", "lua", "file", "paths", ".", "init", selves=("self",), supers=(), unwrappers=("new",),
-             line_comment="--"),
+             line_comment="--", test_block=r"(?:it|describe|test|assert)\b"),
     Language("zig", "zig", "zig", "file", "paths", selves=("Self",), supers=(), wrappers=("const", "anyerror"),
-             sees_members=True),
+             sees_members=True, test_block=r"test\b"),
     Language("powershell", "ps1 psm1", "powershell", "project", "paths", selves=("$this",), supers=(), maker="new",
-             declares_variables=False, variable_mark="$", line_comment="#"),
+             declares_variables=False, variable_mark="$", line_comment="#", test_block=r"(?i:it|describe) "),
 )}
 # fmt: on
 

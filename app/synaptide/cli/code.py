@@ -22,7 +22,7 @@ def symbol(
     session: Session,
     ref: Annotated[str, typer.Argument(help="name, Class.method, path::name, path:line, a path or an id.")],
     limit: LimitOption = 20,
-    budget: Annotated[int, typer.Option(help="The most characters of its code.")] = 20_000,
+    budget: Annotated[int, typer.Option(help="The most characters of its code, at least 200.")] = 20_000,
     source: SourceOption = None,
 ) -> None:
     """Show a symbol's code with its callers, its callees, the tests that reach it and its facts."""
@@ -35,7 +35,7 @@ def symbol(
 def outline(
     session: Session,
     path: Annotated[str, typer.Argument(help="A folder or a file. Default: the whole repository.")] = "",
-    budget: Annotated[int, typer.Option(help="The most characters.")] = 4000,
+    budget: Annotated[int, typer.Option(help="The most characters, at least 200.")] = 4000,
     source: SourceOption = None,
 ) -> None:
     """List files and their symbols, the most central first."""

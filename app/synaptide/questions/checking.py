@@ -17,9 +17,9 @@ from synaptide.questions.relations import (
     describe_dependent,
     describe_node,
     find_dependents,
-    is_test_case,
     reasons_for_gaps,
     source_asked,
+    tests_among,
 )
 from synaptide.questions.runners.commands import commands_to_run
 from synaptide.usage.namespaces import Owner
@@ -53,7 +53,7 @@ def check(brain: Brain, request: Check) -> Checked:
         paths.update(path for change in changes for path in (change.before, change.after) if path)
 
         dependents, was_cut = find_dependents(view, changed + members)
-        tests = [each for each in dependents if is_test_case(view, each.node)]
+        tests = tests_among(view, dependents)
         near = [each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN]
         reached = [each for each in near if not is_test(each.node.file)]
         facts = affected_facts(view, source, paths, changed + members, removed_by_diff(view, source, diff))

@@ -8,7 +8,7 @@ from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import is_too_common
 from synaptide.code.calls.sites import lines_that_mention
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.text import props_of
+from synaptide.code.text import own_lines, props_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.projects import project_named
 from synaptide.core.view import View, scope_of
@@ -17,13 +17,14 @@ from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import plain_words
 from synaptide.questions.unparsed import unparsed_mentions
 from synaptide.search.hits import places_of
+from synaptide_adapters.extractors.languages import language_of
 from synaptide_schema.api.code import AttachedFact, Related
 from synaptide_schema.entries import LiveSource, SymbolText
 from synaptide_schema.errors import Invalid, NotFound
 from synaptide_schema.ids import FILES
 from synaptide_schema.rows import Edge, Fact, Link, Node
 from synaptide_schema.snapshot import some_of
-from synaptide_schema.symbols import CODE, bare_name, is_extracted, is_resolved, is_test
+from synaptide_schema.symbols import CODE, OWNS, bare_name, is_extracted, is_resolved, is_test
 from synaptide_schema.times import iso, now
 
 CALLS = ("calls", "indirect_call")
@@ -37,10 +38,11 @@ _MOST_METHODS_EXAMINED = 20
 _LINE_CHARS = 160
 _MOST_SITES = 20
 _COMMENT = re.compile(r"\s*(?:#\s|//|/\*|\*|--)")
-_TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|Example|should|it_)[^.]*$|Tests?\.[^.]+$")
+_TEST_NAME = re.compile(r"(?:^|\.)(?:test|Test|Benchmark|Fuzz|Example|should|it_)[^.]*$")
+_FIXTURE_NAME = re.compile(r"(?i:set_?up|tear_?down)(?:Class|_class|_method)?")
 _TEST_ATTRIBUTE = re.compile(
-    r"^[ \t]*(?:#\[(?:\w+::)?test|\[Fact|\[Theory|\[Test"
-    r"|(?:@\w+ +)*@(?:[\w.]+\.)?(?:(?:Parameterized|Repeated)?Test|TestFactory|TestTemplate|Theory)\b)",
+    r"^[ \t]*(?:#\[(?:\w+::)?(?:rs)?[Tt]est|\[\w*(?:Fact|Theory)|\[(?:Data)?Test|/?\*+ *@test\b"
+    r"|(?:@\w+ +)*@(?:[\w.]+\.)?(?:(?!Before|After)\w*Test|TestFactory|TestTemplate|Theory)\b)",
     re.MULTILINE,
 )
 _FIXTURE_ATTRIBUTE = re.compile(r"^[ \t]*@(?:[\w.]+\.)?(?:Before|After)(?:Each|All|Class|Method)?\b", re.MULTILINE)
@@ -118,17 +120,46 @@ def nearest_first(dependents: Iterable[Dependent]) -> list[Dependent]:
     return list(best.values())
 
 
+def tests_among(view: View, dependents: Iterable[Dependent]) -> list[Dependent]:
+    """Returns the dependents that are tests. A method that prepares the tests of a class is replaced by that class."""
+    tests = []
+    for each in dependents:
+        if is_test_case(view, each.node):
+            tests.append(each)
+        elif _is_fixture(view, each.node):
+            owners = (owner.node for owner in direct_dependents(view, each.node, OWNS) if not owner.node.is_file)
+            tests += [Dependent(owner, (each.node, *each.through), each.is_resolved) for owner in owners]
+    return nearest_first(tests)
+
+
 def is_test_case(view: View, node: Node) -> bool:
-    """Tells whether the node is a test. Where tests are blocks, as in Jest and RSpec, their file counts as one."""
-    if node.is_file:
-        return is_test(node.file) and not node.file.endswith(".py")
-    if not node.label.endswith(")"):
-        return False
-    lines = view.get(SymbolText, node.id)
-    code = lines.text if lines else ""
-    if has_test_attribute(code):
+    """Tells whether the node is a test. Where tests are blocks, as in Jest and RSpec, their class or file is one."""
+    if not node.label.endswith(")") or node.is_file:
+        return is_test(node.file) and _has_test_blocks(view, node)
+    if has_test_attribute(own_lines(view, node)):
         return True
-    return is_test(node.file) and (has_fixture_attribute(code) or bool(_TEST_NAME.search(qualified_name(view, node))))
+    if not (is_test(node.file) and _TEST_NAME.search(qualified_name(view, node))):
+        return False
+    props = props_of(view, node)
+    modifiers = props.signature.partition(bare_name(node))[0].split() if props else []
+    return "private" not in modifiers
+
+
+def _has_test_blocks(view: View, node: Node) -> bool:
+    """Tells whether the node's own lines hold a test. A file whose code is not known is judged by its name."""
+    language, code = language_of(node.file), own_lines(view, node)
+    if language and not language.test_block:
+        return False
+    if not (language and code):
+        return node.is_file and is_test(node.file.rpartition("/")[2])
+    return bool(re.search(rf"^[ \t]*(?:{language.test_block})", code, re.MULTILINE))
+
+
+def _is_fixture(view: View, node: Node) -> bool:
+    """Tells whether the node is a method that runs before or after the tests of its class."""
+    if not (is_test(node.file) and node.label.endswith(")")):
+        return False
+    return bool(_FIXTURE_NAME.fullmatch(bare_name(node))) or _has_fixture_attribute(own_lines(view, node))
 
 
 def has_test_attribute(code: str) -> bool:
@@ -136,7 +167,7 @@ def has_test_attribute(code: str) -> bool:
     return bool(_TEST_ATTRIBUTE.search(_attribute_lines(code)))
 
 
-def has_fixture_attribute(code: str) -> bool:
+def _has_fixture_attribute(code: str) -> bool:
     """Tells whether a method's code is marked to run before or after the tests of its class."""
     return bool(_FIXTURE_ATTRIBUTE.search(_attribute_lines(code)))
 

@@ -25,6 +25,7 @@ from synaptide.questions.relations import (
     is_test_case,
     nearest_first,
     reasons_for_gaps,
+    tests_among,
 )
 from synaptide.search.commit_lines import commit_lines
 from synaptide_schema.api.code import Explain, Explained, Related
@@ -35,6 +36,7 @@ from synaptide_schema.symbols import OWNS, is_resolved
 
 _COMMITS_SHOWN = 4
 _COMMIT_CHARS = 300
+_OVERLOADS_NAMED = 8
 
 
 def explain(brain: Brain, request: Explain) -> Explained:
@@ -54,7 +56,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
         users = _dependents_of(view, overloads, USES + IMPORTS if is_module else USES)
         implementers = _implementers_of(view, node)
         dependents, was_cut = find_dependents(view, overloads + inner)
-        tests = [each for each in dependents if is_test_case(view, each.node)]
+        tests = tests_among(view, dependents)
         callees = _targets_of(view, [node, *inner] if is_function else [node], CALLS)
         members = _targets_of(view, [node], OWNS)
         facts = describe_facts(view, facts_linked_to(view, overloads + inner + _containers_of(view, node)))
@@ -71,6 +73,7 @@ def explain(brain: Brain, request: Explain) -> Explained:
 
         incomplete = [*brain.doubts, *history_doubts(brain)]
         incomplete += reasons_for_gaps(view, scope_of(node), [node], callers + users)
+        incomplete += _note_on_overloads(view, overloads)
         incomplete += wording.note_on_cut_lists(limit, totals)
         text = text_of(view, node).rstrip()
         start = props.start if props else node.line
@@ -120,6 +123,22 @@ def _with_overloads(view: View, node: Node) -> list[Node]:
     name = qualified_name(view, node)
     namesakes = (each for each in view.in_file(node.file) if (each.source, each.label) == (node.source, node.label))
     return [node, *(each for each in namesakes if each != node and qualified_name(view, each) == name)]
+
+
+def _note_on_overloads(view: View, overloads: list[Node]) -> list[str]:
+    """Returns one sentence that names the overloads after the first, or none if there are no others."""
+    shown, *others = overloads
+    if not (others and shown.label.endswith(")")):
+        return []
+    places = []
+    for node in sorted(others, key=lambda node: node.line or 0):
+        props = props_of(view, node)
+        signature = props.signature if props and props.signature else node.label
+        places.append(f"{code_span(signature)} at line {node.line}")
+    named = ", ".join(places[:_OVERLOADS_NAMED])
+    if len(places) > _OVERLOADS_NAMED:
+        named += f" and {len(places) - _OVERLOADS_NAMED} more"
+    return [f"This name is also defined as {named}. The callers and tests that are listed are those of all overloads."]
 
 
 def _containers_of(view: View, node: Node) -> list[Node]:

@@ -8,6 +8,7 @@ from synaptide_schema.api.code import AttachedFact, Companion, Related
 from synaptide_schema.markdown import code_span, marks
 
 _FACT_CHARS = 600
+_LIST_NAMES = {"changed": "changed symbols", "reached": "dependents"}
 
 
 def section(title: str, lines: Sequence[str], total: int = 0) -> str:
@@ -74,7 +75,9 @@ def incomplete_section(reasons: Iterable[str]) -> str:
 
 def note_on_cut_lists(limit: int, totals: Mapping[str, int]) -> list[str]:
     """Returns one sentence that names the lists that are longer than `limit`, or none if no list is."""
-    cut = [name for name, total in totals.items() if total > limit]
+    cut = [_LIST_NAMES.get(name, name) for name, total in totals.items() if total > limit]
     if not cut:
         return []
-    return [f"Only the first {limit} are listed of: {', '.join(cut)}. A larger `limit` gives more."]
+    *others, last = cut
+    subject = f"The lists of {', '.join(others)} and {last} are" if others else f"The list of {last} is"
+    return [f"{subject} cut after the first {limit}. A larger `limit` gives more."]

@@ -28,3 +28,8 @@
 [(call operator: _ @dot) (scope_resolution scope: (_) "::" @dot)]
 (call arguments: (_) @arguments)
 (call block: (_) @passes)
+; An alias uses the method that it names second.
+(alias name: (_) @declared)
+(alias alias: (simple_symbol) @use)
+((call !receiver method: (identifier) @_called arguments: (argument_list . (_) . (simple_symbol) @use))
+  (#eq? @_called "alias_method"))

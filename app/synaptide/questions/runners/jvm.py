@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from synaptide.code.text import own_lines
 from synaptide.code.written_refs import qualified_name
-from synaptide.questions.relations import SUBTYPES, direct_dependents, has_fixture_attribute, has_test_attribute
+from synaptide.questions.relations import SUBTYPES, direct_dependents, has_test_attribute
 from synaptide.questions.runners.base import Case, Project, Runner, as_argument, below, distinct
 from synaptide_schema.rows import Node
 
-_FIXTURE_NAME = re.compile(r"set[Uu]p|tear[Dd]own")
+_JUNIT_3_TEST = re.compile(r"\b(?:public +(?:final +)?void|fun) +test\w*\(\)")
 _ABSTRACT = re.compile(r"^[@\w \t]*\b(?:abstract +(?:\w+ +)?class|interface) ", re.MULTILINE)
 _PARAMETERIZED_CLASS = re.compile(r"@RunWith\([^)]*Param")
 _SOURCE_SET = re.compile(r"(?:(.*?)/)??src/(\w+)/(?:java|kotlin)/")
@@ -65,15 +65,15 @@ def _gradle_runner(project: Project, path: str, nearest_build: str) -> Runner | 
 
 
 def _selections(project: Project, case: Case) -> list[_Selection]:
-    """Returns what to run for a method: itself if it is a test, or its class if it prepares the tests there."""
-    owner, _, method = case.name.replace("`", "").rpartition(".")
-    if case.node.is_file or not owner:
+    """Returns what to run for a test method, or for a class of tests."""
+    if case.node.is_file:
         return []
-    code = own_lines(project.view, case.node)
-    if _FIXTURE_NAME.fullmatch(method) or has_fixture_attribute(code):
-        method = ""
-    elif not (has_test_attribute(code) or method.startswith("test")):
-        return []
+    owner, method = case.name.replace("`", ""), ""
+    if case.node.label.endswith(")"):
+        owner, _, method = owner.rpartition(".")
+        code = own_lines(project.view, case.node)
+        if not (owner and (has_test_attribute(code) or _JUNIT_3_TEST.search(code))):
+            return []
     nodes = (node for node in project.view.in_file(case.path) if node.source == case.node.source)
     owners = [node for node in nodes if qualified_name(project.view, node).replace("`", "") == owner]
     if any(_PARAMETERIZED_CLASS.search(own_lines(project.view, node)) for node in owners):
