@@ -1,13 +1,16 @@
-"""Whether two facts say the same or may contradict each other, judged by their words alone."""
+"""Whether two facts say the same or may contradict each other, judged by their words, links and topics."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from synaptide.core.view import View
+from synaptide.facts.clauses import NEGATION, clause_of
+from synaptide.facts.contradicting import contradict
 from synaptide.facts.marks import marks_of
 from synaptide.index.arrays import Mask
 from synaptide.index.search_index import SearchIndex
@@ -20,11 +23,9 @@ _COMPARED_CHARS = 600
 """A longer text says too many things to be judged as one statement."""
 _CANDIDATES = 20
 _MOST_RIVALS = 3
-_SAME_SUBJECT = 0.6
-"""The overlap in words from which two statements are taken to be about one thing."""
-_SAME_SUBJECT_OF_VALUES = 0.5
+_LEAST_OVERLAP = 0.3
+"""Two statements with a smaller overlap in words are not worth parsing."""
 _NO_STATEMENTS = ("session", "benchmark", CONCEPT)
-_NEGATION = re.compile(r"\b(?:not|no(?: longer)?|never|cannot|avoid|without|\w+n['’]t)\b", re.IGNORECASE)
 _VALUE = re.compile(r"(?<![\w-])--?\w+|(?<![A-Za-z_])\d+(?:[.:]\d+)*|!?[^\w\s.,;:!?'’\"`()\[\]/-]+")
 """Flags, numbers, operators and signs, on any of which a statement may turn."""
 _DIRECTIONS = frozenset(("from", "to", "than"))
@@ -40,9 +41,9 @@ class _Statement(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def _statement(text: str) -> _Statement:
-    written = words_in(_NEGATION.sub(" ", _VALUE.sub(" ", text)))
+    written = words_in(NEGATION.sub(" ", _VALUE.sub(" ", text)))
     words = tuple(word.terms[-1] for word in map(analyse, written) if word.terms and word.terms[-1] not in _FILLERS)
-    is_negated = bool(_NEGATION.search(text))
+    is_negated = bool(NEGATION.search(text))
     return _Statement(words, tuple(_VALUE.findall(text)), is_negated, is_negated or not _DIRECTIONS.isdisjoint(written))
 
 
@@ -54,12 +55,9 @@ def agreement(first: str, second: str) -> Literal["same", "conflict"] | None:
     overlap = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
     if ours and ours == theirs and one[1:3] == other[1:3]:
         return "conflict" if _swaps_roles(one, other) else "same"
-    if one.values and other.values and one.values != other.values:
-        values, others = set(one.values), set(other.values)
-        if not (values < others or others < values) and overlap >= _SAME_SUBJECT_OF_VALUES:
-            return "conflict"
-    differs = one.is_negated != other.is_negated or (ours - theirs and theirs - ours)
-    return "conflict" if differs and overlap >= _SAME_SUBJECT else None
+    if overlap >= _LEAST_OVERLAP and contradict(clause_of(first), clause_of(second)):
+        return "conflict"
+    return None
 
 
 def _swaps_roles(one: _Statement, other: _Statement) -> bool:
@@ -79,9 +77,22 @@ class Group(NamedTuple):
     settled: frozenset[Compatible] = frozenset()
     """The pairs among them that somebody has said both hold."""
 
+    unrelated: frozenset[tuple[str, str]] = frozenset()
+    """The ids of the pairs among them that are linked to different code, in both orders."""
+
     def rivals_of(self, fact: Fact) -> list[str]:
         others = (other for other in self.facts if other != fact and compatible(fact, other) not in self.settled)
-        return [other.id for other in others if agreement(fact.text, other.text) == "conflict"]
+        return [other.id for other in others if (fact.id, other.id) not in self.unrelated and _conflict(fact, other)]
+
+
+def _conflict(fact: Fact, other: Fact) -> bool:
+    return agreement(fact.text, other.text) == "conflict" and not _differ_in_topic(fact, other)
+
+
+def _differ_in_topic(fact: Fact, other: Fact) -> bool:
+    """A topic that only adds words to another, as "job queue" does to "queue", may name the same thing."""
+    ours, theirs = set(terms(fact.topic or "")), set(terms(other.topic or ""))
+    return bool(ours - theirs and theirs - ours)
 
 
 def compatible(fact: Fact, other: Fact) -> Compatible:
@@ -100,12 +111,14 @@ def grouped(view: View, facts: Iterable[Fact], allowed: Mask) -> list[Group]:
             verdict = None if other.id in placed else agreement(fact.text, other.text)
             if verdict and any(_repeats(view, other, each) for each in group.facts):
                 group.repeats.append(other)
-            elif verdict == "conflict" and len(group.facts) <= _MOST_RIVALS:
+            elif verdict == "conflict" and len(group.facts) <= _MOST_RIVALS and not _differ_in_topic(fact, other):
                 group.facts.extend([other] if compatible(fact, other) not in view.at(Compatible, fact.id) else ())
         group.facts.sort(key=lambda each: (each.at, each.sequence), reverse=True)
         placed.update(each.id for each in (*group.facts, *group.repeats))
         settled = frozenset(pair for each in group.facts for pair in view.at(Compatible, each.id))
-        groups.append(group._replace(settled=settled))
+        pairs = permutations(group.facts, 2)
+        unrelated = frozenset((a.id, b.id) for a, b in pairs if _are_about_other_code(view, _subjects(view, a), b))
+        groups.append(group._replace(settled=settled, unrelated=unrelated))
     return groups
 
 
@@ -129,8 +142,14 @@ def _alike(view: View, fact: Fact, allowed: Mask) -> list[Fact]:
         for other in others
         if isinstance(other, Fact) and other != fact and _is_a_statement(other)
         if not (fact.project and other.project and fact.project != other.project)
-        if not (own and (theirs := _subjects(view, other))) or _overlap(view, own, theirs)
+        if not _are_about_other_code(view, own, other)
     ]
+
+
+def _are_about_other_code(view: View, own: set[str], other: Fact) -> bool:
+    """Tells whether a fact with the links `own` and another fact are both linked, and to different code."""
+    theirs = _subjects(view, other) if own else set()
+    return bool(theirs) and not _overlap(view, own, theirs)
 
 
 def _is_a_statement(fact: Fact) -> bool:
