@@ -56,3 +56,32 @@ def test_a_fact_written_while_git_has_stopped_halfway_belongs_to_the_branch(proj
     project.run("refresh")
     project.git("clone", "-q", "--branch", "main", ".", "../other")
     assert project.json("show", fact, cwd=project.top.with_name("other"))["branch"] == "gifts"
+
+
+@pytest.mark.parametrize("way", ["--ff-only", "--no-ff", "--squash"])
+def test_a_branch_with_a_worktree_lands_once_its_commits_are_merged_and_nothing_is_unfinished(project, way):
+    side = project.top.with_name("side")
+    project.git("worktree", "add", "-qb", "gifts", str(side))
+
+    def has_landed():
+        return landed_branches(Workspace.around(project.top), ["gifts"], {}) == ["gifts"]
+
+    assert not has_landed()
+    (side / "wrap.py").write_text("PAPER = 1\n")
+    project.commit("Wrap", cwd=side)
+    assert not has_landed()
+    project.git("merge", way, "--no-edit", "gifts")
+    project.git("commit", "-qm", "Land it", "--allow-empty")
+    assert has_landed()
+    (side / "tag.py").write_text("TAG = 1\n")
+    assert not has_landed()
+
+
+def test_a_branch_that_only_caught_up_or_dropped_its_commits_has_not_landed(project):
+    side = project.top.with_name("side")
+    project.git("worktree", "add", "-qb", "gifts", str(side))
+    project.git("commit", "-qm", "Try", "--allow-empty", cwd=side)
+    project.git("reset", "-q", "--hard", "main", cwd=side)
+    project.git("commit", "-qm", "Meanwhile", "--allow-empty")
+    project.git("merge", "-q", "main", cwd=side)
+    assert landed_branches(Workspace.around(project.top), ["gifts"], {}) == []

@@ -142,5 +142,5 @@ def merged_branches(workspace: Workspace, names: Sequence[str]) -> list[str]:
     unmerged = git.demand(
         top, "for-each-ref", "--format=%(refname:lstrip=2)", f"--no-merged=refs/heads/{main}", "refs/heads"
     )
-    going_on = {*unmerged.splitlines(), *branches_in_use(top)}
+    going_on = {*unmerged.splitlines(), *branches_in_use(top, names, main)}
     return [name for name in names if name not in going_on]
