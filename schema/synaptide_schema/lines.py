@@ -4,6 +4,8 @@ import zlib
 from collections.abc import Iterable
 
 MARK_CHARS = 6
+COMPLETE = "ffffff"
+"""This follows a commit's marks in a symbol if no other line that it wrote can be there."""
 _LAYOUT = str.maketrans("", "", " \t\r\n\"'(),;\\")
 
 

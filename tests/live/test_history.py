@@ -9,6 +9,7 @@ from synaptide.briefs.briefing import brief
 from synaptide.code.sources import delete_source
 from synaptide.facts.forgetting import list_forgotten
 from synaptide.history import refs
+from synaptide.history.reverts import is_revert
 from synaptide.history.storing import take_commits
 from synaptide.local.commits import traced_commits
 from synaptide.search.search import search
@@ -203,3 +204,60 @@ def test_commits_are_told_with_a_doubt_once_head_has_moved_without_a_refresh(rep
     assert answers() == [False] * 3
     repo.git("checkout", "-q", "HEAD~")
     assert answers() == [True] * 3
+
+
+SEND = "def send(mail):\n    if mail.late:\n        return None\n    queue(mail)\n    close(mail)\n"
+CALL = "    deliver_with_care(mail.body, mail.sender)\n"
+WRAPPED = "    deliver_with_care(\n        mail.body,\n        mail.sender,\n    )\n"
+STEPS = [f"    take_step_number_{number}(mail)\n" for number in range(20)]
+
+
+@pytest.mark.parametrize("is_read_late", [False, True])
+@pytest.mark.parametrize(
+    ("written", "later", "is_overtaken"),
+    [
+        (CALL, "    drop(mail)\n", True),
+        (CALL, WRAPPED, False),
+        (WRAPPED, CALL, False),
+        (CALL + "    return None\n", "    return None\n", False),
+        ("".join(STEPS), STEPS[-1], False),
+        ("", "    drop(mail)\n", False),
+    ],
+    ids=["replaced", "wrapped", "joined", "repeated line", "last of many", "only deleted"],
+)
+def test_a_commit_is_overtaken_only_if_none_of_its_lines_stands(make_repo, written, later, is_overtaken, is_read_late):
+    repo = make_repo({"mail.py": SEND})
+    commit(repo, "The change", "mail.py", "    queue(mail)\n", written)
+    if not is_read_late:
+        send(repo)
+    repo.write({"mail.py": SEND.replace("    queue(mail)\n", later)})
+    commit(repo, "Later")
+    send(repo)
+    [told] = [each for each in repo.symbol("send")["commits"] if each["message"] == "The change"]
+    assert told["is_overtaken"] == is_overtaken
+
+
+def test_a_files_commit_is_not_overtaken_while_its_lines_stand_in_a_function(make_repo):
+    repo = make_repo({"mail.py": SEND})
+    commit(repo, "The change", "mail.py", "    queue(mail)\n", CALL)
+    send(repo)
+    assert [each["is_overtaken"] for each in repo.symbol("mail.py")["commits"]] == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ('Revert "Add a cache"\n\nThis reverts commit 0123abc.', True),
+        ('Revert "Add a cache" (#9)\n\n* Revert "Add a cache"\n\nThis reverts commit 0123abc.', True),
+        ("Go without the cache\n\nThis reverts commit 0123abc.", True),
+        ("fix(api): revert the cache", True),
+        ("Fixed #12 -- Reverted the cache.", True),
+        ("Roll back the upgrade to 2.1", True),
+        ('Add search (#9)\n\n* Try a cache\n\n* Revert "Try a cache"\n\nThis reverts commit 0123abc.', False),
+        ('Add search\n\nRevert "Try a cache"\n\nThis reverts commit 0123abc.', False),
+        ("Add a revert button", False),
+        ("Roll back the transaction on errors", False),
+    ],
+)
+def test_only_a_revert_is_called_one(message, expected):
+    assert is_revert(message) == expected

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from synaptide_adapters.checkouts.manifest import read_inside
 from synaptide_adapters.extractors.code_files import read_code
@@ -15,7 +15,7 @@ from synaptide_adapters.extractors.outline import Symbol
 from synaptide_adapters.git.patches import Hunk, Patch
 from synaptide_adapters.text.decoding import decoded
 from synaptide_schema import limits
-from synaptide_schema.lines import line_mark, squeezed
+from synaptide_schema.lines import COMPLETE, line_mark, squeezed
 
 Place = tuple[str, str]
 """A path, and the qualified name of a symbol in that file. The file's own is empty."""
@@ -26,13 +26,14 @@ _DISTINCT_CHARS = 24
 _MARKS_KEPT = 12
 _MOST_SYMBOLS = 100
 _FILES_KEPT = 1000
+_WORD = re.compile(r"\w")
 _DEFINED = re.compile(r"\b(?:class|struct|def|fn|function|module)\s+(?:self\.)?(\w+)|(?<!\w)(?!func\b)(\w+)\s*\(")
 
 
 class _File:
     def __init__(self, path: str, text: str) -> None:
         self.path, self._text, self.lines = path, text, text.split("\n")
-        keys = list(map(squeezed, self.lines))
+        keys = self._keys = list(map(squeezed, self.lines))
         self._counts, self._numbers = Counter(keys), {key: number for number, key in enumerate(keys, 1)}
         self._joined, self._starts = "".join(keys), [0, *accumulate(map(len, keys))]
 
@@ -62,9 +63,19 @@ class _File:
                 defined.setdefault(key, []).append(symbol)
         return defined
 
-    def counts_within(self, name: str) -> Counter[str]:
-        spans = (self.lines[each.start - 1 : each.end] for each in self.symbols if each.qualified == name)
-        return Counter(squeezed(line) for lines in spans for line in lines)
+    def keys_within(self, name: str) -> list[str]:
+        """Returns the squeezed lines of the symbols of this name, or of the whole file if the name is empty."""
+        if not name:
+            return self._keys
+        spans = (self._keys[each.start - 1 : each.end] for each in self._named.get(name, ()))
+        return [key for keys in spans for key in keys]
+
+    @cached_property
+    def _named(self) -> dict[str, list[Symbol]]:
+        named: dict[str, list[Symbol]] = {}
+        for symbol in self.symbols:
+            named.setdefault(symbol.qualified, []).append(symbol)
+        return named
 
     def symbol_around(self, hunk: Hunk) -> str:
         """By the hunk's heading. What is indented no deeper than that line came after the symbol, and is not in it."""
@@ -84,6 +95,11 @@ def _is_no_accident(lines: list[str], owner: str, hunk: Hunk) -> bool:
     return not is_weak or _name_in(hunk) in owner.split(".")
 
 
+def _added_keys(hunks: list[Hunk]) -> set[str]:
+    """Returns the squeezed lines that the hunks add, except those of brackets and signs alone."""
+    return {squeezed(line) for hunk in hunks for line in hunk.added if _WORD.search(line)}
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
@@ -95,19 +111,49 @@ class Tracer:
         self._file = lru_cache(_FILES_KEPT)(lambda path: _File(path, self._text(path)))
 
     def trace(self, patch: Patch) -> dict[Place, str]:
-        """What it changed, each with the marks of the lines that it wrote there and that still stand."""
+        """Returns what the commit changed, each with the marks of the lines that it wrote there and that still stand.
+
+        The marks end with `COMPLETE` if the commit wrote lines there, and none but the marked ones can be left.
+        """
         hunks = [hunk for each in patch.files.values() for hunk in each or ()]
         moved = {squeezed(s) for h in hunks for s in h.added} & {squeezed(s) for h in hunks for s in h.removed}
         found: dict[Place, list[str]] = {}
+        written_in: set[Place] = set()
         for path, own in patch.files.items():
             edits = [hunk for hunk in own or () if _is_an_edit(hunk, moved)]
             if path in self._paths and (edits or own is None):
                 found.setdefault((path, ""), [])
-            for place, mark in (each for hunk in edits for each in self._places(path, hunk, moved)):
-                found.setdefault((place[0], ""), [])
-                found.setdefault(place, []).append(mark)
-        is_sweeping = len(found) > _MOST_SYMBOLS
-        return {p: "".join(marks[:_MARKS_KEPT]) for p, marks in found.items() if not (is_sweeping and p[1])}
+            for hunk in edits:
+                places = list(self._places(path, hunk, moved))
+                for place, mark in places:
+                    found.setdefault((place[0], ""), [])
+                    found.setdefault(place, []).append(mark)
+                if any(map(_WORD.search, hunk.added)):
+                    written_in.update([(path, ""), *(place for place, _ in places)])
+        if len(found) > _MOST_SYMBOLS:
+            found = {place: marks for place, marks in found.items() if not place[1]}
+        added = {path: _added_keys(own or []) for path, own in patch.files.items()}
+        distinct = {key for keys in added.values() for key in keys if len(key) >= _DISTINCT_CHARS}
+        traced = {}
+        for place, marks in found.items():
+            kept = marks[:_MARKS_KEPT]
+            if place in written_in and self._has_only(place, kept, added.get(place[0], set()), distinct):
+                kept.append(COMPLETE)
+            traced[place] = "".join(kept)
+        return traced
+
+    def _has_only(self, place: Place, marks: list[str], own: set[str], distinct: set[str]) -> bool:
+        """Tells whether the place holds no line of the commit besides the marked ones, in any layout.
+
+        `own` has the lines that the commit added to this file, and `distinct` the long ones that it added anywhere.
+        """
+        keys = self._file(place[0]).keys_within(place[1])
+        joined = "".join(keys)
+        if not joined:  # The file could not be read, as in a sparse checkout.
+            return False
+        whole = (key for key in keys if key in own or key in distinct)
+        rewrapped = (key for key in own if len(key) >= _TELLING_CHARS and key in joined)
+        return all(line_mark(key) in marks for key in chain(whole, rewrapped))
 
     def _places(self, path: str, hunk: Hunk, moved: set[str]) -> Iterator[tuple[Place, str]]:
         own, written = self._file(path), [key for key in map(squeezed, hunk.added) if key and key not in moved]
@@ -123,7 +169,7 @@ class Tracer:
         if (hunk.removed or not found) and hunk.heading and (name := own.symbol_around(hunk)):
             yield (path, name), ""
             # A line that is short or common in the file may still be the only one of its kind in this symbol.
-            inside = Counter() if found else own.counts_within(name)
+            inside = Counter() if found else Counter(own.keys_within(name))
             yield from (((path, name), line_mark(key)) for key in written if inside[key] == 1)
 
     @cached_property

@@ -2,23 +2,31 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import accumulate
 
 from synaptide.code.text import text_of
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.view import View
 from synaptide.history.index import HistoryIndex, commit_id, own_words
+from synaptide.history.reverts import is_revert
 from synaptide.index.terms import terms
+from synaptide_schema import limits
 from synaptide_schema.api.facts import NodeEdge, NodeInfo
 from synaptide_schema.api.history import COMMIT, CommitInfo
 from synaptide_schema.entries import GitCommit, NodeHistory
 from synaptide_schema.ids import KEY_CHARS, gid_of
-from synaptide_schema.lines import line_mark, marks_in
+from synaptide_schema.lines import COMPLETE, line_mark, marks_in
 from synaptide_schema.rows import Node
 from synaptide_schema.symbols import symbol_props
 from synaptide_schema.times import iso
 
-_REVERT = re.compile(r"\A[^\n]{0,30}\b(?:revert|back(?:ed)? out|roll(?:ed)? ?back)|^This reverts ", re.I | re.MULTILINE)
 _REF = re.compile(rf"(?:([\w.-]+):commit/)?([0-9a-f]{{7,{KEY_CHARS}}})[0-9a-f]{{0,52}}", re.IGNORECASE)
+_BREAK = re.compile(r"(?<=[(\[{,])|(?=[)\]}.])")
+"""A formatter may break a line at these places."""
+_PARTS_OF_A_LINE = 16
+_WITHHELD = re.compile(r"\[(?:masked:|erased])")
+"""A line from which something was cut no longer has the mark that it was traced by."""
 _WORDY_CHARS = 500
 """A text this long holds words by chance, and they count half."""
 _EXPLAINING_CHARS = 100
@@ -45,8 +53,30 @@ def commit_named(view: View, ref: str, source: str | None) -> GitCommit | None:
 
 def describe_commit(commit: GitCommit) -> CommitInfo:
     id, message = commit_id(commit.source, commit.key), own_words(commit)
-    is_revert = bool(_REVERT.search(message))
-    return CommitInfo(id=id, at=iso(commit.at), author=commit.author, message=message, is_revert=is_revert)
+    return CommitInfo(id=id, at=iso(commit.at), author=commit.author, message=message, is_revert=is_revert(message))
+
+
+class _PresentLines:
+    """Knows the lines of a symbol's code by their marks, however a formatter has broken or joined them."""
+
+    def __init__(self, code: str, marks: set[str]) -> None:
+        self._code, self._marks = code, marks
+
+    def has_none_of(self, marks: set[str]) -> bool:
+        """Tells whether it is certain that no line of the commit with these marks is in the code."""
+        if COMPLETE not in marks:
+            return False
+        own = marks - {COMPLETE}
+        if not own:
+            return True
+        is_whole = len(self._code) < limits.TEXT_CHARS and not _WITHHELD.search(self._code)
+        return is_whole and own.isdisjoint(self._marks) and own.isdisjoint(self._in_other_layouts)
+
+    @cached_property
+    def _in_other_layouts(self) -> set[str]:
+        parts = [part for line in self._code.split("\n") for part in _BREAK.split(line) if part.strip()]
+        runs = (accumulate(parts[first : first + _PARTS_OF_A_LINE]) for first in range(len(parts)))
+        return {line_mark(line) for run in runs for line in run}
 
 
 def commits_of(view: View, node: Node, asked: Mapping[str, float] | None = None) -> list[CommitInfo]:
@@ -57,7 +87,9 @@ def commits_of(view: View, node: Node, asked: Mapping[str, float] | None = None)
     history, props = view.get(NodeHistory, node.id), symbol_props(node)
     if not (history and props):
         return []
-    lines = {line_mark(line): (n, line) for n, line in enumerate(text_of(view, node).split("\n"), props.start)}
+    code = text_of(view, node)
+    lines = {line_mark(line): (n, line) for n, line in enumerate(code.split("\n"), props.start)}
+    present = _PresentLines(code, set(lines))
     own_name, known = set(terms(node.label)), view.index(HistoryIndex).commits(node.source)
     name = node.file if node.is_file else f"{node.file}::{qualified_name(view, node)}"
     ranked = []
@@ -66,6 +98,7 @@ def commits_of(view: View, node: Node, asked: Mapping[str, float] | None = None)
         standing = sorted(lines.pop(mark) for mark in set(marks_in(marks)) if mark in lines)
         info = describe_commit(known[key])
         info["about"], info["lines"] = name, [number for number, _ in standing]
+        info["is_overtaken"] = not standing and present.has_none_of(set(marks_in(marks)))
         texts = (info["message"], " ".join(line for _, line in standing)) if asked else ()
         held = (sum((asked or {}).get(term, 0) for term in set(terms(text)) - own_name) for text in texts)
         fit = sum(share / (1 + len(text) / _WORDY_CHARS) for share, text in zip(held, texts, strict=True))

@@ -32,8 +32,10 @@ def _heading(commit: CommitInfo, names_code: bool) -> str:
         return heading
     code = code_span(commit["about"]) if names_code else "it"
     lines = commit["lines"]
-    if not lines:
+    if commit.get("is_overtaken"):
         return f"{heading}, changed {code} **[no line of that change is there now]**"
+    if not lines:
+        return f"{heading}, changed {code}"
     numbers = ", ".join(map(str, lines[:_LINES_NAMED]))
     if len(lines) > _LINES_NAMED:
         numbers += ", …"

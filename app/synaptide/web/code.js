@@ -22,9 +22,9 @@ export function difference(diff) {
   );
 }
 
-export function commit({ id, author, at, message, is_revert, lines }) {
+export function commit({ id, author, at, message, is_revert, is_overtaken }) {
   const hash = id.slice(id.lastIndexOf("/") + 1).slice(0, HASH_LETTERS);
-  const marks = [is_revert && badge("revert", "warn"), lines?.length === 0 && badge("none of its lines still stand")];
+  const marks = [is_revert && badge("revert", "warn"), is_overtaken && badge("none of its lines still stand")];
   return h(
     "div.commit",
     {},

@@ -17,7 +17,7 @@ class ChangedPlace(Request):
     name: Annotated[str, Field(max_length=limits.COMMIT_CHARS)] = ""
     """A symbol's qualified name. Empty for the file."""
     lines: Annotated[str, Field(pattern=r"^[0-9a-f]{0,600}$")] = ""
-    """Hashes of the lines that it wrote there."""
+    """Hashes of the lines that it wrote there, and then `ffffff` if no other line there can be its own."""
 
 
 class PastCommit(Request):
@@ -54,4 +54,6 @@ class CommitInfo(TypedDict):
     about: NotRequired[str]
     """The symbol or file for which it is told."""
     lines: NotRequired[list[int]]
-    """Lines there that it wrote and that still stand. With none, what it says may have been overtaken."""
+    """Lines there that it wrote and that still stand. Short and repeated ones may be left out."""
+    is_overtaken: NotRequired[bool]
+    """It wrote lines there and none of them stands, so what it says may no longer hold."""
