@@ -2,9 +2,12 @@
 
 import posixpath
 from collections.abc import Iterator
+from pathlib import Path
 
-from synaptide_adapters.checkouts.manifest import FORCED, NAME_ONLY, TOO_LARGE, Manifest, version_of
+from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, TOO_LARGE, Manifest, version_of
 from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_adapters.checkouts.sparse import is_kept_out, tracked_files
+from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.invocation import run_git
 from synaptide_schema import limits
 
@@ -13,18 +16,23 @@ _SHA_1_CHARS = 40
 
 
 class CommitFiles:
-    """It holds the part of the commit that lies under the folder. Without a commit it is empty."""
+    """It holds the part of the commit that lies under the folder. Without a commit it is empty.
+
+    What a sparse checkout keeps out is left unread if it would have to be fetched, or if there is too much of it.
+    """
 
     def __init__(self, folder: str, commit: str) -> None:
         self._folder = folder
         self._blobs: dict[str, str] = {}
         self._too_large: list[str] = []
-        listing = run_git(folder, "ls-tree", "-r", "-l", "-z", commit, may_fetch=True) if commit else b""
-        for line in filter(None, listing.decode(errors="replace").split("\0")):
-            about, _, path = line.partition("\t")
-            mode, _, blob, size = about.split()
-            if not mode.startswith("100"):  # It is a link or a submodule.
-                continue
+        self._kept_out: set[str] = set()
+        blobs = _blobs_of(folder, commit) if commit else {}
+        if len(blobs) > limits.LIVE_FILES or git.is_partial(Path(folder)):
+            self._kept_out = tracked_files(folder).kept_out
+            blobs = {path: blob for path, blob in blobs.items() if not is_kept_out(path, self._kept_out)}
+        asked = "".join(f"{blob}\n" for blob in blobs.values()).encode()
+        sizes = run_git(folder, "cat-file", "--batch-check=%(objectsize)", given=asked, may_fetch=True).split()
+        for (path, blob), size in zip(blobs.items(), sizes, strict=True):
             if int(size) > limits.SOURCE_FILE_BYTES:
                 self._too_large.append(path)
             else:
@@ -42,7 +50,7 @@ class CommitFiles:
                 manifest[path] = FORCED + versions[path]
             elif verdict != NO_NODE:
                 manifest[path] = NAME_ONLY + verdict
-        return manifest
+        return dict.fromkeys(self._kept_out, KEPT_OUT) | manifest
 
     def read(self, paths: list[str]) -> Iterator[bytes]:
         """Yields the content of each of these files."""
@@ -68,3 +76,15 @@ class CommitFiles:
         to_hash = [path for path, blob in versions.items() if len(blob) != _SHA_1_CHARS]
         versions.update(zip(to_hash, map(version_of, self.read(to_hash)), strict=True))
         return versions
+
+
+def _blobs_of(folder: str, commit: str) -> dict[str, str]:
+    """Returns the id of each plain file's content. Links and submodules are left out."""
+    blobs = {}
+    listing = run_git(folder, "ls-tree", "-r", "-z", commit, may_fetch=True)
+    for line in filter(None, listing.decode(errors="replace").split("\0")):
+        about, _, path = line.partition("\t")
+        mode, _, blob = about.split()
+        if mode.startswith("100"):
+            blobs[path] = blob
+    return blobs

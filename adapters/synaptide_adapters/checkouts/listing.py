@@ -1,12 +1,11 @@
 """Lists the files of a folder that git does not ignore, with git or without."""
 
 import os
-import posixpath
 from itertools import islice
 from typing import NamedTuple
 
 from synaptide_adapters.checkouts.rules import spec_of
-from synaptide_adapters.git.invocation import run_git
+from synaptide_adapters.checkouts.sparse import folders_above, list_index, tracked_files
 from synaptide_adapters.git.workspace import Workspace
 from synaptide_schema import limits
 from synaptide_schema.errors import TooLarge
@@ -23,6 +22,8 @@ class Listing(NamedTuple):
     """
     watched: set[str]
     """While none of these paths changes, the list stays the same."""
+    kept_out: set[str]
+    """These are the files and folders that git keeps out of the working tree. They are not among the `files`."""
 
 
 def list_files(folder: str) -> Listing:
@@ -30,10 +31,7 @@ def list_files(folder: str) -> Listing:
     listing = _by_git(folder, workspace) if workspace else _by_walking(folder)
     _check_count(folder, listing.files)
     listing.watched.update(path for path in listing.files if path.endswith(".gitignore"))
-    for above in {posixpath.dirname(path) for path in listing.files}:
-        while above:
-            listing.watched.add(above)
-            above = posixpath.dirname(above)
+    listing.watched.update(folders_above([*listing.files, *listing.kept_out]))
     return listing
 
 
@@ -47,20 +45,21 @@ def _check_count(folder: str, files: list[str]) -> None:
 
 def _by_git(folder: str, workspace: Workspace) -> Listing:
     def listed(*options: str) -> list[str]:
-        return run_git(folder, "ls-files", "-z", "--exclude-standard", *options).decode(errors="replace").split("\0")
+        return list_index(folder, "--exclude-standard", *options)
 
-    files = dict.fromkeys(listed("--cached", "--recurse-submodules"))
+    tracked = tracked_files(folder)
+    files = dict.fromkeys(tracked.files)
     untracked = listed("--others", "--directory")
     new_folders = [path for path in untracked if path.endswith("/")]
     files.update(dict.fromkeys(listed("--others") if new_folders else untracked))
     watched = {"", os.path.join(workspace.git_dir, "index"), os.path.join(workspace.common_dir, "info", "exclude")}
     for new in new_folders:  # An empty one may get its first file at any time.
         watched.update(place for place, _, _ in islice(os.walk(os.path.join(folder, new)), _NEW_FOLDERS_WATCHED))
-    return Listing([path for path in files if path], watched)
+    return Listing([path for path in files if path], watched, tracked.kept_out)
 
 
 def _by_walking(folder: str) -> Listing:
-    listing = Listing([], set())
+    listing = Listing([], set(), set())
     always_ignored = spec_of([f"{name}/" for name in _NOT_PROJECTS])
     pending = [("", [("", always_ignored)])]  # Each folder comes with the rules that hold in it, the nearest first.
     while pending:

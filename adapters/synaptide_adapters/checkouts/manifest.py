@@ -14,6 +14,8 @@ Manifest = dict[str, str]
 """A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason."""
 NAME_ONLY, FORCED = "!", "+"
 TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
+KEPT_OUT = f"{NAME_ONLY}outside the sparse checkout"
+"""This marks a file or a folder that git keeps out of the working tree. What is stored of it stays as it is."""
 NESTED_REPOSITORY = "nested repository"
 _SECOND = 10**9
 
@@ -64,12 +66,14 @@ class Scanner:
         self._watched: dict[str, Stamp] = {self.folder: None}
         self._verdicts: dict[str, str] = {}
         self._rule_texts: dict[str, str] = {}
+        self._kept_out: set[str] = set()
 
     def scan(self) -> Manifest:
         began = time.time_ns()
         if any(stamp is None or _stamp(path, began) != stamp for path, stamp in self._watched.items()):
             self._list(began)
-        manifest, known, top = {}, self.known, self.folder + os.sep
+        manifest = dict.fromkeys(self._kept_out, KEPT_OUT)
+        known, top = self.known, self.folder + os.sep
         for path, verdict in self._verdicts.items():
             if verdict == NO_NODE:
                 continue
@@ -97,7 +101,7 @@ class Scanner:
         return manifest
 
     def _list(self, began: int) -> None:
-        files, watched = list_files(self.folder)
+        files, watched, self._kept_out = list_files(self.folder)
         files = [path for path in files if not path.startswith(self._without)]
         texts = _rule_texts(self.folder, files)
         earlier, rules = self._verdicts if texts == self._rule_texts else {}, Rules(texts)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from synaptide.local.checkout import Checkout
 from synaptide_adapters.checkouts.links import check_inside
+from synaptide_adapters.checkouts.sparse import is_kept_out, tracked_files
+from synaptide_adapters.git.workspace import Workspace
 from synaptide_adapters.system import durable
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid, NotFound
@@ -65,8 +67,14 @@ def _absence_test(checkout: Checkout, project: str) -> Callable[[str], bool]:
     if not checkout.repository or project != checkout.source():
         return lambda _: False
     top = checkout.repository.top
-    # Path.exists raises on a name that is too long.
-    return lambda ref: looks_like_a_path(ref) and not os.path.exists(top / ref)  # noqa: PTH110
+    kept_out = tracked_files(str(top)).kept_out if Workspace.git_around(str(top)) else set()
+
+    def is_absent(ref: str) -> bool:
+        if not looks_like_a_path(ref) or is_kept_out(ref, kept_out):
+            return False
+        return not os.path.exists(top / ref)  # noqa: PTH110  Path.exists raises on a name that is too long.
+
+    return is_absent
 
 
 def _without_gone_files(checkout: Checkout, project: str, text: str) -> str:

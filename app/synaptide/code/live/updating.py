@@ -15,7 +15,8 @@ from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
 from synaptide.core.view import View
 from synaptide.index.search_index import SearchIndex
-from synaptide_adapters.checkouts.manifest import FORCED, NAME_ONLY, Manifest, version_of
+from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, Manifest, version_of
+from synaptide_adapters.checkouts.sparse import is_kept_out
 from synaptide_adapters.extractors.files import name_only
 from synaptide_adapters.extractors.pool import read_files
 from synaptide_schema import limits
@@ -34,19 +35,26 @@ def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool
     """Maps each file that differs from the stored source to its version in the manifest, or to None if it has gone.
 
     `is_thorough` also finds what Cypher or an earlier snapshot left in the source that does not match the files.
+    A file that git keeps out of the checkout has not gone, and does not differ.
     """
     with brain.writer.reading(needs=None if is_thorough else ()) as view:
         stored = view.index(LiveIndex).versions(source)
         if stored == manifest and not is_thorough:
             return {}
         found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
+        kept_out = set()
         for path, version in manifest.items() - stored.items():
+            if version == KEPT_OUT:
+                kept_out.add(path)
+                continue
             is_erased_as_it_is = any(erasure.version == version for erasure in file_erasures(view, source, path))
             if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_as_it_is:
                 found[path] = version
         if is_thorough:
             absent = (node for node in _nodes(view, source) if node.file and node.file not in manifest)
             found |= {node.file: None for node in absent if is_extracted(node) or is_lost_without_its_file(node)}
+        if kept_out:
+            return {path: version for path, version in found.items() if version or not is_kept_out(path, kept_out)}
         return found
 
 
