@@ -7,7 +7,7 @@ format may change. It does no I/O, so whoever runs it decides how to keep a copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from synaptide_migrations import v0002_typed_entries, v0003_call_sites, v0003_one_evidence
+from synaptide_migrations import v0002_typed_entries, v0003_call_sites, v0003_one_evidence, v0003_wider_evidence
 
 PlainRows = list[dict[str, Any]]
 
@@ -19,9 +19,14 @@ class Step(NamedTuple):
     """The same for lines of a team's bundle. None if this format leaves bundles as they were."""
 
 
+def _to_format_3(rows: PlainRows) -> PlainRows:
+    return v0003_wider_evidence.upgrade(v0003_call_sites.upgrade(v0003_one_evidence.upgrade(rows)))
+
+
 STEPS = {
     2: Step(v0002_typed_entries.upgrade),
-    3: Step(lambda rows: v0003_call_sites.upgrade(v0003_one_evidence.upgrade(rows))),
+    # Older lines are read as they are. An older release must not publish over newer ones, which would lose evidence.
+    3: Step(_to_format_3, bundle=list),
 }
 """By the format that each leads to."""
 FORMAT_VERSION = max(STEPS)

@@ -1,7 +1,7 @@
 """The team bundle: a project's facts and synapses, as its file holds them."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -17,6 +17,26 @@ class BundleLine(BaseModel):
     model_config = ConfigDict(extra="ignore", allow_inf_nan=False, defer_build=True, coerce_numbers_to_str=True)
 
 
+def _marks(pattern: str) -> Any:
+    return Field(max_length=limits.TEXT_CHARS, pattern=f"^{pattern}$")
+
+
+Hash = Annotated[str, Field(max_length=64)]
+StatementMarks = Annotated[str, _marks("(?:[0-9a-f]{5})*")]
+
+
+class LinkEvidence(BundleLine):
+    """The fields of `entries.Evidence` for one link."""
+
+    hash: Hash
+    name: Hash = ""
+    watched: Annotated[tuple[Annotated[str, _marks("(?:[0-9a-f]{5}){3,}")], ...], Field(max_length=1000)] = ()
+    around: Annotated[str, _marks("(?:[0-9a-f]{15})*")] = ""
+    cues: StatementMarks = ""
+    pinned: StatementMarks = ""
+    earlier: Annotated[tuple[Hash, ...], Field(max_length=100)] = ()
+
+
 class FactLine(BundleLine):
     key: Name
     text: Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARS)]
@@ -29,6 +49,9 @@ class FactLine(BundleLine):
     links: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
     relinked_at: Time | None = None
     supersedes: Annotated[list[Name], Field(max_length=limits.LINKS)] = []
+    confirmed_at: Time | None = None
+    evidence: Annotated[dict[Ref, LinkEvidence], Field(max_length=limits.LINKS)] = {}
+    """By link. It comes last, so that a reviewer can stop reading before it."""
 
     @property
     def linked_at(self) -> float:
@@ -74,6 +97,7 @@ def _latest(versions: list[FactLine]) -> list[FactLine]:
 def _joined(versions: list[FactLine]) -> FactLine:
     # A line that outlived a merge with its re-linked copy was changed in some other way.
     words = min(reversed(_latest(versions)), key=lambda line: line.linked_at)
-    links = max(reversed(versions), key=lambda line: line.linked_at)
+    links = max(reversed(versions), key=lambda line: (line.linked_at, line.confirmed_at or 0, bool(line.evidence)))
     expiry = min(filter(None, (line.expires_at for line in _latest(versions))), default=None)
-    return words.model_copy(update={"links": links.links, "relinked_at": links.relinked_at, "expires_at": expiry})
+    of_the_links = {name: getattr(links, name) for name in ("links", "relinked_at", "confirmed_at", "evidence")}
+    return words.model_copy(update=of_the_links | {"expires_at": expiry})

@@ -27,23 +27,67 @@ class SymbolText(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """The code that a fact was written about. Its ends are the fact and the symbol or file."""
+    """Hashes of the code that a fact rests on. Its ends are the fact and the symbol or file that it is linked to.
+
+    Nothing in it depends on the machine, so it travels in a bundle. `code/evidence` says how the hashes are made.
+    """
 
     ends: Ends
     hash: str
     """Of all the tokens of that symbol or file."""
     name: str = ""
     """A hash of the symbol's name, if the fact uses that name."""
-    parts: tuple[str, ...] | None = None
-    """For a file, the hashes of the statements and symbols that the fact points to. The rest of it may change."""
-    text: str = ""
-    """Those lines, for showing what has changed. Work that is not shared yet leaves none."""
+    watched: tuple[str, ...] = ()
+    """The symbols and statements, beneath the symbol or in the file, that the fact speaks of."""
+    around: str | None = None
+    """The other symbols beneath the symbol. None for evidence of format 2, until they have been looked for."""
+    cues: str = ""
+    """The fact's distinctive words. Every statement that had one is watched, so any other with one is new."""
+    pinned: str = ""
+    """The statements of the file that the fact was linked to by their lines."""
     earlier: tuple[str, ...] = ()
     """The hashes for which the fact held before it was confirmed. Another checkout or branch may still have them."""
+    confirmed_at: float = 0.0
+    """By this two brains tell whose evidence is the newer. It is 0 until the fact is confirmed."""
+    is_assumed: bool = False
+    """The code that the fact was written about is not known, and this was taken from later code."""
 
     @property
     def identity(self) -> Ends:
         return self.ends
+
+
+class Excerpt(NamedTuple):
+    """The lines of a part of a fact's evidence, for showing what has changed. Its ends are the fact and the symbol.
+
+    It is in no bundle, and work that is not shared yet leaves none.
+    """
+
+    ends: Ends
+    text: str
+    is_whole: bool = False
+    """It has the lines of the symbols within that symbol too."""
+    state: str = ""
+    """How the evidence knows the symbol, unless that is the linked one."""
+
+    @property
+    def identity(self) -> Ends:
+        return self.ends
+
+
+class Replaced(NamedTuple):
+    """A row as it was before a fact was last confirmed or re-linked. Its ends are the fact, and then the row's."""
+
+    ends: Ends
+    action: str
+    table: str
+    """The name of the row's class."""
+    data: str
+    """The row's other fields as JSON text. Empty if there was no such row."""
+
+    @property
+    def identity(self) -> tuple[Ends, str]:
+        return self.ends, self.table
 
 
 class WithheldText(NamedTuple):
@@ -498,6 +542,8 @@ class Layer(NamedTuple):
 ItemEntry = (
     SymbolText
     | Evidence
+    | Excerpt
+    | Replaced
     | WithheldText
     | RelinkTime
     | Compatible

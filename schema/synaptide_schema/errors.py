@@ -45,6 +45,12 @@ class Ambiguous(Conflict):
     slug = "ambiguous"
 
 
+class NotAsSeen(Conflict):
+    """A fact or its evidence is no longer in the state in which the caller saw it."""
+
+    slug = "not-as-seen"
+
+
 class NeedsForce(Conflict):
     slug = "needs-force"
 

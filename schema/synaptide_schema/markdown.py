@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]")
 _HOSTS_TAG = re.compile(
@@ -57,9 +57,20 @@ def marks(item: Mapping[str, object]) -> str:
     applying = [
         item.get("stale") and "stale: its subject is gone",
         item.get("changed") and "changed: its code was edited since",
+        item.get("nearby") and "nearby",
         item.get("branch") and f"from the branch {code_span(str(item['branch']))}, which is not merged",
         item.get("status") and f"its decision record says {code_span(str(item['status']))}",
         isinstance(rivals, list) and rivals and f"may conflict with {', '.join(map(code_span, rivals))}",
         item.get("recalled") and "recalled by the graph",
     ]
     return "".join(f" **[{mark}]**" for mark in applying if mark)
+
+
+def watched_list(stretches: Iterable[Mapping[str, object]]) -> str:
+    """Returns a list item for each stretch of lines that a fact rests on."""
+    items = []
+    for each in stretches:
+        lines = each["start"] if each["start"] == each["end"] else f"{each['start']}-{each['end']}"
+        code = f": {code_span(str(each['code']))}" if each["code"] else ""
+        items.append(f"- {code_span(str(each['file']) + f':{lines}')}{code}\n")
+    return "".join(items)

@@ -4,7 +4,7 @@ import pytest
 
 from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.code.live.folders import follow
-from synaptide.facts.change_marks import is_changed
+from synaptide.facts.change_marks import is_changed, is_nearby
 from synaptide.facts.remembering import remember
 from synaptide.local.projects import ProjectIdentity
 from synaptide.questions.symbols import explain
@@ -64,6 +64,12 @@ class Repo:
             nodes = (view.record.nodes[link.end] for link in view.at(Link, id))
             state = "stale" if view.is_stale(view.record.facts[id]) else "changed" if is_changed(view, id) else "holds"
             return state, *sorted(f"{node.file} {node.label}" for node in nodes)
+
+    def mark(self, id):
+        """The same without the links, and with `nearby`."""
+        with self.now().reading() as view:
+            is_quietly_marked = is_nearby(view, id)
+        return "nearby" if is_quietly_marked else self.state(id)[0]
 
     def files(self):
         with self.now().reading() as view:

@@ -33,8 +33,15 @@ def test_a_history_is_learned_once_and_shared_with_a_teammate(make_service, tmp_
     }
 
     service.client.remember("VAT is rounded per line.", project="shop", links=["vat.py"], key="vat")
-    assert run("publish")["facts"] == 1
-    assert (repository.folder / ".synaptide/.gitattributes").read_text() == "team.jsonl merge=union\n"
+    written = run("publish")
+    assert (written["facts"], written["synapses"]) == (1, 0)  # A teammate learns from the same commits.
+    for _ in range(2):
+        run("observe", "cart.py", "vat.py")
+    assert run("publish")["synapses"] == 1
+    files = {path.name: path.read_text().splitlines() for path in (repository.folder / ".synaptide").iterdir()}
+    assert files.pop(".gitattributes") == ["team.jsonl merge=union", "synapses.jsonl merge=union"]
+    types = {name: [json.loads(line)["type"] for line in lines[1:]] for name, lines in files.items()}
+    assert types == {"team.jsonl": ["fact"], "synapses.jsonl": ["synapse"]}
     teammate = make_service(model="none")
     teammate.client.remember("Prices are in cents.", project="shop")
     assert run("publish", service=teammate)["facts"] == 2

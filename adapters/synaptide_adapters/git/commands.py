@@ -1,6 +1,7 @@
 """Asks git about a repository."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -60,3 +61,14 @@ def shallow_boundary(top: Path) -> set[str]:
 def ignored(top: Path, paths: Iterable[Path]) -> set[Path]:
     listed = ask(top, "check-ignore", "-z", "--stdin", given=b"\0".join(map(os.fsencode, paths)))
     return {Path(path) for path in (listed or "").split("\0") if path}
+
+
+def last_changes(top: Path, file: Path) -> list[tuple[str, str]]:
+    """Returns each line of a tracked file with the commit that last changed it, which is 40 zeros if none has yet.
+
+    A line is left out if it is as old as a shallow clone's first commit, since it may be older still.
+    """
+    blame = ask(top, "blame", "-w", "--line-porcelain", "--", str(file.absolute()))
+    boundary = shallow_boundary(top) if blame else set()
+    lines = re.findall(r"^([0-9a-f]{40,64}) .*?^\t([^\n]*)", blame or "", re.MULTILINE | re.DOTALL)
+    return [(commit if commit.strip("0") else "0" * 40, line) for commit, line in lines if commit not in boundary]

@@ -18,7 +18,7 @@ MOST_LINES = 200_000
 _CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 _WHOLE_NUMBER = re.compile(r"\s*([1-9][0-9]{0,8})(?:\.0+)?\s*")
 """Other tools write 1 as 1.0 or as "1"."""
-_TIMES = ("at", "expires_at", "relinked_at")
+_TIMES = ("at", "expires_at", "relinked_at", "confirmed_at")
 
 
 def write_bundle(bundle: Bundle) -> str:

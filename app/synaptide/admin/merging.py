@@ -6,6 +6,7 @@ from functools import partial
 from synaptide.briefs.journal.recalling import task_id
 from synaptide.code.erasing import erased_under_other_ids, read_again
 from synaptide.code.erasures import erased_edge
+from synaptide.code.evidence.places import PlaceIndex
 from synaptide.code.snapshots.plan import plan_sync
 from synaptide.code.snapshots.structure import Structure, is_docstring
 from synaptide.core.draft import Draft
@@ -49,7 +50,7 @@ from synaptide_schema.times import iso
 
 def scratch(rows: Iterable[Row]) -> View:
     """A view of these rows to work on, with every relation parked or not as its ends demand."""
-    view = View(Record())
+    view = View(Record(), [PlaceIndex()])
     _run(view, lambda draft: draft.put_all(rows))
     return view
 

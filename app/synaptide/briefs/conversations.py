@@ -20,6 +20,8 @@ class Turn:
     """The facts that were marked before it began."""
     files: dict[str, LiveFile]
     """The source's files as they were at its last step."""
+    nearby: set[str]
+    """The facts that were `nearby` before it began."""
     edited: set[str] = field(default_factory=set)
     hashes: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each file that it read before editing, the hash that each symbol had then."""

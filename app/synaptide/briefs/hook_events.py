@@ -14,6 +14,7 @@ from synaptide.briefs.turns import begin_turn, changed_ids, note_tool, review
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
 from synaptide.core.view import View
+from synaptide.facts.seen import ShownStates
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import masked, observe
 from synaptide_schema.api.agents import Moment, Prompt, Stop, Told, ToolUse, Touch
@@ -94,7 +95,10 @@ def on_stop(brain: Brain, request: Stop) -> Told:
         if not (turn and request.asks and _may_write(brain)):
             return Told(text="", cited=[])
         with brain.reading() as view:
-            return review(view, request.source, turn)
+            told = review(view, request.source, turn)
+            for id in told["cited"]:
+                brain.part(ShownStates).note(brain, view, view.record.facts[id])
+            return told
 
 
 def _keep_task(brain: Brain, moment: Moment, conversation: Conversation, turn: Turn | None) -> None:

@@ -4,12 +4,11 @@ import math
 import threading
 
 from synaptide.code.text import props_of, text_of
-from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
 from synaptide.facts.agreement import compatible, grouped
-from synaptide.facts.change_marks import is_changed
+from synaptide.facts.marks import marks_of
 from synaptide.facts.reading import describe_fact
 from synaptide.history.telling import commits_of
 from synaptide.index.filters import EVERYTHING, allowed
@@ -17,8 +16,8 @@ from synaptide.questions.differences import differences_of
 from synaptide_schema.api.code import Difference
 from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.review import Change, Review, ReviewFilter, UnderReview
-from synaptide_schema.entries import Compatible, Departure
-from synaptide_schema.ids import gid_of, source_of
+from synaptide_schema.entries import Compatible
+from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Fact, Link, Node
 from synaptide_schema.times import iso, now
 
@@ -64,7 +63,7 @@ def review(brain: Brain, request: ReviewFilter) -> Review:
             if view.allows(fact) and view.is_current(fact, clock)
         ]
         rivals = brain.part(KnownRivals).of(view, facts, request.source)
-        due = [fact for fact in facts if fact in rivals or view.is_stale(fact) or is_changed(view, fact.id)]
+        due = [fact for fact in facts if fact in rivals or _needs_settling(view, fact)]
         due.sort(key=lambda fact: (fact.at, fact.sequence, fact.id), reverse=True)
         items = [
             UnderReview(
@@ -78,16 +77,20 @@ def review(brain: Brain, request: ReviewFilter) -> Review:
     return Review(items=items, total=len(due))
 
 
+def _needs_settling(view: View, fact: Fact) -> bool:
+    marks = marks_of(view, fact)
+    return marks["stale"] or marks["changed"]
+
+
 def _change(view: View, fact: Fact, difference: Difference) -> Change:
     id = difference["id"]
     if node := view.record.nodes.get(id):
         commits = _writing(view, node, difference["diff"] or "") or _since(view, node, fact)
-        return Change(**difference, name=qualified_name(view, node), is_gone=False, commits=commits[:_COMMITS])
+        return Change(**difference, is_gone=False, commits=commits[:_COMMITS])
     # What has gone has no history left, but its file may have.
     files = (each for each in view.in_file(difference["file"]) if each.is_file and each.source == source_of(id))
     commits = [commit for file in files for commit in _since(view, file, fact)]
-    name = departure.name if (departure := view.get(Departure, id)) else gid_of(id)
-    return Change(**difference, name=name, is_gone=True, commits=commits[:_COMMITS])
+    return Change(**difference, is_gone=True, commits=commits[:_COMMITS])
 
 
 def _writing(view: View, node: Node, diff: str) -> list[CommitInfo]:

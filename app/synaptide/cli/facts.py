@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.options import SeenOption, SourceOption, text_or_input, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
-    from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered
+    from synaptide_schema.api.facts import FactInfo, FactKind, FactPage, NodeInfo, Remembered, Watched
     from synaptide_schema.api.forgetting import Forgotten, ForgottenPage, Restored, TextErased
 
 commands = typer.Typer()
@@ -64,12 +64,22 @@ def _show_remembered(reply: "Remembered") -> None:
     output.say(reply["id"])
     for id in reply["links"]:
         output.note(f"  about {id}")
+    for line in _watched_lines(reply["watched"]):
+        output.note(f"  rests on {line}")
     if reply["masked"]:
         output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
     for warning in reply["warnings"]:
         output.note(f"Warning: {warning}")
     for fact in reply["similar"]:
         output.note(f"It may contradict {fact['id']}: {fact['text'][:200]}")
+
+
+def _watched_lines(stretches: "list[Watched]") -> list[str]:
+    places = (
+        output.place(each["file"], each["start"]) + f"-{each['end']}" * (each["end"] > each["start"])
+        for each in stretches
+    )
+    return [f"{place}  {each['code']}".rstrip() for place, each in zip(places, stretches, strict=True)]
 
 
 @commands.command(rich_help_panel=_PANEL)
@@ -96,8 +106,12 @@ def _show_node(node: "NodeInfo") -> None:
         output.say(
             "Changed: its code was edited since. `synaptide difference` shows how; `confirm` says that it still holds."
         )
+    if node.get("nearby"):
+        output.say("Nearby: other code that it may rest on was edited since. `synaptide difference` names that code.")
     if "branch" in node:
         output.say(f"From the branch {node['branch']}, which is not merged.")
+    for line in _watched_lines(node.get("watched", [])):
+        output.say(f"Rests on {line}")
     rows = (
         ["->" if e["direction"] == "out" else "<-", e["relation"] + output.guess_mark(e), e["label"], e["id"]]
         for e in node["edges"]
@@ -117,6 +131,7 @@ def facts(
     project: Annotated[str | None, typer.Option(help="Only this project's.")] = None,
     stale: Annotated[bool, typer.Option("--stale", help="Only those whose code has gone.")] = False,
     changed: Annotated[bool, typer.Option("--changed", help="Only those whose code was edited since.")] = False,
+    nearby: Annotated[bool, typer.Option("--nearby", help="Only those near which code was edited.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Also those that have ended or not begun.")] = False,
     limit: Annotated[int, typer.Option(help="How many.")] = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
@@ -134,6 +149,7 @@ def facts(
         conflicts=True,
         user=session.user,
         changed=changed or None,
+        nearby=nearby or None,
         history=history,
         limit=limit,
         cursor=cursor,
@@ -145,6 +161,7 @@ def _mark(fact: "FactInfo") -> str:
     if not fact["holds"]:
         return "does not hold"
     marks = {"stale": fact["stale"], "changed": fact["changed"], f"from {fact.get('branch')}": "branch" in fact}
+    marks["nearby"] = fact["nearby"]
     marks["in conflict"] = "conflicts" in fact
     return ", ".join(mark for mark, applies in marks.items() if applies)
 
@@ -222,12 +239,15 @@ def relink(
     fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
     refs: Annotated[list[str] | None, typer.Argument(help="The symbols or paths that it is about.")] = None,
     link: Annotated[list[str] | None, typer.Option(help="The same, as `remember` takes it.")] = None,
+    seen: SeenOption = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Bring back the links that it had before.")] = False,
     source: SourceOption = None,
 ) -> None:
     """Replace all that a fact is about."""
-    if not (links := [*(refs or ()), *(link or ())]):
+    links = [session.ref(each) for each in (*(refs or ()), *(link or ()))]
+    if not (links or undo):
         raise Invalid("Name the symbols or paths that the fact is about. `confirm` drops the links that are stale.")
-    session.show(session.client.relink(fact, list(map(session.ref, links)), source=session.source(source)), _show_node)
+    session.show(session.client.relink(fact, links, seen=seen, undo=undo, source=session.source(source)), _show_node)
 
 
 @commands.command(rich_help_panel=_PANEL)

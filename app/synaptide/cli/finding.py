@@ -4,7 +4,7 @@ import typer
 
 from synaptide.cli import output
 from synaptide.cli.learners import NamespaceOption, UserOption
-from synaptide.cli.options import SourceOption, text_or_input, with_session
+from synaptide.cli.options import SeenOption, SourceOption, text_or_input, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 
@@ -121,7 +121,7 @@ def _show_hits(reply: "Found", why: bool) -> None:
 
 
 def _what(hit: "Hit") -> str:
-    marks = {"stale": hit["stale"], "changed": hit["changed"], "recalled": hit["recalled"]}
+    marks = {"stale": hit["stale"], "changed": hit["changed"], "nearby": hit["nearby"], "recalled": hit["recalled"]}
     marks |= {f"from {hit.get('branch')}, not merged": "branch" in hit, hit.get("status", ""): "status" in hit}
     marks[f"{hit['learned']:.0%} learned"] = hit["learned"] >= _LEARNED_SHOWN
     return " ".join([hit["label"], *(f"[{mark}]" for mark, applies in marks.items() if applies)])
@@ -138,13 +138,19 @@ def _why(hit: "Hit") -> str:
 def confirm(
     session: Session,
     fact: Annotated[str, typer.Argument(help="The fact's id or key.")],
+    seen: SeenOption = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take the last confirmation back.")] = False,
     source: SourceOption = None,
 ) -> None:
     """Say that a fact still holds although its code has changed or gone, or its branch is not merged."""
-    session.show(session.client.confirm(fact, source=session.source(source)), _show_confirmed)
+    reply = session.client.confirm(fact, seen=seen, undo=undo, source=session.source(source))
+    if undo:
+        session.show(reply, lambda _: output.say(f"{reply['id']} is no longer confirmed."))
+    else:
+        session.show(reply, _show_confirmed)
 
 
 def _show_confirmed(reply: "Confirmed") -> None:
-    output.say(f"Confirmed {reply['id']}." if reply["was_changed"] else f"{reply['id']} was not marked as changed.")
+    output.say(f"Confirmed {reply['id']}." if reply["was_changed"] else f"{reply['id']} bore no mark.")
     for id in reply.get("unlinked", ()):
         output.note(f"It is no longer about {id}, which has gone. `synaptide relink` gives it another subject.")

@@ -24,6 +24,7 @@ TokenOption = Annotated[
     str | None, typer.Option("--token", help="The service's token. Also SYNAPTIDE_TOKEN.", rich_help_panel=_PANEL)
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.", rich_help_panel=_PANEL)]
+SeenOption = Annotated[str | None, typer.Option(help="Refuse unless its `state`, as --json gives it, is this.")]
 SourceOption = Annotated[str | None, typer.Option("--source", help="Default: this repository's source.")]
 
 

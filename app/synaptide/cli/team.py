@@ -16,7 +16,7 @@ from synaptide_schema.errors import NotFound, SynaptideError
 
 if TYPE_CHECKING:
     from synaptide_schema.api.facts import Stored
-    from synaptide_schema.api.learning import Imported
+    from synaptide_schema.api.learning import Imported, MarkedFact
 
 commands = typer.Typer()
 _PANEL = "Team"
@@ -30,14 +30,32 @@ FileArgument = Annotated[Path | None, typer.Argument(help=f"A file, or -. Defaul
 @commands.command(rich_help_panel=_PANEL)
 @with_session
 def publish(session: Session, file: FileArgument = None, source: SourceOption = None, user: UserOption = None) -> None:
-    """Write the project's facts and strongest synapses to a bundle, to commit."""
+    """Write the project's facts with their evidence, and its strongest synapses, to a bundle, to commit."""
     if file == Path("-"):
-        text = session.client.publish(bundles.project_to_publish(session, source), user=user)["text"]
-        sys.stdout.buffer.write(text.encode())
+        published = session.client.publish(bundles.project_to_publish(session, source), user=user)
+        sys.stdout.buffer.write(published["text"].encode())
+        _note_marks(published["marked"])
         return
     written = bundles.publish(session, file, source, user)
-    counts = {name: count for name, count in written.items() if name != "path"}
-    session.show(written, lambda _: output.say(f"Wrote {written['path']} ({_listed(counts)})."))
+    session.show(written, _show_published)
+
+
+def _show_published(written: dict[str, Any]) -> None:
+    counts = {name: written[name] for name in ("facts", "synapses", "transitions")}
+    output.say(f"Wrote {written['path']} ({_listed(counts)}).")
+    _note_marks(written["marked"])
+
+
+def _note_marks(facts: "list[MarkedFact]") -> None:
+    in_doubt = [fact for fact in facts if fact["stale"] or fact["changed"]]
+    if in_doubt:
+        output.note("These facts are marked, and teammates will see the same marks. Settle them, and publish again.")
+    for fact in in_doubt[:_WARNINGS_SHOWN]:
+        output.note(f"  {fact['id']} is {'stale' if fact['stale'] else 'changed'}: {fact['text']}")
+    if len(in_doubt) > _WARNINGS_SHOWN:
+        output.note(f"  There are {len(in_doubt):,} in all. `synaptide facts --changed` and `--stale` list them.")
+    if len(facts) > len(in_doubt):
+        output.note(f"Marked nearby: {len(facts) - len(in_doubt):,}. `synaptide facts --nearby` lists them.")
 
 
 @commands.command("import", rich_help_panel=_PANEL)

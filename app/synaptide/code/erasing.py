@@ -16,12 +16,13 @@ from synaptide.core.view import View, scope_of
 from synaptide_adapters.extractors.outline import FILE
 from synaptide_schema.entries import (
     Departure,
-    Evidence,
+    Excerpt,
     GitCommit,
     Layer,
     LiveFile,
     LiveSource,
     NodeHistory,
+    Replaced,
     SymbolText,
     TunedWeights,
     WithheldText,
@@ -123,8 +124,16 @@ def _cut_from_neighbours(draft: Draft, node: Node, lines: tuple[int, int]) -> No
         if own:
             text = without_lines(own.text, around.start, [lines])
             draft.put(own._replace(text=text, props=own.props and around.as_json()))
-        for evidence in draft.attached(other.id, [Evidence]):
-            draft.put(evidence._replace(text=""))
+        drop_excerpts(draft, other.id)
+
+
+def drop_excerpts(draft: Draft, id: str) -> None:
+    """Drops the earlier lines of this node that are kept for its facts, since they may hold what is being erased."""
+    for excerpt in draft.attached(id, [Excerpt]):
+        draft.drop(excerpt)
+    for kept_for_undoing in draft.attached(id, [Replaced]):
+        if kept_for_undoing.table == Excerpt.__name__:
+            draft.drop(kept_for_undoing)
 
 
 def withhold_lines_around(draft: Draft, docstring: Node, forgotten: str) -> None:

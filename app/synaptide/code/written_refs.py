@@ -59,6 +59,12 @@ def resolve_written(view: View, ref: str, source: str | None = None, wants_code:
     return found if isinstance(found, Item) else resolve(view, getattr(found, "id", ref), source)
 
 
+def line_in(ref: str) -> int | None:
+    """Returns the line that a ref such as `src/app.js:40` ends with."""
+    place = _AT_A_LINE.fullmatch(ref.strip().strip("`"))
+    return int(place[2]) if place else None
+
+
 def nothing_named(view: View, ref: str, source: str | None) -> NotFound:
     """Returns the error for a ref that this source lacks, with the ids that it would name in other projects."""
     elsewhere = found_elsewhere(view, ref, source)

@@ -6,7 +6,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.view import View
 from synaptide_adapters.text.fingerprints import has_erased, without_erased
 from synaptide_adapters.text.secrets import mask_secrets
-from synaptide_schema.entries import ErasedText, Evidence, LiveFile, SymbolText, Use
+from synaptide_schema.entries import ErasedText, Excerpt, LiveFile, Replaced, SymbolText, Use
 from synaptide_schema.record import R
 from synaptide_schema.rows import Edge, Node, Row, Synapse
 from synaptide_schema.symbols import is_extracted
@@ -14,7 +14,7 @@ from synaptide_schema.texts import ERASED, TEXT_FIELDS, names_of, rewritten, tex
 
 _ROWS_AT_ONCE = 200
 """Nearly all text is clean, and one search of many rows costs much less than a search of each."""
-_NEEDS_NO_MASKING = (SymbolText, Evidence, LiveFile, Use, Synapse)
+_NEEDS_NO_MASKING = (SymbolText, Excerpt, Replaced, LiveFile, Use, Synapse)
 """Code is masked as its file is read, where the lines around a secret help to find it. The rest hold no prose."""
 
 

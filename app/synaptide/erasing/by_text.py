@@ -13,7 +13,7 @@ from synaptide.index.terms import terms
 from synaptide_adapters.text.fingerprints import fingerprint, folded, has_erased, without_erased
 from synaptide_schema import limits
 from synaptide_schema.api.forgetting import EraseText, Holder, TextErased
-from synaptide_schema.entries import ErasedText, Evidence, GitCommit, SymbolText, Task, Use
+from synaptide_schema.entries import ErasedText, Excerpt, GitCommit, Replaced, SymbolText, Task, Use
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import stand_in
 from synaptide_schema.rows import Fact, Item, Node, Row, Tombstone
@@ -92,7 +92,7 @@ def _cues_with_its_words(view: View, text: str) -> list[Use]:
 
 def _describe(view: View, row: Row) -> Holder | None:
     """Returns None for a row that only serves another, such as an edge."""
-    if isinstance(row, SymbolText | Evidence):
+    if isinstance(row, SymbolText | Excerpt | Replaced):
         row = view.item(row.ends[0]) or row
     content = content_of(row)
     if isinstance(content, Node | Fact):

@@ -7,6 +7,7 @@ for among the rows that those hold.
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from synaptide.code.erasing import drop_excerpts
 from synaptide.code.erasures import erasure_for
 from synaptide.code.summaries import SymbolSummary
 from synaptide.code.text import nodes_in
@@ -25,7 +26,6 @@ from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.forgetting import Forgotten
 from synaptide_schema.entries import (
     Departure,
-    Evidence,
     ForgottenCommit,
     GitCommit,
     LastReset,
@@ -183,8 +183,7 @@ def _erase(draft: Draft, id: str, row: Item | GitCommit | None, at: float) -> No
         draft.put(_erasure_of(draft, row, at))
     path = row.file if isinstance(row, Node) else departure.path if departure else ""
     for neighbour in nodes_in(draft.view, source_of(id), path):  # What held it may be quoted with its lines.
-        for evidence in draft.attached(neighbour.id, [Evidence]):
-            draft.put(evidence._replace(text=""))
+        drop_excerpts(draft, neighbour.id)
 
 
 def _erasure_of(draft: Draft, item: Item, at: float) -> Erasure:

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from synaptide.code.written_refs import look_up_written, resolve_written
+from synaptide.code.written_refs import line_in, look_up_written, resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.refs import as_path, file_node
-from synaptide.facts.change_marks import renew_evidence
+from synaptide.facts.change_marks import take_evidence
 from synaptide.facts.keys import id_for_key
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import note_relinking
+from synaptide.facts.seen import ShownStates, check_seen
+from synaptide.facts.undoing import drop_notes, note_for_undoing, undo
 from synaptide.index.best_match import best_match
 from synaptide_schema.api.facts import Relink, SearchLink
 from synaptide_schema.errors import Invalid, NotFound
@@ -28,12 +30,19 @@ def relink(brain: Brain, request: Relink) -> str:
 
     def plan(draft: Draft) -> str:
         fact = fact_named(draft, request.ref, request.source)
+        if request.undo:
+            undo(draft, fact, "relink")
+            return fact.id
+        check_seen(draft.view, fact, request.seen)
         admit_files(draft, files)
         set_links(draft, fact, request.links, source)
         note_relinking(draft, fact)
+        note_for_undoing(draft, fact, "relink")
         return fact.id
 
-    return brain.write("relink", plan)
+    id = brain.write("relink", plan)
+    brain.part(ShownStates).drop(brain, id)
+    return id
 
 
 def set_links(draft: Draft, fact: Fact, links: Sequence[str | SearchLink], source: str | None) -> None:
@@ -45,7 +54,13 @@ def set_links(draft: Draft, fact: Fact, links: Sequence[str | SearchLink], sourc
         if target.source == FILES:
             draft.put(target)
         draft.put(Link(fact.id, target.id))
-    renew_evidence(draft, fact)
+    lines: dict[str, list[int]] = {}
+    for ref, target in zip(links, targets, strict=True):
+        line = line_in(ref) if isinstance(ref, str) and isinstance(target, Node) and target.is_file else None
+        if line and ref not in (target.id, target.gid, target.file):
+            lines.setdefault(target.id, []).append(line)
+    take_evidence(draft, fact, lines)
+    drop_notes(draft, fact.id)
 
 
 def _link_target(draft: Draft, link: str | SearchLink, source: str | None, fact: Fact) -> Item:

@@ -2,10 +2,10 @@
 
 import orjson
 
-from synaptide.code.evidence import holds
+from synaptide.code.evidence.judging import holds, judge
 from synaptide.core.view import View
 from synaptide.facts.branches import other_branch
-from synaptide.facts.change_marks import is_changed
+from synaptide.facts.change_marks import is_changed, is_nearby
 from synaptide_adapters.extractors.decision_records import out_of_force
 from synaptide_schema.api.items import Marks
 from synaptide_schema.entries import Evidence
@@ -15,10 +15,15 @@ from synaptide_schema.symbols import CODE, symbol_props
 
 
 def marks_of(view: View, item: Item) -> Marks:
-    found = Marks(stale=view.is_stale(item), changed=isinstance(item, Fact) and is_changed(view, item.id))
+    """A fact from another branch is about that branch's code, so the code here gives it no further mark."""
+    found = Marks(stale=False, changed=False, nearby=False)
     if isinstance(item, Fact):
-        if branch := other_branch(view, item.id):
+        branch = other_branch(view, item.id)
+        if branch:
             found["branch"] = branch
+        else:
+            found["stale"], found["changed"] = view.is_stale(item), is_changed(view, item.id)
+            found["nearby"] = not found["stale"] and is_nearby(view, item.id)
     elif item.kind != CODE and (status := _status(item)):
         found["status"] = status
     return found
@@ -32,7 +37,9 @@ def _status(node: Node) -> str:
 
 
 def is_marked(view: View, fact: Fact) -> bool:
-    return any(marks_of(view, fact).values())
+    """Tells whether the fact needs a look. `nearby` alone does not count, since it fills no queue."""
+    found = marks_of(view, fact)
+    return found["stale"] or found["changed"] or "branch" in found
 
 
 def changed_or_stale(view: View, source: str) -> set[str]:
@@ -41,3 +48,10 @@ def changed_or_stale(view: View, source: str) -> set[str]:
     waiting = (row for (row,) in view.record.parked.values() if isinstance(row, Link))
     rows: list[Evidence | Link] = [*changed, *waiting]
     return {row.ends[0] for row in rows if source_of(row.ends[1]) == source}
+
+
+def nearby_ids(view: View, source: str) -> set[str]:
+    """Returns the ids of the facts beneath which, or in whose files, some of this source's code has changed."""
+    return {
+        each.ends[0] for each in view.all(Evidence) if source_of(each.ends[1]) == source and judge(view, each).nearby
+    }

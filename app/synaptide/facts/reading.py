@@ -11,9 +11,9 @@ from synaptide.core.projects import project_named
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
 from synaptide.facts.agreement import grouped
-from synaptide.facts.branches import other_branch
-from synaptide.facts.change_marks import is_changed
 from synaptide.facts.marks import is_marked, marks_of
+from synaptide.facts.seen import state_of
+from synaptide.facts.watched import watched_lines
 from synaptide.index.filters import EVERYTHING, allowed, others_work
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
 from synaptide_schema.entries import Departure
@@ -46,13 +46,15 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
         )
         if isinstance(item, Fact):
             info["at"], info["valid_until"] = iso(item.at), iso_or_none(item.valid_until)
-            info["stale"], info["missing"] = view.is_stale(item), _missing(view, item)
+            info["missing"] = _missing(view, item)
             if names := _last_names(view, info["missing"]):
                 info["missing_names"] = names
             info["holds"] = view.is_current(item, now())
-            info["changed"] = is_changed(view, item.id)
-            if branch := other_branch(view, item.id):
-                info["branch"] = branch
+            marks = marks_of(view, item)
+            info["stale"], info["changed"], info["nearby"] = marks["stale"], marks["changed"], marks["nearby"]
+            if "branch" in marks:
+                info["branch"] = marks["branch"]
+            info["state"], info["watched"] = state_of(view, item), watched_lines(view, item.id)
         return info
 
 
@@ -137,8 +139,9 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         and (not filters.words or _has_words(fact, filters.words))
         and (filters.since is None or fact.at >= filters.since)
         and (filters.until is None or fact.at <= filters.until)
-        and (filters.stale is None or filters.stale == view.is_stale(fact))
-        and (filters.changed is None or filters.changed == is_changed(view, fact.id))
+        and (filters.stale is None or filters.stale == marks_of(view, fact)["stale"])
+        and (filters.changed is None or filters.changed == marks_of(view, fact)["changed"])
+        and (filters.nearby is None or filters.nearby == marks_of(view, fact)["nearby"])
         and (not filters.marked or is_marked(view, fact))
     )
 
@@ -181,6 +184,7 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
         expires_at=iso_or_none(fact.expires_at),
         holds=view.is_current(fact, now()),
         **marks_of(view, fact),  # type: ignore[typeddict-item]
+        state=state_of(view, fact),
         links=ends("about", "out"),
         missing=_missing(view, fact),
         supersedes=ends("supersedes", "out"),

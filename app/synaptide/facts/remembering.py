@@ -17,8 +17,10 @@ from synaptide.facts.linking import fact_named, is_seen, set_links
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import set_relinked_at
 from synaptide.facts.restating import Restating, content_digest
+from synaptide.facts.seen import check_seen_before_superseding
 from synaptide.facts.similar import similar_facts
 from synaptide.facts.validity import Versions, is_called_off, settle_validity, version_of
+from synaptide.facts.watched import watched_lines
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import words_in
 from synaptide_adapters.text.fingerprints import without_erased
@@ -48,7 +50,9 @@ def remember(brain: Brain, request: Remember) -> Remembered:
         return stored, sorted(link.end for link in links if link.start == stored["id"] and is_seen(draft, link.end))
 
     stored, links = brain.write("remember", plan)
-    return Remembered(**stored, links=links, similar=similar_facts(brain, stored["id"]))
+    with brain.reading() as view:
+        watched = watched_lines(view, stored["id"])
+    return Remembered(**stored, links=links, watched=watched, similar=similar_facts(brain, stored["id"]))
 
 
 def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:
@@ -143,6 +147,7 @@ def _store(draft: Draft, restating: Restating, number: int, request: Remember, t
 
     source = request.source or request.project
     older = [fact_named(draft, ref, source) for ref in request.supersedes]
+    check_seen_before_superseding(older, request.seen)
     planned = _planned_start(request, older or ([known] if known else []), restating.clock)
     fact = Fact(
         id,

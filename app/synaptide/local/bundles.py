@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,30 +22,64 @@ if TYPE_CHECKING:
 
 
 BUNDLE = Path(".synaptide/team.jsonl")
+SYNAPSES = BUNDLE.with_name("synapses.jsonl")
+"""The bundle's synapses and transitions lie here, so that its first file holds only what a reviewer has to read."""
 _READABLE_BY_ALL = 0o644
 
 
 def import_bundle(checkout: Checkout, file: Path | None = None, source: str | None = None) -> "Imported":
-    project = project_for(checkout, source)
-    return import_text(checkout, project, read_text_file(file or _usual_bundle(checkout)))
+    project, path = project_for(checkout, source), file or _in_repository(checkout, BUNDLE)
+    return import_text(checkout, project, read_text_file(path) + _synapses_text(checkout, path), path)
 
 
 def publish(checkout: Checkout, file: Path | None, source: str | None, user: str | None) -> dict[str, Any]:
-    """Writes the bundle, and gives its `path` with how many `facts`, `synapses` and `transitions` it holds."""
-    project, path = project_to_publish(checkout, source), file or _usual_bundle(checkout)
-    before = read_text_file(path) if path.exists() else ""
+    """Writes the bundle. Returns its `path`, its numbers of lines of each type, and the `marked` facts."""
+    project, path = project_to_publish(checkout, source), file or _in_repository(checkout, BUNDLE)
+    before = (read_text_file(path) if path.exists() else "") + _synapses_text(checkout, path)
     if before.strip():  # Or what teammates have published would be lost.
-        imported = import_text(checkout, project, before)
+        imported = import_text(checkout, project, before, path)
         for warning in imported["warnings"]:
             checkout.note(f"Warning: {warning}")
-    text = checkout.client.publish(project, user=user)["text"]
-    lines = [line for line in _without_gone_files(checkout, project, text).split("\n") if line]
+    published = checkout.client.publish(project, user=user)
+    header, *lines = filter(None, _without_gone_files(checkout, project, published["text"]).split("\n"))
+    kinds = [json.loads(line)["type"] for line in lines]
     path.parent.mkdir(parents=True, exist_ok=True)
+    if _is_the_usual(checkout, path):
+        pairs = [line for line, kind in zip(lines, kinds, strict=True) if kind != "fact"]
+        lines = [line for line, kind in zip(lines, kinds, strict=True) if kind == "fact"]
+        synapses = _in_repository(checkout, SYNAPSES)
+        if pairs or synapses.exists():
+            _write_lines(synapses, [header, *pairs])
+        _merge_by_keeping_both_sides(
+            checkout, [each.name for each in (path, synapses) if each == path or each.exists()]
+        )
+    _write_lines(path, [header, *lines])
+    counts = {f"{kind}s": kinds.count(kind) for kind in ("fact", "synapse", "transition")}
+    return {"path": str(path), **counts, "marked": published["marked"]}
+
+
+def _write_lines(path: Path, lines: list[str]) -> None:
     durable.write(path, "".join(f"{line}\n" for line in lines).encode(), _READABLE_BY_ALL)
-    if not file and not (attributes := path.with_name(".gitattributes")).exists():
-        durable.write(attributes, f"{BUNDLE.name} merge=union\n".encode(), _READABLE_BY_ALL)
-    kinds = Counter(json.loads(line).get("type") for line in lines)
-    return {"path": str(path), **{f"{kind}s": kinds[kind] for kind in ("fact", "synapse", "transition")}}
+
+
+def _merge_by_keeping_both_sides(checkout: Checkout, names: list[str]) -> None:
+    """Adds a line to `.gitattributes` for each of these files that it does not mention yet."""
+    attributes = _in_repository(checkout, BUNDLE.with_name(".gitattributes"))
+    lines = read_text_file(attributes).splitlines() if attributes.exists() else []
+    missing = [name for name in names if not any(name in line for line in lines)]
+    if missing:
+        _write_lines(attributes, [*lines, *(f"{name} merge=union" for name in missing)])
+
+
+def _is_the_usual(checkout: Checkout, path: Path) -> bool:
+    return path.resolve() == (_top(checkout) / BUNDLE).resolve()
+
+
+def _synapses_text(checkout: Checkout, bundle: Path) -> str:
+    """Returns the text to append to this bundle's. Only the repository's own bundle has a second file."""
+    if not (_is_the_usual(checkout, bundle) and (_top(checkout) / SYNAPSES).exists()):
+        return ""
+    return "\n" + read_text_file(_in_repository(checkout, SYNAPSES))
 
 
 def project_to_publish(checkout: Checkout, chosen: str | None) -> str:
@@ -54,12 +89,28 @@ def project_to_publish(checkout: Checkout, chosen: str | None) -> str:
     return project
 
 
-def import_text(checkout: Checkout, project: str, text: str) -> "Imported":
+def import_text(checkout: Checkout, project: str, text: str, file: Path | None = None) -> "Imported":
+    """`file` is where the text was read from. Its history gives evidence to the facts that have none."""
     from synaptide_adapters.text.bundle_file import read_bundle
 
-    linked = {ref for fact in read_bundle(text).facts for ref in fact.links}
+    facts = read_bundle(text).facts
+    linked = {ref for fact in facts for ref in fact.links}
     absent = sorted(filter(_absence_test(checkout, project), linked))[: limits.BATCH_ITEMS]
-    return checkout.client.import_bundle(project, _without_gone_files(checkout, project, text), absent=absent)
+    without_evidence = {fact.key for fact in facts if fact.links and not fact.evidence}
+    commits = _commits_of_lines(checkout, file, without_evidence) if file and without_evidence else {}
+    text = _without_gone_files(checkout, project, text)
+    return checkout.client.import_bundle(project, text, absent=absent, commits=commits)
+
+
+def _commits_of_lines(checkout: Checkout, file: Path, keys: set[str]) -> dict[str, str]:
+    """Returns the commit that last changed the line of each of these facts, where the clone has that history."""
+    from synaptide_adapters.git.commands import last_changes
+
+    commits = {}
+    for commit, line in last_changes(checkout.repository.top, file) if checkout.repository else ():
+        with suppress(ValueError, LookupError, TypeError):  # The line is empty, or is no fact.
+            commits[json.loads(line)["key"]] = commit
+    return dict(islice(((key, commit) for key, commit in commits.items() if key in keys), limits.BATCH_ITEMS))
 
 
 def _absence_test(checkout: Checkout, project: str) -> Callable[[str], bool]:
@@ -101,11 +152,15 @@ def _is_known(checkout: Checkout, project: str) -> bool:
     return project in checkout.known_sources or bool(checkout.client.facts(project=project, history=True)["total"])
 
 
-def _usual_bundle(checkout: Checkout) -> Path:
-    top = checkout.repository.top if checkout.repository else checkout.cwd
-    check_inside(top, top / BUNDLE.parent)
-    check_inside(top, top / BUNDLE)
-    return top / BUNDLE
+def _top(checkout: Checkout) -> Path:
+    return checkout.repository.top if checkout.repository else checkout.cwd
+
+
+def _in_repository(checkout: Checkout, path: Path) -> Path:
+    top = _top(checkout)
+    check_inside(top, top / path.parent)
+    check_inside(top, top / path)
+    return top / path
 
 
 def read_text_file(path: Path) -> str:

@@ -8,9 +8,10 @@ from synaptide_schema.markdown import code_span, marks, quoted, without_host_tag
 
 _DIGITS = 3
 _TEXT_CHARS = 300
+_WATCHED_SHOWN = 8
 _HIT_FIELDS = (
     *("id", "kind", "label", "file", "line", "about"),
-    *("stale", "changed", "branch", "status", "recalled", "duplicates"),
+    *("stale", "changed", "nearby", "branch", "status", "recalled", "duplicates"),
 )
 
 
@@ -38,6 +39,11 @@ def as_short_hits(reply: Any) -> list[str]:
 def as_rounded_json(reply: Any) -> list[str]:
     """For numbers that are our own scores, and not the user's data."""
     return as_json(json.loads(json.dumps(reply), parse_float=lambda number: float(f"{float(number):.{_DIGITS}g}")))
+
+
+def as_remembered(reply: Any) -> list[str]:
+    watched = [f"{each['file']}:{each['start']} {each['code']}".strip() for each in reply["watched"][:_WATCHED_SHOWN]]
+    return as_json(reply | {"watched": watched})
 
 
 def as_facts(reply: Any) -> list[str]:

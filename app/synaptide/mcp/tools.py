@@ -175,6 +175,7 @@ TOOLS = {
             "topic": "A newer fact on a topic ends the older",
         },
         lambda place: {"project": place.source},
+        replies.as_remembered,
         is_always_loaded=True,
     ),
     "facts": Tool(
@@ -202,6 +203,7 @@ TOOLS = {
         "Replace the symbols or paths that a fact is about.",
         Relink,
         {"ref": "The fact's id", "links": ""},
+        also_required=("links",),
         render=replies.as_new_links,
     ),
     "activate": Tool(

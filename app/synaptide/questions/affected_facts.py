@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from synaptide.core.refs import file_node
 from synaptide.core.view import View, scope_of
 from synaptide.questions.dangling import names_defined_in
+from synaptide.questions.marked_by import changed_in, likeliest_nearby, watching
 from synaptide.questions.relations import describe_facts, facts_linked_to, nodes_in_files
 from synaptide_adapters.git.diffs import FilePatch, file_patches
 from synaptide_schema.api.code import AttachedFact
@@ -19,21 +20,29 @@ _WORD = re.compile(r"\w+")
 
 
 def affected_facts(
-    view: View, source: str, paths: Collection[str], changed: Collection[Node], removed: Iterable[Node]
+    view: View,
+    source: str,
+    paths: Collection[str],
+    changed: Collection[Node],
+    planned: Collection[Node],
+    removed: Iterable[Node],
 ) -> list[AttachedFact]:
-    """Returns the facts about the changed nodes and files, and those about anything else in them that bear a mark.
+    """Returns the facts that rest on the changed nodes and files, and the marked ones about the rest of those.
 
+    `planned` are those of the changed nodes that were only named, and that have no edit to judge yet.
     A fact about one of the `removed` nodes counts as stale. Stale facts come first, then changed ones, then decisions.
     """
     nodes = nodes_in_files(view, source, paths)
     file_nodes = [node for node in nodes if node.is_file]
-    direct_ids = {fact.id for fact in facts_linked_to(view, [*changed, *file_nodes])}
+    beneath = changed_in(view, source, paths) | watching(view, source, planned)
+    beneath.update(likeliest_nearby(view, source, changed))
+    direct_ids = {fact.id for fact in beneath | facts_linked_to(view, [*changed, *file_nodes])}
     doomed_ids = {fact.id for fact in facts_linked_to(view, removed)}
     orphans = _facts_about_missing_code(view, source, paths)
     former_paths = {fact.id: found for fact, found in orphans.items()}
 
     affected = []
-    for fact in describe_facts(view, facts_linked_to(view, nodes) | orphans.keys()):
+    for fact in describe_facts(view, facts_linked_to(view, nodes) | beneath | orphans.keys()):
         fact["stale"] = fact["stale"] or fact["id"] in doomed_ids
         fact["about"] = sorted({*fact["about"], *former_paths.get(fact["id"], ())})
         if fact["id"] in direct_ids or fact["stale"] or fact["changed"]:

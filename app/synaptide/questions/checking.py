@@ -56,7 +56,9 @@ def check(brain: Brain, request: Check) -> Checked:
         tests = tests_among(view, dependents)
         near = [each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN]
         reached = [each for each in near if not is_test(each.node.file)]
-        facts = affected_facts(view, source, paths, changed + members, removed_by_diff(view, source, diff))
+        facts = affected_facts(
+            view, source, paths, changed + members, named + members, removed_by_diff(view, source, diff)
+        )
 
         totals = {"changed": len(changed), "reached": len(reached), "tests": len(tests), "facts": len(facts)}
         incomplete = [*brain.doubts, *reasons_for_gaps(view, source, changed, dependents)]

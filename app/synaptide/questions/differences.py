@@ -1,22 +1,30 @@
-"""Shows how the code that a fact is about has changed since the fact was written."""
+"""Shows how the code that a fact rests on has changed since the fact was written."""
 
 import difflib
 import textwrap
+from collections.abc import Iterator
 
+from synaptide.code.evidence.judging import Edited
+from synaptide.code.evidence.passages import passage_text
 from synaptide.code.text import text_of
+from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.refs import resolve
 from synaptide.core.view import View
-from synaptide.facts.change_marks import changed_subjects
+from synaptide.facts.change_marks import verdicts
+from synaptide.facts.seen import ShownStates, state_of
+from synaptide.facts.watched import watched_lines
 from synaptide_schema.api.code import Compare, Compared, Difference
-from synaptide_schema.entries import Departure, Evidence
+from synaptide_schema.entries import Departure, Excerpt
 from synaptide_schema.errors import Invalid
-from synaptide_schema.ids import source_of
-from synaptide_schema.markdown import code_span, quoted
+from synaptide_schema.ids import gid_of, source_of
+from synaptide_schema.markdown import code_span, quoted, watched_list
 from synaptide_schema.rows import Fact, Node, Parked
 
 _CONTEXT_LINES = 2
-_MOST_LINES = 200
+_MOST_LINES = 400
+_A_HELPER = "code beneath it"
+"""The name of a symbol that has gone, if nothing but its hashes is known of it."""
 
 
 def compare(brain: Brain, request: Compare) -> Compared:
@@ -24,58 +32,84 @@ def compare(brain: Brain, request: Compare) -> Compared:
         fact = resolve(view, request.ref, request.source)
         if not isinstance(fact, Fact):
             raise Invalid(f"{fact.id} is a node of a source. Name a fact.")
-        differences = differences_of(view, fact)
-    body = "".join(map(_section, differences)) or "\nIts code is as it was.\n"
-    return Compared(id=fact.id, differences=differences, markdown=f"# {code_span(fact.id)}\n{quoted(fact.text)}{body}")
+        brain.part(ShownStates).note(brain, view, fact)
+        reply = Compared(
+            id=fact.id,
+            differences=differences_of(view, fact),
+            nearby=sorted(set(_nearby_names(view, fact))),
+            watched=watched_lines(view, fact.id),
+            state=state_of(view, fact),
+            markdown="",
+        )
+        is_assumed = any(evidence.is_assumed for evidence in verdicts(view, fact.id))
+    parts = [f"# {code_span(fact.id)}\n{quoted(fact.text)}", *map(_section, reply["differences"])]
+    if not reply["differences"]:
+        parts.append("\nThe lines that it rests on are as they were.\n")
+    if is_assumed:
+        parts.append("\nIt came in a bundle without evidence, so the code that it was written about is not known.\n")
+    if reply["nearby"]:
+        parts.append(f"\nOther code that it may rest on has changed: {', '.join(map(code_span, reply['nearby']))}.\n")
+    if reply["watched"]:
+        parts.append(f"\n## It rests on\n{watched_list(reply['watched'])}")
+    reply["markdown"] = "".join(parts)
+    return reply
 
 
 def _section(difference: Difference) -> str:
-    heading = f"\n## {code_span(difference['id'])}"
-    if difference["file"]:
+    heading = f"\n## {code_span(difference['name'])}"
+    if difference["file"] not in ("", difference["name"]):
         heading += f" in {code_span(difference['file'])}"
     if not difference["diff"]:
-        return f"{heading}\nIt has changed or gone. Its earlier lines were not kept.\n"
+        return f"{heading}\nIt has changed or gone. Its earlier lines are not kept on this machine.\n"
     return f"{heading}\n{quoted(difference['diff'])}"
 
 
+def _nearby_names(view: View, fact: Fact) -> Iterator[str]:
+    for evidence, verdict in verdicts(view, fact.id).items():
+        for state, node in verdict.nearby if view.caller.reaches(source_of(evidence.ends[1])) else ():
+            if not (node and view.item(node.id)):
+                yield _A_HELPER
+            elif state or not evidence.is_assumed:
+                yield qualified_name(view, node)
+
+
 def differences_of(view: View, fact: Fact) -> list[Difference]:
-    """Returns a difference for each of the fact's subjects that has changed or gone."""
-    parked = (row for (row,) in view.at(Parked, fact.id) if isinstance(row, Evidence))
-    evidence = {each.ends[1]: each for each in (*view.at(Evidence, fact.id), *parked)}
-    differences = []
-    for id in sorted({*changed_subjects(view, fact.id), *view.missing_links(fact)}):
-        if not view.caller.reaches(source_of(id)):
-            continue
-        node = view.record.nodes.get(id)
-        file = node.file if node else _former_path(view, id)
-        # The earlier lines may hold something that has been forgotten since.
-        is_withheld = any(each.source == source_of(id) for each in view.forgotten_in_file(file))
-        has_earlier_lines = id in evidence and evidence[id].text and not is_withheld
-        diff = _diff(view, evidence[id], node) if has_earlier_lines else ""
-        differences.append(Difference(id=id, file=file, diff=diff or None))
-    return differences
+    """Returns a difference for each part of the fact's evidence that has changed or gone."""
+    parked = (row for (row,) in view.at(Parked, fact.id) if isinstance(row, Excerpt))
+    excerpts = {each.ends[1]: each for each in (*view.at(Excerpt, fact.id), *parked)}
+    found = [_difference(view, id, None, excerpts.get(id)) for id in view.missing_links(fact)]
+    for evidence, verdict in verdicts(view, fact.id).items():
+        found += (_of_a_part(view, evidence.ends[1], edited, excerpts) for edited in verdict.changed)
+    distinct = {(each["id"], each["name"]): each for each in found if view.caller.reaches(source_of(each["id"]))}
+    return [distinct[key] for key in sorted(distinct)]
 
 
-def _former_path(view: View, id: str) -> str:
+def _of_a_part(view: View, linked: str, edited: Edited, excerpts: dict[str, Excerpt]) -> Difference:
+    if edited.node and view.item(edited.node.id):
+        return _difference(view, edited.node.id, edited.node, excerpts.get(edited.node.id))
+    id = next((id for id, excerpt in excerpts.items() if excerpt.state == edited.state), None)
+    if id is None or edited.node or id in view.record.tombstones:
+        return Difference(id=linked, name=_A_HELPER, file="", diff=None)
+    return _difference(view, id, view.record.nodes.get(id), excerpts[id])
+
+
+def _difference(view: View, id: str, node: Node | None, excerpt: Excerpt | None) -> Difference:
     departure = view.get(Departure, id)
-    return departure.path if departure else ""
+    if node:
+        name, file = qualified_name(view, node), node.file
+    else:
+        name, file = (departure.name, departure.path) if departure else (gid_of(id), "")
+    # The earlier lines may hold something that has been forgotten since.
+    is_withheld = any(each.source == source_of(id) for each in view.forgotten_in_file(file))
+    diff = _diff(view, excerpt, node) if excerpt and not is_withheld else ""
+    return Difference(id=id, name=name, file=file, diff=diff or None)
 
 
-def _diff(view: View, evidence: Evidence, node: Node | None) -> str:
+def _diff(view: View, excerpt: Excerpt, node: Node | None) -> str:
     """Returns the diff from the lines that a fact was written against to the node's lines now."""
-    before = textwrap.dedent(evidence.text).splitlines()
-    after = textwrap.dedent(text_of(view, node)).splitlines() if node else []
-    if evidence.parts is None or not node:
-        lines = list(difflib.unified_diff(before, after, lineterm="", n=_CONTEXT_LINES))
-        return "\n".join(lines[2:])  # The first two would name the files.
-
-    # For a fact about a whole file, only the lines that it speaks of were kept, so there is no context to show.
-    old_lines = [line.strip() for line in before]
-    present = {line.strip() for line in after}
-    new_lines = sorted(present.difference(old_lines))
-    gone = [line for line in old_lines if line and line not in present]
-    lines = []
-    for line in gone[:_MOST_LINES]:
-        lines.append(f"-{line}")
-        lines += [f"+{closest}" for closest in difflib.get_close_matches(line, new_lines, n=1)]
-    return "\n".join(lines)
+    text = "" if node is None else text_of(view, node) if excerpt.is_whole else passage_text(view, node)
+    before, after = (textwrap.dedent(each).splitlines() for each in (excerpt.text, text))
+    if not excerpt.is_whole:  # The symbols within it have left empty lines.
+        before, after = (list(filter(None, lines)) for lines in (before, after))
+    lines = list(difflib.unified_diff(before, after, lineterm="", n=_CONTEXT_LINES))
+    return "\n".join(lines[2:_MOST_LINES])  # The first two would name the files.

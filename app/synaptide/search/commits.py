@@ -84,6 +84,7 @@ def commit_hits(ranking: Ranking, limit: int) -> list[Hit]:
                 recalled=False,
                 stale=False,
                 changed=False,
+                nearby=False,
                 why=Why(points={"words": points}, path=[]),
                 at=info["at"],
                 author=info["author"],

@@ -10,12 +10,14 @@ from synaptide.admin.upgrading import upgrade_store
 from synaptide.admin.way_back import with_way_back
 from synaptide.briefs.conversations import Conversations
 from synaptide.briefs.review import KnownRivals
+from synaptide.code.evidence.places import PlaceIndex
 from synaptide.code.live.folders import Folders
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.sent_files import SentFiles
 from synaptide.core.brain import Brain
 from synaptide.core.view import Index
 from synaptide.core.writer import Writer
+from synaptide.facts.seen import ShownStates
 from synaptide.history.index import HistoryIndex
 from synaptide.index.search_index import Indexer
 from synaptide.search.spreading import Neighbours
@@ -45,7 +47,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), HistoryIndex()]
+            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), PlaceIndex(), HistoryIndex()]
 
         try:
             upgrade_store(store, folder, backups)
@@ -55,7 +57,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
             raise
         stack.callback(writer.close)
         parts = [backups, AuditFile(folder.path), RecentBriefs(), Conversations(), CueTexts(), UnsavedQueries()]
-        parts += [Folders(), SentFiles(), KnownRivals()]
+        parts += [Folders(), SentFiles(), KnownRivals(), ShownStates()]
         yield Brain(settings, folder, writer, {type(part): part for part in parts}, after_write)
 
 

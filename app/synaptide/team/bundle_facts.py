@@ -7,18 +7,19 @@ from pydantic import ValidationError
 from synaptide.core.draft import Draft
 from synaptide.core.gate import names_erased_text, safe_text
 from synaptide.core.view import scope_of
-from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.remembering import plan_remember
 from synaptide.facts.retiring import expiry_to_keep
 from synaptide.facts.validity import settle_validity
+from synaptide.team.bundle_evidence import EarlierEvidence, take_evidence_of
 from synaptide.team.bundle_refs import BundleRefs
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.bundle import FactLine
+from synaptide_schema.entries import Evidence, Excerpt
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import make_id
-from synaptide_schema.rows import Fact, Link, Supersession
+from synaptide_schema.rows import Fact, Link, Row, Supersession
 from synaptide_schema.times import iso
 
 _SAME_SECONDS = 0.001
@@ -38,8 +39,8 @@ def as_request(line: FactLine, source: str) -> Remember:
 
 
 class FactTaker:
-    def __init__(self, draft: Draft, source: str, refs: BundleRefs) -> None:
-        self._draft, self._source, self._refs = draft, source, refs
+    def __init__(self, draft: Draft, source: str, refs: BundleRefs, earlier: EarlierEvidence) -> None:
+        self._draft, self._source, self._refs, self._earlier = draft, source, refs, earlier
 
     def take(self, facts: Sequence[tuple[FactLine, Remember]]) -> int:
         draft = self._draft
@@ -47,13 +48,15 @@ class FactTaker:
         facts = [(line, self._as_stored(self._with_own_expiry(request))) for line, request in wanted]
         news = {line.key: request for line, request in facts if self._is_news(line, request)}
         relinked = {line.key: line for line, _ in facts if self._has_better_links(line, line.key in news)}
-        before = {id: self._links_of(id) for id in map(self._refs.fact_id, news)}
+        before = {id: self._links_with_evidence(id) for id in map(self._refs.fact_id, news)}
         plan_remember(draft, [(request, []) for request in news.values()])
-        for id, links in before.items():  # Storing a fact's new words has dropped them.
-            draft.put_all(links)
+        for id, rows in before.items():  # Storing a fact's new words has dropped them.
+            draft.put_all(rows)
             set_relinked_at(draft, id, relinked_at(draft.view, id))
         for line in relinked.values():
             self._take_links(line)
+        changed = news.keys() | relinked.keys()
+        changed |= {line.key for line, _ in facts if self._take_evidence(line, is_new=line.key in relinked)}
         touched = []
         for line, _ in facts:
             for key in line.supersedes:
@@ -62,7 +65,7 @@ class FactTaker:
                     draft.put(Supersession(newer.id, older.id))
                     touched.append(older)
         settle_validity(draft, touched)
-        return len(news.keys() | relinked.keys())
+        return len(changed)
 
     def _as_stored(self, request: Remember) -> Remember:
         """Returns it without secrets and erased strings, so that it can be compared with the fact that is here."""
@@ -109,13 +112,36 @@ class FactTaker:
             if not (item := draft.item(link.end)) or scope_of(item) == self._source:
                 draft.drop(link)
         for ref in line.links:
-            # A link to a symbol that is not here yet waits for the sync that brings it.
-            end = self._refs.id_of(ref) or (make_id(self._source, ref) if ref in self._refs.unknown else None)
+            end = self._end_of(line, ref)
             if end and end != id:
                 draft.put(Link(id, end))
         set_relinked_at(draft, id, line.relinked_at)
-        if fact := self._refs.own_fact(line.key):
-            renew_evidence(draft, fact)
+        ends = {link.end for link in self._links_of(id)}
+        for evidence in draft.attached(id, [Evidence]):
+            if evidence.ends[1] not in ends:
+                draft.drop(evidence)
+        for excerpt in draft.attached(id, [Excerpt]):
+            if excerpt.is_whole and excerpt.ends[1] not in ends:
+                draft.drop(excerpt)
+
+    def _end_of(self, line: FactLine, ref: str) -> str | None:
+        """A link to a symbol that is not here yet waits for the sync that brings it."""
+        moved = self._refs.moved(ref, line.evidence.get(ref))
+        return moved or self._refs.id_of(ref) or (make_id(self._source, ref) if ref in self._refs.unknown else None)
+
+    def _take_evidence(self, line: FactLine, is_new: bool) -> bool:
+        """A line's evidence counts only if its words and its links are no older than the fact's."""
+        draft, fact = self._draft, self._refs.own_fact(line.key)
+        if not fact or line.at < fact.at - _SAME_SECONDS:
+            return False
+        if not is_new and line.linked_at < (relinked_at(draft.view, fact.id) or fact.at) - _SAME_SECONDS:
+            return False
+        ends = {ref: self._refs.known_end(ref, line.evidence.get(ref)) for ref in line.links}
+        linked = {ref: id for ref, id in ends.items() if id and draft.get(Link, (fact.id, id))}
+        return take_evidence_of(draft, fact, line, linked, self._earlier, is_new)
 
     def _links_of(self, id: str) -> list[Link]:
         return [link for link in self._draft.attached(id, [Link]) if link.start == id]
+
+    def _links_with_evidence(self, id: str) -> list[Row]:
+        return [*self._links_of(id), *self._draft.attached(id, [Evidence]), *self._draft.attached(id, [Excerpt])]

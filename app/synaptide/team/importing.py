@@ -6,6 +6,7 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.team.bundle_facts import FactTaker, as_request
 from synaptide.team.bundle_refs import BundleRefs
+from synaptide.team.earlier_code import earlier_evidence
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import SHARED
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
@@ -25,10 +26,11 @@ def import_bundle(brain: Brain, source: str, request: ImportBundle) -> Imported:
     brain.caller.require_source(check_source(source))
     bundle, moment = read_bundle(request.text), now()
     facts = [(line, as_request(line, source)) for line in bundle.latest_facts().values()]
+    earlier = earlier_evidence(brain, source, [line for line, _ in facts], request.commits)
 
     def plan(draft: Draft) -> Imported:
         refs = BundleRefs(draft, source, frozenset(request.absent))
-        taker, learning = FactTaker(draft, source, refs), brain.settings.learning
+        taker, learning = FactTaker(draft, source, refs, earlier), brain.settings.learning
         taken = taker.take(facts)
         pairs = _take_pairs(draft, refs, bundle, learning.switches, moment) if learning.enabled else (0, 0)
         warnings = _warnings(refs.unknown, bundle.disputed_keys())

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Base64Bytes, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from synaptide_schema import limits
+from synaptide_schema.api.facts import Watched
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName, Time
 from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.items import Marks
@@ -196,7 +197,7 @@ class Checked(Answer):
     dangling: dict[str, list[str]]
     """For each name whose last definition the change removes, the files that still mention it."""
     facts: list[AttachedFact]
-    """The facts about what changes, and the marked facts about anything else in its files. Stale ones come first."""
+    """The facts that rest on what changes, the marked facts in its files, and the likeliest that it makes `nearby`."""
     companions: list[Companion]
 
 
@@ -209,6 +210,8 @@ class Compare(RefRequest):
 
 class Difference(TypedDict):
     id: str
+    """The linked symbol or file, or the one beneath or within it that has changed."""
+    name: str
     file: str
     diff: str | None
     """None if the earlier lines were not kept."""
@@ -217,5 +220,11 @@ class Difference(TypedDict):
 class Compared(TypedDict):
     id: str
     differences: list[Difference]
-    """One for each of its subjects that has changed or gone."""
+    """One for each part of its evidence that has changed or gone."""
+    nearby: list[str]
+    """The names of the other symbols that have changed or gone, and on which it may rest."""
+    watched: list[Watched]
+    """The lines of its evidence that are still there."""
+    state: str
+    """Pass it as `seen` to `confirm` or `relink`."""
     markdown: str

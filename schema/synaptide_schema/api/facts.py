@@ -43,6 +43,8 @@ class Remember(RefRequest):
     expires_at: Time | None = None
     links: Links = []
     supersedes: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
+    seen: Annotated[list[Name], Field(max_length=limits.LINKS)] = []
+    """The `state` of each fact that it supersedes. If one has been rewritten or ended since, nothing is stored."""
     replace: bool = False
     """Allow other content under a key that is in use."""
 
@@ -67,8 +69,20 @@ class Relink(RefRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries", "links": ["src/retry.py"]}]})
 
     ref: Ref
-    links: Links
+    links: Links = []
     """All that the fact is about from now on."""
+    seen: Name | None = None
+    """The fact's `state` as the caller saw it. If it has another now, nothing is changed."""
+    undo: bool = False
+    """Give the fact back the links and the evidence that it had before it was last re-linked."""
+
+    @model_validator(mode="after")
+    def _says_what_to_do(self) -> Self:
+        if self.undo and self.links:
+            raise ValueError("`undo` brings back the earlier links, so give no `links` with it")
+        if not self.undo and "links" not in self.model_fields_set:
+            raise ValueError("`links` is missing")
+        return self
 
 
 class Retire(RefRequest):
@@ -100,8 +114,23 @@ class Similar(TypedDict):
     text: str
 
 
+class Watched(TypedDict):
+    """Some lines of a fact's evidence."""
+
+    id: str
+    """The symbol or file that they are in."""
+    name: str
+    file: str
+    start: int
+    end: int
+    code: str
+    """The first of them."""
+
+
 class Remembered(Stored):
     links: list[str]
+    watched: list[Watched]
+    """The lines that the fact now rests on. If they change, it is marked `changed`."""
     similar: list[Similar]
 
 
@@ -130,6 +159,7 @@ class FactFilter(Learner):
     """Also list facts that have ended or have not begun."""
     stale: bool | None = None
     changed: bool | None = None
+    nearby: bool | None = None
     conflicts: bool = False
     """Also give each fact's `conflicts`, which takes longer."""
     marked: bool = False
@@ -154,6 +184,8 @@ class FactInfo(Marks):
     expires_at: str | None
     holds: bool
     """False for one that has ended or has not begun."""
+    state: str
+    """Pass it as `seen` to settle the fact only if it and its code are still as they are now."""
     links: list[str]
     missing: list[str]
     """What it was about that has gone."""
@@ -193,6 +225,9 @@ class NodeInfo(ItemInfo):
     holds: NotRequired[bool]
     stale: NotRequired[bool]
     changed: NotRequired[bool]
+    nearby: NotRequired[bool]
+    state: NotRequired[str]
+    watched: NotRequired[list[Watched]]
     branch: NotRequired[str]
     missing: NotRequired[list[str]]
     missing_names: NotRequired[dict[str, str]]

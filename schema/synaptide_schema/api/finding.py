@@ -135,6 +135,13 @@ class Confirm(RefRequest):
     ref: Ref
     despite: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
     """Facts that are said to conflict with it, and hold as well. They are no longer told as its `conflicts`."""
+    seen: Name | None = None
+    """The fact's `state` as the caller saw it. If it has another now, nothing is confirmed.
+
+    Default: the state in which `difference`, or the review at an agent's stop, last showed it to this caller.
+    """
+    undo: bool = False
+    """Take the last confirmation back, so that the fact has the marks again that it would have had."""
 
 
 class Confirmed(TypedDict):

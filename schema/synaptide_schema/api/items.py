@@ -22,7 +22,9 @@ class Marks(TypedDict):
     stale: bool
     """Something that the fact is about has gone."""
     changed: bool
-    """The lines of a symbol that the fact is about have changed since it was written or confirmed."""
+    """The fact's evidence has changed since it was written or confirmed."""
+    nearby: bool
+    """Its evidence has not, but other code that it may rest on has."""
     branch: NotRequired[str]
     """The fact was written on this branch, which is not the asker's and is not merged."""
     status: NotRequired[str]

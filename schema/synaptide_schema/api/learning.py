@@ -5,6 +5,7 @@ from typing_extensions import TypedDict
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.items import Marks
 from synaptide_schema.api.learners import Learner, Namespace, Reader
 
 
@@ -244,6 +245,10 @@ class HistoryLearned(TypedDict):
     sweeping: int
 
 
+UNCOMMITTED = "0" * 40
+"""Stands for the commit of a line that is not committed yet."""
+
+
 class ImportBundle(Request):
     model_config = _example(text='{"format": "synaptide.bundle", "version": 1}')
 
@@ -251,6 +256,10 @@ class ImportBundle(Request):
     """The bundle's file."""
     absent: Annotated[list[Ref], Field(max_length=limits.BATCH_ITEMS)] = []
     """The linked paths that the repository does not have. Facts about them are stale."""
+    commits: Annotated[
+        dict[Name, Annotated[str, Field(pattern="^[0-9a-f]{40,64}$")]], Field(max_length=limits.BATCH_ITEMS)
+    ] = {}
+    """For the key of each fact whose line has no evidence, the commit that last changed that line."""
 
 
 class Imported(TypedDict):
@@ -261,8 +270,15 @@ class Imported(TypedDict):
     warnings: list[str]
 
 
+class MarkedFact(Marks):
+    id: str
+    text: str
+
+
 class Published(TypedDict):
     text: str
+    marked: list[MarkedFact]
+    """The published facts that hold and are stale, changed or nearby. Teammates get them with the same marks."""
     facts: int
     synapses: int
     transitions: int

@@ -33,7 +33,6 @@ class ReviewFilter(OfProject):
 
 
 class Change(Difference):
-    name: str
     is_gone: bool
     commits: list[CommitInfo]
     """Those that wrote the new lines, or else those that changed this code since the fact's time. Newest first."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synaptide.code.calls.declarations import declarations_of
 from synaptide.code.erasures import file_erasures
-from synaptide.code.evidence import complete_evidence
+from synaptide.code.evidence.recording import complete_evidence, keep_lines
 from synaptide.code.file_moves import FileSummary, find_moves
 from synaptide.code.live.coverage import is_covered
 from synaptide.code.live.index import LiveIndex
@@ -92,6 +92,8 @@ class _Plan:
 
     def run(self) -> Synced:
         draft = self._draft
+        if self._files:
+            complete_evidence(draft, self._source)
         moves = self._find_moves()
         matches = self._match(moves)
         displaced = self._give_ids(matches)
@@ -173,7 +175,7 @@ class _Plan:
         for was in old:
             now, node = successors.get(was), stored_node(draft, was.id)
             if node and (not now or (was.id, was.hash) != (now.id, now.hash)):
-                complete_evidence(draft, node)
+                keep_lines(draft, node)
         taken_over = [node for nodes in self._taken_over.values() for node in nodes]
         for path, nodes in self._taken_over.items():
             new_path = moves.get(path, path)

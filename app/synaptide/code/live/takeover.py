@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from synaptide.code.evidence import complete_evidence, restart_evidence, still_has_its_lines
+from synaptide.code.evidence.recording import restart_evidence, still_has_its_lines
 from synaptide.code.live.coverage import is_found_by_parsing
 from synaptide.code.snapshots.structure import SnapshotSummary
 from synaptide.code.storing import drop_node, has_attachments, put_node, stored_edges, stored_node
@@ -30,7 +30,6 @@ def take_over(
     paired = [node for node in nodes if node in successors]
     holders: dict[SymbolSummary, SymbolSummary] = {}
     for node in nodes:
-        complete_evidence(draft, node.node)
         if node.type == FILE or still_has_its_lines(node.text, text):
             restart_evidence(draft, node.node)
         name = name_in(node.label) if node.kind == CODE else node.label
@@ -71,7 +70,6 @@ def follow_file(draft: Draft, nodes: Iterable[Node], path: str, text: str | None
             continue
         lines, props = draft.get(SymbolText, node.id), props_of(draft.view, node)
         if lines and props and lines.text and text is not None:
-            complete_evidence(draft, node)
             if lines.text not in text:  # Its new lines are unknown until the next snapshot.
                 draft.put(lines._replace(text="", props=props._replace(hash="edited").as_json()))
             elif not "\n".join(text.split("\n")[props.start - 1 :]).startswith(lines.text):

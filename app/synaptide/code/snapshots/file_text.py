@@ -1,10 +1,10 @@
 """Reads the files of a snapshot, and stores each of its symbols' lines and hashes."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from synaptide.code.erasing import drop_relations_for_good, erasure_of, parts_erased_with
-from synaptide.code.evidence import complete_evidence, holds, restart_evidence, still_has_its_lines
+from synaptide.code.evidence.judging import holds
+from synaptide.code.evidence.recording import complete_evidence, keep_lines, restart_evidence, still_has_its_lines
 from synaptide.code.matching import erasures_of
 from synaptide.code.snapshots.counterparts import stored_summaries
 from synaptide.code.snapshots.spans import Span, find_spans
@@ -20,7 +20,7 @@ from synaptide_adapters.git.source_tree import SourceFile, read_files
 from synaptide_schema.api.finding import SourceText, TextStored
 from synaptide_schema.entries import Evidence, LiveFile, SymbolText
 from synaptide_schema.errors import NotAllowed, NotFound
-from synaptide_schema.ids import digest
+from synaptide_schema.ids import digest, source_of
 from synaptide_schema.rows import Erasure, Fact, Link, Node
 from synaptide_schema.symbols import is_extracted
 from synaptide_schema.times import now
@@ -57,17 +57,19 @@ def _store(brain: Brain, source: str, files: list[SourceFile]) -> TextStored:
     def plan(draft: Draft) -> None:
         if source not in draft.view.record.sources:
             raise NotFound(f"There is no source named {source!r}. Sync its graph before its text.")
+        if unread:
+            complete_evidence(draft, source)
         withheld = withheld_ids(draft)
         for file, outline in zip(unread, outlines, strict=True):
             if outline.symbols and not outline.left_out:
                 _put_lines(draft, source, file, outline, withheld)
 
-    marked_before = _changed_facts(brain, source, unread)
+    marked_before = _changed_facts(brain, source)
     brain.write("source_text", plan)
     with brain.reading() as view:
         nodes = [node for file in files for node in _own_nodes(view, source, file.path)]
         symbols = sum(view.get(SymbolText, node.id) is not None for node in nodes)
-    return TextStored(symbols=symbols, changed=sorted(_changed_facts(brain, source, unread) - marked_before))
+    return TextStored(symbols=symbols, changed=sorted(_changed_facts(brain, source) - marked_before))
 
 
 def _own_nodes(view: View, source: str, path: str) -> list[Node]:
@@ -120,7 +122,7 @@ def _keep_evidence_true(draft: Draft, span: Span, file_text: str, modified: floa
     before, stored = props_of(view, node), view.stored(SymbolText, node.id)
     if not (before and stored) or before.hash == span.props.hash:
         return
-    complete_evidence(draft, node)
+    keep_lines(draft, node)
     is_cut_differently = not stored.version or bool(before.type) != bool(span.props.type)
     if is_cut_differently and still_has_its_lines(stored.text, file_text):
         restart_evidence(draft, node)
@@ -131,8 +133,7 @@ def _keep_evidence_true(draft: Draft, span: Span, file_text: str, modified: floa
             draft.drop(evidence)
 
 
-def _changed_facts(brain: Brain, source: str, files: Iterable[SourceFile]) -> set[str]:
+def _changed_facts(brain: Brain, source: str) -> set[str]:
     with brain.reading() as view:
-        nodes = (node for file in files for node in _own_nodes(view, source, file.path))
-        changed = (each for node in nodes for each in view.at(Evidence, node.id) if not holds(view, each))
+        changed = (each for each in view.all(Evidence) if source_of(each.ends[1]) == source and not holds(view, each))
         return {each.ends[0] for each in changed if view.allows(view.record.facts[each.ends[0]])}

@@ -1,13 +1,13 @@
 """Plans the smallest change that makes a source match a snapshot."""
 
-from synaptide.code.evidence import complete_evidence
+from synaptide.code.evidence.recording import complete_evidence
 from synaptide.code.matching import Matches, erasures_of, match_symbols
 from synaptide.code.snapshots.structure import Structure, is_docstring, moved_files
 from synaptide.code.storing import move_relations, no_nodes, put_and_count, replace_edges, take_over_waiting
 from synaptide.core.draft import Draft
 from synaptide_schema.api.sources import NodeCounts, Synced
 from synaptide_schema.ids import FILES, digest, stand_in
-from synaptide_schema.rows import Link, Parked
+from synaptide_schema.rows import Parked
 from synaptide_schema.snapshot import Snapshot
 
 
@@ -32,9 +32,8 @@ def plan_sync(draft: Draft, snapshot: Snapshot, before: Structure | None = None)
     deleted = left - successors.keys()
     created = arrived - erased - set(successors.values())
 
-    for id in deleted:
-        if view.at(Link, id):
-            complete_evidence(draft, before.nodes[id])
+    if deleted:
+        complete_evidence(draft, source)
     new_ids = {old: new for old, new in successors.items() if old != new}
     new_ids |= _docstring_stand_ins(draft, before, deleted, after, created)
     move_relations(draft, new_ids, deleted, _update_erasures(draft, matches))

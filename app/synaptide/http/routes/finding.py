@@ -2,8 +2,11 @@ from synaptide.briefs import briefing
 from synaptide.code.snapshots import file_text
 from synaptide.facts import confirming
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, make_router
+from synaptide.questions import differences
 from synaptide.search import search as searching
+from synaptide_schema.api.code import Compare
 from synaptide_schema.api.finding import Brief, Confirm, Confirmed, Context, Found, Search, SourceText, TextStored
+from synaptide_schema.errors import NotAsSeen
 
 router = make_router("Finding")
 
@@ -29,4 +32,8 @@ def send_text(source: str, request: SourceText, brain: BrainDep) -> TextStored:
 @router.post("/confirm")
 def confirm(request: Confirm, brain: CheckoutDep) -> Confirmed:
     """Say that a fact still holds although its code has changed."""
-    return confirming.confirm(brain, request)
+    try:
+        return confirming.confirm(brain, request)
+    except NotAsSeen as refusal:
+        shown = differences.compare(brain, Compare(ref=request.ref, source=request.source))
+        raise NotAsSeen(f"{refusal} This is how it is now:\n\n{shown['markdown']}") from None

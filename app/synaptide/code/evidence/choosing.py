@@ -1,0 +1,151 @@
+"""Picks the statements that a fact speaks of, beneath its symbol or in its file.
+
+Two linear models give each statement a chance: that an edit which makes the fact false is there, and that a harmless
+edit is. A statement is watched if the first is high against the second. `benchmarks/claims.py` fits and measures them.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synaptide.code.evidence import weights
+from synaptide.code.evidence.passages import Passage, is_parsed, passage_of, passages_in
+from synaptide.code.evidence.reach import IN_THE_FILE, NEARBY_STEPS, candidates_for
+from synaptide.code.evidence.signals import COMMON_TERMS, Candidates, Signals
+from synaptide.code.text import props_of
+from synaptide.core.view import View
+from synaptide.index.terms import terms
+from synaptide_adapters.extractors.outline import CONSTANT
+from synaptide_schema.rows import Node
+from synaptide_schema.symbols import bare_name
+
+WATCHED_FROM = 0.2
+"""A lower rating would mark more false facts as `changed`, and more true ones too."""
+_NEARBY_FROM = 0.02
+"""Code that is more than two calls away makes a fact `nearby` only if one of its statements rates so high."""
+_SHORT_PASSAGE = 8
+"""A symbol with up to so many statements is watched whole if the fact has its name."""
+_SHORT_BLOCK = 3
+"""A condition is watched with what follows from it, if together they are up to so many statements."""
+_LONGEST_PINNED_BLOCK = 60
+_WORD = re.compile(r"\w+")
+
+
+Places = dict[Node, set[int]]
+"""The places of some statements in the passage of each symbol."""
+
+
+class Choice(NamedTuple):
+    watched: dict[Node, list[str]]
+    """The marks of the statements that are watched in each symbol. With none, all of the symbol is."""
+    cues: set[str]
+    around: set[Node]
+    """The other symbols that the fact may rest on."""
+
+
+def choose_beneath(view: View, said: str, node: Node) -> Choice:
+    ties = candidates_for(view, node)
+    candidates = Candidates(view, said, node, ties)
+    ratings = _ratings(candidates)
+    places = _likely_places(view, said, ratings, candidates)
+    around = {each for each, tie in ties.items() if tie.steps <= NEARBY_STEPS}
+    for each, rated in ratings.items():
+        if max(rated) >= _NEARBY_FROM and (ties[each].steps != IN_THE_FILE or candidates.is_spoken_of(each)):
+            around.add(each)
+    read = [each for each, tie in ties.items() if tie.is_read]
+    cues = _cues(view, candidates.terms, around | places.keys(), places) if places else set()
+    watched = _marks(view, candidates.terms, places)
+    watched.update((constant, []) for constant in read)
+    return Choice(watched, cues, around - watched.keys())
+
+
+def choose_in_file(view: View, said: str, file: Node, pinned: Collection[int]) -> Choice:
+    """`pinned` has the places of the statements that the fact was linked to. If nothing is chosen, the file is."""
+    passages = passages_in(view, file)
+    if pinned:
+        passage = passage_of(view, file)
+        blocks = [_pinned_block(passage, place, is_code=is_parsed(view, file)) for place in pinned]
+        places = {file: set[int]().union(*blocks)}
+        return Choice(_marks(view, frozenset(terms(said)), places), set(), set())
+    candidates = Candidates(view, said, file, dict.fromkeys(passages))
+    places = _likely_places(view, said, _ratings(candidates), candidates)
+    cues = _cues(view, candidates.terms, passages, places) if places else set()
+    return Choice(_marks(view, candidates.terms, places), cues, set())
+
+
+def chances(signals: NDArray[np.float64], model: Signals) -> NDArray[np.float64]:
+    """Returns each statement's share of the edits. `signals` has a row for each statement."""
+    scores = signals @ np.array(model)
+    odds: NDArray[np.float64] = np.exp(scores - scores.max())
+    return odds / float(odds.sum())
+
+
+def _ratings(candidates: Candidates) -> dict[Node, list[float]]:
+    """Rates each statement of each symbol. If the fact has no word of any of the symbols, nothing is rated."""
+    statements = candidates.all()
+    ratings: dict[Node, list[float]] = {}
+    if any(map(candidates.is_spoken_of, {each.node for each in statements})):
+        signals = np.array([each.signals for each in statements], float)
+        rated = chances(signals, weights.OF_BREAKING_EDITS) / np.sqrt(chances(signals, weights.OF_HARMLESS_EDITS))
+        for statement, rating in zip(statements, rated.tolist(), strict=True):
+            ratings.setdefault(statement.node, []).append(rating)
+    return ratings
+
+
+def _likely_places(view: View, said: str, ratings: Mapping[Node, list[float]], candidates: Candidates) -> Places:
+    """Returns the statements that rate high, in the symbols that share a word with the fact, and their constants."""
+    written, places = set(_WORD.findall(said)), Places()
+    for node in filter(candidates.is_spoken_of, ratings):
+        name, passage, rated = bare_name(node), passage_of(view, node), ratings[node]
+        is_named = name in written and (len(terms(name)) > 1 or f"{name}(" in said or f"`{name}`" in said)
+        if is_named and len(rated) <= _SHORT_PASSAGE:
+            likely = set(range(len(rated)))
+        else:
+            likely = {place for place, rating in enumerate(rated) if rating >= WATCHED_FROM}
+        short_blocks = [block for block in map(passage.block, likely) if len(block) <= _SHORT_BLOCK]
+        if likely:
+            places[node] = likely.union(*short_blocks)
+    watched_code = (passage_of(view, node).statements[place].code for node in places for place in places[node])
+    mentioned = set(" ".join(watched_code).split())
+    for node, rated in ratings.items():
+        props = props_of(view, node)
+        if props and props.type == CONSTANT and bare_name(node) in mentioned and len(rated) <= _SHORT_PASSAGE:
+            places[node] = set(range(len(rated)))
+    return places
+
+
+def _cues(view: View, said: frozenset[str], nodes: Collection[Node], places: Places) -> set[str]:
+    """Returns the fact's terms that no statement of these symbols has, apart from those that are watched."""
+    cues = {term for term in said - COMMON_TERMS if len(term) > 1}
+    for node in nodes:
+        for place, written in enumerate(passage_of(view, node).cue_terms):
+            if place not in places.get(node, ()):
+                cues -= written
+    return cues
+
+
+def _pinned_block(passage: Passage, place: int, is_code: bool) -> range:
+    """In code, a line within a callback stands for all of that callback. In settings it stands for its own block."""
+    outer = [block for block in map(passage.block, passage.around(place)) if len(block) <= _LONGEST_PINNED_BLOCK]
+    return outer[-1] if outer and is_code else passage.block(place)
+
+
+def _marks(view: View, said: frozenset[str], places: Places) -> dict[Node, list[str]]:
+    return {node: list(_marks_in(passage_of(view, node), said, places[node])) for node in sorted(places)}
+
+
+def _marks_in(passage: Passage, said: frozenset[str], places: set[int]) -> Iterator[str]:
+    """A block that is watched throughout takes one mark. The wording of a message counts if the fact has its words."""
+    block_end = 0
+    for place in sorted(places):
+        marks, block = passage.marks[place], passage.block(place)
+        if place >= block_end and len(block) > 1 and places.issuperset(block):
+            yield marks.with_its_block
+            block_end = block.stop
+        if (passage.code_terms[place] - passage.cue_terms[place]) & (said - COMMON_TERMS):
+            yield marks.exact
+        elif place >= block_end:
+            yield marks.without_messages

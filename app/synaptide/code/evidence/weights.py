@@ -1,0 +1,53 @@
+"""The weight of each signal of a statement. `benchmarks/claims.py --fit` writes this file."""
+
+from synaptide.code.evidence.signals import Signals
+
+OF_BREAKING_EDITS = Signals(
+    score=1.03,
+    share=0.98,
+    share_of_conditions=1.24,
+    share_of_neighbours=0.63,
+    score_of_comments=0.61,
+    has_a_stated_number=1.95,
+    has_a_literal=1.69,
+    has_an_operator=0.74,
+    log_tokens=0.17,
+    is_a_signature=-2.45,
+    share_of_symbol=2.05,
+    part_of_name_said=1.06,
+    score_of_doc=0.25,
+    log_statements=-0.8,
+    is_in_a_constant=0.42,
+    is_in_a_class=-1.72,
+    is_read=0.69,
+    is_a_default=-0.56,
+    is_in_the_same_file=1.42,
+    is_guessed=-0.74,
+    is_far=0.2,
+    is_only_in_the_file=-3.56,
+)
+
+OF_HARMLESS_EDITS = Signals(
+    score=-0.27,
+    share=0.39,
+    share_of_conditions=0.03,
+    share_of_neighbours=0.06,
+    score_of_comments=-0.67,
+    has_a_stated_number=-0.09,
+    has_a_literal=1.42,
+    has_an_operator=0.1,
+    log_tokens=0.82,
+    is_a_signature=-1.64,
+    share_of_symbol=1.38,
+    part_of_name_said=0.12,
+    score_of_doc=0.13,
+    log_statements=-0.74,
+    is_in_a_constant=0.15,
+    is_in_a_class=-1.47,
+    is_read=0.52,
+    is_a_default=-0.84,
+    is_in_the_same_file=1.13,
+    is_guessed=-0.92,
+    is_far=-0.99,
+    is_only_in_the_file=-2.9,
+)
