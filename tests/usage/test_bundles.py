@@ -200,7 +200,7 @@ def test_neuralminds_bundle_is_read(brain):
         (bundle(fact("a", "A"), pair("heavy")), "Line 3 .* `weight`"),
         (bundle(fact("a", "A"), fact("b", "B", kind="rumour")), "'b' .* `kind`"),
         (bundle(fact("a", "A"))[:-9], "Line 2 .* not JSON"),
-        (json.dumps(HEADER | {"version": 2}), "version 2"),
+        (json.dumps(HEADER | {"version": 9}), "version 9"),
     ],
 )
 def test_a_broken_bundle_is_refused_whole(brain, text, cause):
