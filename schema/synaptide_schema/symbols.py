@@ -1,6 +1,7 @@
 """How the nodes and edges that our own extractor makes are told from a snapshot's, and what their `props` hold."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -57,6 +58,7 @@ def symbol_props(node: Node) -> SymbolProps | None:
     return read_props(node.props)
 
 
+@lru_cache(maxsize=4096)
 def read_props(text: str) -> SymbolProps | None:
     if not text.startswith(_SYMBOL):
         return None

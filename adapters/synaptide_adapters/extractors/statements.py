@@ -23,6 +23,7 @@ _BEFORE_A_LIST = frozenset(("in", "return", "of", "else", "yield"))
 _WITHIN_A_LINE = sys.maxsize
 """The indentation of a statement that does not start its line. Nothing is nested in it by indentation."""
 _WORDS_OF_A_MESSAGE = 3
+_NO_LAYOUT = str.maketrans("", "", " \t\n\r\f;,()\"'\\")
 
 
 class Statement(NamedTuple):
@@ -57,16 +58,30 @@ def statements(text: str, language: Language | None) -> list[Statement]:
     return _Cutter(text, language).run()
 
 
+def bare_code(text: str, language: Language | None) -> str:
+    """Returns the text without comments, docstrings, quotes and layout. That is much quicker than cutting it."""
+    remarks = _remarks(language.line_comment if language else "", bool(language and language.indents))
+    return remarks.sub(r"\g<kept>", text).translate(_NO_LAYOUT)
+
+
+def _comment(line_comment: str) -> str:
+    """Returns the pattern of a language's comments. In an unknown language, the usual marks start one."""
+    if not line_comment:
+        return r"(?<!\S)(?:#|//) .*|<!--(?s:.*?)(?:-->|\Z)"
+    if line_comment == "//":
+        return r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+    return rf"(?<![$\w]){re.escape(line_comment)}.*"
+
+
+@cache
+def _remarks(line_comment: str, has_docstrings: bool) -> re.Pattern[str]:
+    docstring = r"""(?m:^)[ \t]*r?(?P<doc>\"\"\"|QQQ)(?s:.*?)(?P=doc)|""".replace("QQQ", "'" * 3) * has_docstrings
+    return re.compile(rf"{docstring}{_comment(line_comment)}|(?P<kept>{_STRING})")
+
+
 @cache
 def _tokens(line_comment: str) -> re.Pattern[str]:
-    """Returns the pattern for a language's tokens. In an unknown language, the usual marks start a comment."""
-    if not line_comment:
-        comment = r"(?<!\S)(?:#|//) .*|<!--(?s:.*?)(?:-->|\Z)"
-    elif line_comment == "//":
-        comment = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
-    else:
-        comment = rf"(?<![$\w]){re.escape(line_comment)}.*"
-    return re.compile(rf"(?P<comment>{comment})|{_STRING}|(?P<token>\n|\[\]|{_WORD_OR_SIGN.pattern})")
+    return re.compile(rf"(?P<comment>{_comment(line_comment)})|{_STRING}|(?P<token>\n|\[\]|{_WORD_OR_SIGN.pattern})")
 
 
 class _Cutter:

@@ -49,11 +49,11 @@ class Choice(NamedTuple):
 def choose_beneath(view: View, said: str, node: Node) -> Choice:
     ties = candidates_for(view, node)
     candidates = Candidates(view, said, node, ties)
-    ratings = _ratings(candidates)
+    ratings = _ratings(candidates, needs_a_word=True)
     places = _likely_places(view, said, ratings, candidates)
     around = {each for each, tie in ties.items() if tie.steps <= NEARBY_STEPS}
     for each, rated in ratings.items():
-        if max(rated) >= _NEARBY_FROM and (ties[each].steps != IN_THE_FILE or candidates.is_spoken_of(each)):
+        if max(rated) >= _NEARBY_FROM and (ties[each].steps != IN_THE_FILE or candidates.shared_terms(each)):
             around.add(each)
     read = [each for each, tie in ties.items() if tie.is_read]
     cues = _cues(view, candidates.terms, around | places.keys(), places) if places else set()
@@ -71,7 +71,7 @@ def choose_in_file(view: View, said: str, file: Node, pinned: Collection[int]) -
         places = {file: set[int]().union(*blocks)}
         return Choice(_marks(view, frozenset(terms(said)), places), set(), set())
     candidates = Candidates(view, said, file, dict.fromkeys(passages))
-    places = _likely_places(view, said, _ratings(candidates), candidates)
+    places = _likely_places(view, said, _ratings(candidates, needs_a_word=False), candidates)
     cues = _cues(view, candidates.terms, passages, places) if places else set()
     return Choice(_marks(view, candidates.terms, places), cues, set())
 
@@ -83,11 +83,16 @@ def chances(signals: NDArray[np.float64], model: Signals) -> NDArray[np.float64]
     return odds / float(odds.sum())
 
 
-def _ratings(candidates: Candidates) -> dict[Node, list[float]]:
-    """Rates each statement of each symbol. If the fact has no word of any of the symbols, nothing is rated."""
-    statements = candidates.all()
+def _ratings(candidates: Candidates, needs_a_word: bool) -> dict[Node, list[float]]:
+    """Rates each statement of each symbol. Nothing is rated if they have none of the fact's terms.
+
+    With `needs_a_word`, numbers alone are not enough. In much code, any small number can be found somewhere.
+    """
+    shared = {term for node in candidates.passages for term in candidates.shared_terms(node)}
+    is_spoken_of = any(not (needs_a_word and term.isdigit()) for term in shared)
+    statements = candidates.all() if is_spoken_of else []
     ratings: dict[Node, list[float]] = {}
-    if any(map(candidates.is_spoken_of, {each.node for each in statements})):
+    if statements:
         signals = np.array([each.signals for each in statements], float)
         rated = chances(signals, weights.OF_BREAKING_EDITS) / np.sqrt(chances(signals, weights.OF_HARMLESS_EDITS))
         for statement, rating in zip(statements, rated.tolist(), strict=True):
@@ -98,7 +103,7 @@ def _ratings(candidates: Candidates) -> dict[Node, list[float]]:
 def _likely_places(view: View, said: str, ratings: Mapping[Node, list[float]], candidates: Candidates) -> Places:
     """Returns the statements that rate high, in the symbols that share a word with the fact, and their constants."""
     written, places = set(_WORD.findall(said)), Places()
-    for node in filter(candidates.is_spoken_of, ratings):
+    for node in filter(candidates.shared_terms, ratings):
         name, passage, rated = bare_name(node), passage_of(view, node), ratings[node]
         is_named = name in written and (len(terms(name)) > 1 or f"{name}(" in said or f"`{name}`" in said)
         if is_named and len(rated) <= _SHORT_PASSAGE:
@@ -110,10 +115,10 @@ def _likely_places(view: View, said: str, ratings: Mapping[Node, list[float]], c
             places[node] = likely.union(*short_blocks)
     watched_code = (passage_of(view, node).statements[place].code for node in places for place in places[node])
     mentioned = set(" ".join(watched_code).split())
-    for node, rated in ratings.items():
-        props = props_of(view, node)
-        if props and props.type == CONSTANT and bare_name(node) in mentioned and len(rated) <= _SHORT_PASSAGE:
-            places[node] = set(range(len(rated)))
+    for node, passage in candidates.passages.items():
+        props = props_of(view, node) if bare_name(node) in mentioned else None
+        if props and props.type == CONSTANT and 0 < len(passage.statements) <= _SHORT_PASSAGE:
+            places[node] = set(range(len(passage.statements)))
     return places
 
 
@@ -121,9 +126,11 @@ def _cues(view: View, said: frozenset[str], nodes: Collection[Node], places: Pla
     """Returns the fact's terms that no statement of these symbols has, apart from those that are watched."""
     cues = {term for term in said - COMMON_TERMS if len(term) > 1}
     for node in nodes:
-        for place, written in enumerate(passage_of(view, node).cue_terms):
-            if place not in places.get(node, ()):
-                cues -= written
+        passage = passage_of(view, node)
+        if node in places:
+            cues.difference_update(*(each for place, each in enumerate(passage.cue_terms) if place not in places[node]))
+        else:
+            cues -= passage.all_terms
     return cues
 
 

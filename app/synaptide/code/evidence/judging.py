@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from synaptide.code.evidence.passages import Passage, mark_of, passage_of, passages_in, split_marks
-from synaptide.code.evidence.places import PLACE_CHARS, Found, PlaceIndex, in_file, path_key, place_of
+from synaptide.code.evidence.places import PLACE_CHARS, Found, PlaceIndex, in_file, path_in, path_key, place_of
 from synaptide.code.evidence.watches import STATE_CHARS, Watch, name_mark
 from synaptide.code.text import props_of
 from synaptide.core.view import View
@@ -110,10 +110,10 @@ class _Judge:
     def _judge_places(self, may_lack_some: bool) -> None:
         around = split_marks(self._evidence.around or "", STATE_CHARS)
         recorded = {*around, *(watch.state for watch in self._watches)}
-        for watch, is_evidence in (
-            *((each, True) for each in self._watches),
-            *((Watch(each), False) for each in around),
-        ):
+        missing = recorded if self._node.is_file else self._not_in_place(recorded)
+        watches = [(watch, True) for watch in self._watches if watch.state in missing]
+        watches += [(Watch(state), False) for state in around if state in missing] if missing else []
+        for watch, is_evidence in watches:
             place = watch.state[:PLACE_CHARS]
             found = located(self._view, self._node, place, self._keys)
             states = {node: place + content for node, content in found.nodes.items()}
@@ -124,6 +124,13 @@ class _Judge:
                 continue
             is_changed = self._breaks(watch, edited) if is_evidence else self._gained_a_cue(edited)
             (self._changed if is_changed else self._nearby).append(Edited(watch.state, min(edited, default=None)))
+
+    def _not_in_place(self, states: set[str]) -> set[str]:
+        """Returns the states that no symbol has in its file now. Most are there, so this looks for many at once."""
+        index, missing = self._view.index(PlaceIndex), states
+        for path in set(map(path_in, states)):
+            missing = missing - index.states_at(self._view, self._node.source, path, self._keys)
+        return missing
 
     def _breaks(self, watch: Watch, edited: list[Node]) -> bool:
         """Tells whether the watched statements are in none of the edited symbols, or have got new company."""

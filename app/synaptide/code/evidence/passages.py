@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from synaptide.code.text import own_lines, props_of, symbols_in, text_of
 from synaptide.core.view import View
-from synaptide.index.terms import terms
+from synaptide.index.terms import analyse, terms, words_in
 from synaptide_adapters.extractors.languages import Language, language_of
 from synaptide_adapters.extractors.outline import CLASS, FILE, short_hash
-from synaptide_adapters.extractors.statements import Statement, sentences, statements
+from synaptide_adapters.extractors.statements import Statement, bare_code, sentences, statements
 from synaptide_adapters.extractors.text_files import is_document
 from synaptide_schema.rows import Node
 
@@ -40,10 +40,21 @@ class StatementMarks(NamedTuple):
 
 
 class Passage:
-    def __init__(self, found: list[Statement], is_a_definition: bool) -> None:
+    """Each of its properties is worked out when it is first needed, since most passages need few."""
+
+    def __init__(self, text: str, language: Language | None, is_prose: bool, is_a_definition: bool) -> None:
         """The first statement of a definition is its signature, which is no condition of the others."""
-        self.statements = found
-        self._is_a_definition = is_a_definition
+        self.text, self._language = text, language
+        self._is_prose, self._is_a_definition = is_prose, is_a_definition
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return sentences(self.text) if self._is_prose else statements(self.text, self._language)
+
+    @cached_property
+    def all_terms(self) -> frozenset[str]:
+        """The terms of its code and of its comments."""
+        return frozenset(term for word in set(words_in(self.text)) for term in analyse(word).terms)
 
     @cached_property
     def block_ends(self) -> list[int]:
@@ -78,7 +89,7 @@ class Passage:
 
     @cached_property
     def whole_mark(self) -> str:
-        return mark_of("\n".join(each.code for each in self.statements))
+        return mark_of(bare_code(self.text, self._language))
 
     @cached_property
     def code_terms(self) -> list[frozenset[str]]:
@@ -137,9 +148,7 @@ def passage_of(view: View, node: Node) -> Passage:
     return _passage(text, language_of(node.file, text), is_document(node.file), not node.is_file)
 
 
-@lru_cache(maxsize=512)
-def _passage(text: str, language: Language | None, is_prose: bool, is_a_definition: bool) -> Passage:
-    return Passage(sentences(text) if is_prose else statements(text, language), is_a_definition)
+_passage = lru_cache(maxsize=2048)(Passage)
 
 
 def content_mark(view: View, node: Node) -> str:

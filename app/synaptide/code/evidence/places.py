@@ -8,26 +8,31 @@ from typing import Any, NamedTuple, TypeVar, cast
 from zlib import crc32
 
 from synaptide.code.evidence.passages import content_mark
-from synaptide.code.text import props_of
+from synaptide.code.text import nodes_in, props_of
 from synaptide.core.view import Commit, View
 from synaptide_schema.entries import Evidence, SymbolText
 from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset, Record
-from synaptide_schema.rows import Node, Tombstone
+from synaptide_schema.rows import Edge, Node, Tombstone
 from synaptide_schema.symbols import CODE, bare_name
 
 T = TypeVar("T")
 _NAME_CHARS, _OWNER_CHARS, _PATH_CHARS = 5, 2, 3
 PLACE_CHARS = _NAME_CHARS + _OWNER_CHARS + _PATH_CHARS
+_CODE = Node, Edge, SymbolText, Tombstone
+_MOST_PASSING = 20_000
 
 
 def _key(text: str, chars: int) -> str:
     return f"{crc32(text.encode()):08x}"[:chars]
 
 
+_FILES = _key("", _NAME_CHARS)
+
+
 def name_key(node: Node) -> str:
     """A file's own lines have no name, so that they are found again after the file is renamed."""
-    return _key("" if node.is_file else bare_name(node), _NAME_CHARS)
+    return _FILES if node.is_file else _key(bare_name(node), _NAME_CHARS)
 
 
 @lru_cache(maxsize=4096)
@@ -42,6 +47,16 @@ def _owner_key(view: View, node: Node) -> str:
 
 def place_of(view: View, node: Node) -> str:
     return name_key(node) + _owner_key(view, node) + path_key(node.file)
+
+
+def state_of(view: View, node: Node) -> str:
+    """Returns the node's place, followed by the mark of its content."""
+    return place_of(view, node) + content_mark(view, node)
+
+
+def path_in(state: str) -> str:
+    """Returns the key of the path in a place or a state."""
+    return state[PLACE_CHARS - _PATH_CHARS : PLACE_CHARS]
 
 
 def in_file(place: str, path: str) -> str:
@@ -73,6 +88,7 @@ class PlaceIndex:
         self._own = self._shared
         """An overlay keeps here what depends on the files in which it differs."""
         self._differing = frozenset[str]()
+        self._passing: dict[Hashable, Any] = {}
 
     def cached(self, question: Hashable, work_out: Callable[[set[str]], T], keys: set[str] | None = None) -> T:
         """Returns the answer that `work_out` gives, which adds the keys that it depends on to the set that it gets.
@@ -89,6 +105,26 @@ class PlaceIndex:
             keys |= known.keys
         return cast(T, known.value)
 
+    def until_the_next_change(self, question: Hashable, work_out: Callable[[], T]) -> T:
+        """Returns an answer that depends on edges, and so on any file. A batch of facts asks the same many times."""
+        if question not in self._passing:
+            if len(self._passing) > _MOST_PASSING:
+                self._passing = {}
+            self._passing[question] = answer = work_out()
+            return answer
+        return cast(T, self._passing[question])
+
+    def states_at(self, view: View, source: str, path: str, keys: set[str]) -> frozenset[str]:
+        """Returns the place and the content's mark of each symbol in the files whose paths have this key."""
+
+        def work_out(needed: set[str]) -> frozenset[str]:
+            needed.add(path)
+            files = [each for each in self._named.get(_FILES, ()) if path_key(each.file) == path]
+            nodes = {node for file in files for node in nodes_in(view, source, file.file) if props_of(view, node)}
+            return frozenset(state_of(view, node) for node in nodes)
+
+        return self.cached((source, path), work_out, keys)
+
     def find(self, view: View, source: str, place: str, keys: set[str] | None = None) -> Found:
         def work_out(needed: set[str]) -> Found:
             name, owner, path = place[:_NAME_CHARS], place[_NAME_CHARS:-_PATH_CHARS], place[-_PATH_CHARS:]
@@ -104,10 +140,10 @@ class PlaceIndex:
         return self.cached((source, place), work_out, keys)
 
     def layered(self, changes: Changeset) -> "PlaceIndex":
-        if not changes.has(Node, SymbolText, Tombstone):
+        if not changes.has(*_CODE):
             return self
         index = copy.copy(self)
-        index._named, index._own = layer_over(self._named), {}
+        index._named, index._own, index._passing = layer_over(self._named), {}, {}
         return index
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
@@ -120,6 +156,8 @@ class PlaceIndex:
         keys = frozenset((*groups, *_changed_paths(view, changes))) if self._shared or is_a_layer else None
 
         def commit() -> None:
+            if changes.has(*_CODE):
+                self._passing = {}
             for key, nodes in groups.items():
                 if nodes:
                     self._named[key] = nodes

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from synaptide.code.evidence.choosing import Choice, choose_beneath, choose_in_file
 from synaptide.code.evidence.judging import holds, judge, located
 from synaptide.code.evidence.passages import mark_of, passage_of, passage_text, split_marks
-from synaptide.code.evidence.places import PLACE_CHARS
-from synaptide.code.evidence.watches import Watch, name_mark, state_of
+from synaptide.code.evidence.places import PLACE_CHARS, state_of
+from synaptide.code.evidence.watches import Watch, name_mark
 from synaptide.code.storing import stored_node
 from synaptide.code.text import props_of, text_of
 from synaptide.core.draft import Draft

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import NamedTuple
 
 from synaptide.code.evidence.passages import Passage, passage_of
@@ -29,6 +28,7 @@ _PREFIX_WORTH = 0.6
 """How much an abbreviation counts, such as `auth` for "authorization"."""
 _SHORTEST_PREFIX = 3
 _DOC_WORTH = 0.5
+_MOST_SYMBOLS = 16
 _LITERAL = re.compile(r"(?<!\w)(?:\d|[tT]rue\b|[fF]alse\b)")
 _OPERATOR = re.compile(r"[<>!=] =| [<>] |& &|\| \||! |\b(?:not|and|or)\b")
 
@@ -85,8 +85,12 @@ class Candidates:
     def __init__(self, view: View, said: str, linked: Node, ties: Mapping[Node, Tie | None]) -> None:
         self._view, self._linked, self._ties = view, linked, ties
         self.terms = frozenset(terms(said))
-        self._matches_of_a_term = cache(self._find_matches)
-        self._symbols = {node: self._compare(node) for node in ties if passage_of(view, node).statements}
+        self.passages = {node: passage_of(view, node) for node in ties}
+        starts = {term[:_SHORTEST_PREFIX] for term in self.terms}
+        written = frozenset[str]().union(*(passage.all_terms for passage in self.passages.values()))
+        found = ((term, self._find_matches(term)) for term in written if term[:_SHORTEST_PREFIX] in starts)
+        self._matches_of = {term: matches for term, matches in found if matches}
+        self._symbols = {node: self._compare(node) for node in self._likeliest() if self.passages[node].statements}
         texts = [each for symbol in self._symbols.values() for each in (*symbol.code, symbol.name)]
         holders, most = Counter(term for each in texts for term in each), math.log(len(texts) + 2)
         self._worth = {term: math.log(1 + (len(texts) + 1) / (holders[term] + 1)) / most for term in self.terms}
@@ -94,10 +98,22 @@ class Candidates:
         for term in self.terms & COMMON_TERMS:
             self._worth[term] *= _COMMON_WORTH
 
-    def is_spoken_of(self, node: Node) -> bool:
-        """Tells whether the symbol's name, code or comments have any term of the fact that is not a common one."""
-        symbol = self._symbols[node]
-        return any(each.keys() - COMMON_TERMS for each in (symbol.name, symbol.doc, *symbol.code, *symbol.comments))
+    def shared_terms(self, node: Node) -> set[str]:
+        """Returns the fact's terms that the symbol's name, code or comments have, apart from the common ones."""
+        return self._matches(self.passages[node].all_terms).keys() - COMMON_TERMS
+
+    def _likeliest(self) -> list[Node]:
+        """Returns the symbols that share the rarest terms with the fact. Only their statements are looked at."""
+        shared = {node: self._matches(passage.all_terms) for node, passage in self.passages.items()}
+        holders = Counter(term for each in shared.values() for term in each)
+
+        def likelihood(node: Node) -> float:
+            tie = self._ties[node]
+            rare = (term for term in shared[node] if term not in COMMON_TERMS)
+            score = math.fsum(shared[node][term] * math.log(1 + len(shared) / holders[term]) for term in rare)
+            return (score + 1) / (tie.steps + 1 + (not tie.is_sure) if tie else 1)
+
+        return sorted(shared, key=lambda node: (-likelihood(node), node.id))[:_MOST_SYMBOLS]
 
     def _find_matches(self, written: str) -> tuple[tuple[str, float], ...]:
         if written in self.terms:
@@ -108,10 +124,11 @@ class Candidates:
         return tuple((term, _PREFIX_WORTH) for term in longer if term.startswith(written) or written.startswith(term))
 
     def _matches(self, written: Iterable[str]) -> Matches:
-        return dict(sorted(pair for term in written for pair in self._matches_of_a_term(term)))
+        known = self._matches_of.keys() & written
+        return dict(sorted(pair for term in known for pair in self._matches_of[term])) if known else {}
 
     def _compare(self, node: Node) -> _Symbol:
-        passage = passage_of(self._view, node)
+        passage = self.passages[node]
         code, comments = (list(map(self._matches, each)) for each in (passage.code_terms, passage.remark_terms))
         if node.is_file:
             return _Symbol(passage, code, comments, {}, {})

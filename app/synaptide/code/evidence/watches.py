@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from synaptide.code.evidence.passages import MARK_CHARS, content_mark, split_marks
-from synaptide.code.evidence.places import PLACE_CHARS, place_of
-from synaptide.core.view import View
+from synaptide.code.evidence.passages import MARK_CHARS, split_marks
+from synaptide.code.evidence.places import PLACE_CHARS
 from synaptide_adapters.extractors.outline import short_hash
 from synaptide_schema.rows import Node
 from synaptide_schema.symbols import bare_name
@@ -27,10 +26,6 @@ class Watch(NamedTuple):
 
     def written(self) -> str:
         return self.state + "".join(self.statements)
-
-
-def state_of(view: View, node: Node) -> str:
-    return place_of(view, node) + content_mark(view, node)
 
 
 def name_mark(node: Node) -> str:
