@@ -192,10 +192,10 @@ def test_an_old_backup_with_a_row_that_no_step_knows_is_refused():
         backup_file.read(b"".join(backup_file.write_plain([odd], 1, 1)).splitlines())
 
 
-def test_a_bundle_keeps_its_version_until_a_step_changes_bundles(brain, monkeypatch):
+def test_a_bundle_has_the_version_of_the_last_step_that_changed_bundles(brain, monkeypatch):
     text = (FORMAT_1 / "team.jsonl").read_text()
     assert import_bundle(brain, "shop", ImportBundle(text=text))["facts"] == 7
-    assert write_bundle(read_bundle(text)) == text
+    assert write_bundle(read_bundle(text)) == text.replace('"version": 1', '"version": 3')
 
     def shouted(lines):
         return [line | {"text": line["text"] + "!"} for line in lines]
