@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 
 from synaptide_schema.errors import Invalid
 
@@ -12,6 +13,7 @@ SOURCE_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
 _PRIVATE = f"{FACTS}:own~"
 KEY_CHARS = 12
 """A commit is known by this much of its hash."""
+_BETWEEN_WORDS = re.compile(r"[\W_]+")
 
 
 def make_id(source: str, gid: str) -> str:
@@ -38,6 +40,11 @@ def source_of(id: str) -> str:
 
 def gid_of(id: str) -> str:
     return id.partition(":")[2]
+
+
+def slug(text: str) -> str:
+    """Returns a path or a name as it is spelled in the id of a symbol."""
+    return _BETWEEN_WORDS.sub("_", unicodedata.normalize("NFKC", text)).strip("_").casefold()
 
 
 def looks_like_a_path(ref: str) -> bool:

@@ -52,3 +52,28 @@ def test_a_subfolder_of_a_monorepo_is_a_project_by_itself(project):
     assert project.json("init", "--here", "--agent", "claude", cwd=project.top / "src")["problems"] == []
     outline = project.run("outline", cwd=project.top / "src").stdout
     assert "`billing.py`" in outline and "render_page" not in outline
+
+
+def test_a_fresh_sparse_clone_takes_a_bundle_about_files_that_it_keeps_out(project):
+    project.run("refresh")
+    project.run("remember", "Cards are charged at once.", "--link", "src/billing.py")
+    project.run("remember", "Refunds take a week.", "--link", "refund_payment")
+    project.run("publish")
+    project.commit("Publish")
+    project.run("stop")
+    original, project.top = project.top, project.top.parent / "theirs" / "shop"
+    shutil.rmtree(project.data)
+    project.git("clone", "-q", "--sparse", str(original), str(project.top), cwd=original)
+    project.git("sparse-checkout", "set", ".synaptide")
+
+    def marks():
+        project.run("refresh")
+        facts = sorted(project.json("facts")["facts"], key=lambda fact: fact["text"])
+        return [(fact["stale"], fact["changed"]) for fact in facts]
+
+    assert marks() == [(False, False), (False, False)]
+    assert project.run("check", "--diff", "HEAD", "--strict").returncode == 0
+    project.git("sparse-checkout", "disable")
+    assert marks() == [(False, False), (False, False)]
+    project.git("rm", "-q", "src/billing.py")
+    assert marks() == [(True, False), (True, False)]

@@ -52,3 +52,25 @@ def test_what_a_partial_clone_keeps_out_is_neither_fetched_nor_counted(make_repo
     assert on_disk == CommitFiles(clone, "HEAD").manifest()
     assert (sorted(on_disk), on_disk["billing"]) == (["billing", "web/page.py"], KEPT_OUT)
     assert repo.git("-C", clone, "rev-list", "--objects", "--missing=print", "HEAD").count("?") == 2
+
+
+@pytest.mark.parametrize("way", SPARSE)
+def test_a_fact_about_code_that_the_main_checkout_never_had_is_not_stale(make_repo, way):
+    main = make_repo(FILES, follows=False)
+    side = main.worktree()
+    main.git("sparse-checkout", *way.split())
+    main.follow()
+    tax = side.remember("Tax is a fifth.", "add_tax")
+    assert (main.state(tax)[0], side.state(tax)) == ("holds", HOLDS)
+    main.git("sparse-checkout", "disable")
+    assert main.state(tax) == HOLDS
+
+
+def test_a_fact_that_was_stale_stays_so_in_a_sparse_checkout(make_repo):
+    repo = make_repo(FILES)
+    tax = repo.remember("Tax is a fifth.", "add_tax")
+    repo.write({"billing/tax.py": None})
+    repo.commit()
+    assert repo.state(tax) == ("stale",)
+    repo.git("sparse-checkout", "set", "web")
+    assert repo.state(tax) == ("stale",)

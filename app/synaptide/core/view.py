@@ -7,9 +7,10 @@ from typing import Any, Protocol, Self, TypeVar, cast, get_args
 
 import orjson
 
+from synaptide.core.kept_out import KeptOut
 from synaptide_adapters.text.fingerprints import without_erased
 from synaptide_schema.callers import LOCAL, Caller
-from synaptide_schema.entries import EndedOnBranch, ErasedText
+from synaptide_schema.entries import Departure, EndedOnBranch, ErasedText
 from synaptide_schema.ids import FACTS, FILES
 from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset, R, Record
@@ -71,6 +72,7 @@ class View:
         self._forgotten_topics: dict[tuple[str | None, str], set[Fact]] = {}
         self._facts_of: dict[str, set[str]] = {}
         self._marks: dict[str, set[str]] = {}
+        self._kept_out = KeptOut()
         self.prepare(Changeset(new=record, erases=erases))()
 
     def seen_by(self, caller: Caller) -> "View":
@@ -174,7 +176,12 @@ class View:
     def missing_links(self, fact: Fact) -> list[str]:
         """Returns the ids that the fact is about and that no longer exist. A soft-forgotten item does not count."""
         links = (parked.row for parked in self.at(Parked, fact.id) if isinstance(parked.row, Link))
-        return sorted(link.end for link in links if not self.item(link.end) and not self._is_restorable(link.end))
+        missing = (link.end for link in links if not self.item(link.end))
+        return sorted(id for id in missing if not self._is_restorable(id) and not self._is_out_of_sight(id))
+
+    def _is_out_of_sight(self, id: str) -> bool:
+        """Tells whether the symbol may lie outside a sparse checkout, and was not seen to go."""
+        return self._kept_out.may_hold(id) and not self.get(Departure, id)
 
     def _is_restorable(self, id: str) -> bool:
         return id in self.record.tombstones and self.record.tombstones[id].item is not None
@@ -192,8 +199,10 @@ class View:
         arrivals = [id for id in new_ids if not self.item(id)]
         self.slots.update((id, slot) for slot, id in enumerate(arrivals, len(self.items)))
         index_commits = [index.prepare(self, changes) for index in indexes]
+        kept_out = self._kept_out.after(changes)
 
         def commit() -> None:
+            self._kept_out = kept_out
             self.items += [None] * len(arrivals)
             self.record.apply(changes)
             self._update_groupings(changes.old, _discard_member, _delete_entry)

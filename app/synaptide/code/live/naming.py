@@ -1,25 +1,18 @@
 """Gives ids to the extractor's symbols. They are spelled as graphify spells them, so both name a symbol alike."""
 
 import posixpath
-import re
-import unicodedata
 from itertools import count
 
 from synaptide.code.storing import stored_node
 from synaptide.code.summaries import SymbolSummary
 from synaptide.core.draft import Draft
 from synaptide_schema.entries import Departure
-from synaptide_schema.ids import digest, make_id
+from synaptide_schema.ids import digest, make_id, slug
 from synaptide_schema.rows import CONCEPT
 from synaptide_schema.symbols import EXTERNAL
 
-_BETWEEN_WORDS = re.compile(r"[\W_]+")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".pyi")
 """These mostly lie beside a file of the same name, so their ids keep the extension."""
-
-
-def slug(text: str) -> str:
-    return _BETWEEN_WORDS.sub("_", unicodedata.normalize("NFKC", text)).strip("_").casefold()
 
 
 def file_id(source: str, path: str, is_parsed: bool) -> str:

@@ -6,12 +6,11 @@ from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import edges_of
 from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.live.naming import slug
 from synaptide.code.storing import EdgeKey, drop_node, put_node, replace_edges, stored_edges, stored_node
 from synaptide.core.draft import Draft
 from synaptide_schema.api.sources import EdgeCounts
 from synaptide_schema.entries import Departure, LiveFile
-from synaptide_schema.ids import digest, gid_of, make_id
+from synaptide_schema.ids import digest, gid_of, make_id, slug
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Node, Tombstone
 from synaptide_schema.symbols import BY_NAME, EXTERNAL, OWNS, RESOLVED, is_extracted
 

@@ -3,6 +3,7 @@
 from synaptide.code.live.index import LiveIndex
 from synaptide.core.brain import Brain
 from synaptide.core.view import View
+from synaptide_adapters.checkouts.manifest import KEPT_OUT
 from synaptide_adapters.extractors.files import BINARY
 from synaptide_schema.api.code import Followed
 from synaptide_schema.api.sources import Synced
@@ -30,7 +31,7 @@ def described(brain: Brain, synced: Synced, read: int) -> Followed:
         counts["unchanged"] = max(len(nodes) - counts["created"] - counts["updated"] - counts["renamed"], 0)
         return Followed(
             **synced,
-            files=len(files),
+            files=sum(file.version != KEPT_OUT for file in files.values()),
             read=read,
             left_out=left_out(view, source),
             has_other_code=any(node.kind == CODE and node.file in files and not is_extracted(node) for node in nodes),

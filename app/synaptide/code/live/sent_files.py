@@ -21,7 +21,7 @@ from synaptide.code.storing import no_edges, no_nodes
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
-from synaptide_adapters.checkouts.manifest import Manifest, digest_of, is_of_version
+from synaptide_adapters.checkouts.manifest import KEPT_OUT, Manifest, digest_of, is_of_version
 from synaptide_schema.api.code import Followed, SentCheckout, SentCommit, Wanted
 from synaptide_schema.api.sources import Synced, SyncOptions
 from synaptide_schema.entries import LiveSource
@@ -88,7 +88,9 @@ def receive_commit(brain: Brain, source: str, request: SentCommit) -> Followed:
     options = SyncOptions(commit=request.commit).model_copy(update={"at": request.at})
 
     def plan(draft: Draft) -> Synced:
-        return plan_update(draft, LiveSource(source, None), changed_files(versions, reads), options)
+        # What one clone keeps out is no part of the team's source.
+        shared = {path: version for path, version in versions.items() if version != KEPT_OUT}
+        return plan_update(draft, LiveSource(source, None), changed_files(shared, reads), options)
 
     with brain.writer.turn():  # Of two commits that arrive at once, each must be compared with what is there then.
         if differences(brain, source, request.manifest, is_thorough=True) != versions:

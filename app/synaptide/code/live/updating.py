@@ -10,6 +10,7 @@ from synaptide.code.live.plan import ChangedFiles, Read, plan_files
 from synaptide.code.live.snapshots import layer_of
 from synaptide.code.snapshots.structure import Structure
 from synaptide.code.source_rows import noted
+from synaptide.code.text import nodes_in
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
@@ -18,6 +19,7 @@ from synaptide.index.search_index import SearchIndex
 from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, Manifest, version_of
 from synaptide_adapters.checkouts.sparse import is_kept_out
 from synaptide_adapters.extractors.files import name_only
+from synaptide_adapters.extractors.outline import FileOutline
 from synaptide_adapters.extractors.pool import read_files
 from synaptide_schema import limits
 from synaptide_schema.api.sources import Synced, SyncOptions
@@ -35,17 +37,18 @@ def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool
     """Maps each file that differs from the stored source to its version in the manifest, or to None if it has gone.
 
     `is_thorough` also finds what Cypher or an earlier snapshot left in the source that does not match the files.
-    A file that git keeps out of the checkout has not gone, and does not differ.
+    A file that git keeps out of the checkout has not gone. It differs only if nothing is stored of it.
     """
     with brain.writer.reading(needs=None if is_thorough else ()) as view:
         stored = view.index(LiveIndex).versions(source)
         if stored == manifest and not is_thorough:
             return {}
         found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
-        kept_out = set()
+        kept_out = {path for path, version in manifest.items() if version == KEPT_OUT}
         for path, version in manifest.items() - stored.items():
-            if version == KEPT_OUT:
-                kept_out.add(path)
+            if version == KEPT_OUT and (
+                path in stored or nodes_in(view, source, path) or file_erasures(view, source, path)
+            ):
                 continue
             is_erased_as_it_is = any(erasure.version == version for erasure in file_erasures(view, source, path))
             if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_as_it_is:
@@ -82,9 +85,15 @@ def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, by
 
 def changed_files(versions: Differences, reads: Mapping[str, Read]) -> ChangedFiles:
     return {
-        path: Read(version, name_only(version[1:])) if version and not needs_content(version) else reads.get(path)
+        path: _unread(version) if version and not needs_content(version) else reads.get(path)
         for path, version in versions.items()
     }
+
+
+def _unread(version: str) -> Read:
+    """Returns what is known of a file without its content. One that git keeps out gets no node."""
+    reason = version.removeprefix(NAME_ONLY)
+    return Read(version, FileOutline([], left_out=reason) if version == KEPT_OUT else name_only(reason))
 
 
 def plan_update(draft: Draft, live: LiveSource, files: ChangedFiles, options: SyncOptions) -> Synced:
@@ -107,8 +116,9 @@ def overlay_of(source: str, files: ChangedFiles) -> Overlay | None:
 
 
 def check_overlay(source: str, versions: Differences) -> None:
-    if len(versions) > limits.OVERLAY_FILES:
+    count = sum(version != KEPT_OUT for version in versions.values())
+    if count > limits.OVERLAY_FILES:
         raise TooLarge(
-            f"This checkout differs from {source!r} in {len(versions):,} files, and {limits.OVERLAY_FILES:,} is the "
+            f"This checkout differs from {source!r} in {count:,} files, and {limits.OVERLAY_FILES:,} is the "
             "most. Make it a source of its own with `synaptide init --source NAME`."
         )
