@@ -50,6 +50,8 @@ def _statement(text: str) -> _Statement:
 def agreement(first: str, second: str) -> Literal["same", "conflict"] | None:
     if max(len(first), len(second)) > _COMPARED_CHARS:
         return "same" if first == second else None
+    if _VALUE.findall(first) != _VALUE.findall(second):  # They are not the same, so their words need no comparing.
+        return "conflict" if contradict(clause_of(first), clause_of(second)) else None
     one, other = _statement(first), _statement(second)
     ours, theirs = set(one.words), set(other.words)
     overlap = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)

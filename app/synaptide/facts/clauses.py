@@ -17,6 +17,7 @@ _PREPOSITIONS = frozenset(
 )
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Returns the stem of a plain word. A name with digits or signs is only put in lower case."""
     terms = analyse(word).terms if word.isalpha() and word not in _PREPOSITIONS else ()

@@ -46,9 +46,7 @@ def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool
         found: Differences = dict.fromkeys(stored.keys() - manifest.keys())
         kept_out = {path for path, version in manifest.items() if version == KEPT_OUT}
         for path, version in manifest.items() - stored.items():
-            if version == KEPT_OUT and (
-                path in stored or nodes_in(view, source, path) or file_erasures(view, source, path)
-            ):
+            if version == KEPT_OUT and (path in stored or _is_known(view, source, path)):
                 continue
             is_erased_as_it_is = any(erasure.version == version for erasure in file_erasures(view, source, path))
             if (is_thorough or stored.get(path) != version + ALTERED) and not is_erased_as_it_is:
@@ -59,6 +57,11 @@ def differences(brain: Brain, source: str, manifest: Manifest, is_thorough: bool
         if kept_out:
             return {path: version for path, version in found.items() if version or not is_kept_out(path, kept_out)}
         return found
+
+
+def _is_known(view: View, source: str, path: str) -> bool:
+    """Tells whether the source has nodes or erasures in this file, as it may from a snapshot."""
+    return bool(nodes_in(view, source, path) or file_erasures(view, source, path))
 
 
 def _nodes(view: View, source: str) -> list[Node]:
