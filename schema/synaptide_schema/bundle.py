@@ -1,5 +1,6 @@
 """The team bundle: a project's facts and synapses, as its file holds them."""
 
+from synaptide_schema.api.rules import RuleSpec
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -37,6 +38,12 @@ class LinkEvidence(BundleLine):
     earlier: Annotated[tuple[Hash, ...], Field(max_length=100)] = ()
 
 
+class RuleLine(RuleSpec):
+    model_config = ConfigDict(defer_build=True)
+
+    had_files: bool = False
+
+
 class FactLine(BundleLine):
     key: Name
     text: Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARS)]
@@ -49,6 +56,7 @@ class FactLine(BundleLine):
     links: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
     relinked_at: Time | None = None
     supersedes: Annotated[list[Name], Field(max_length=limits.LINKS)] = []
+    rule: RuleLine | None = None
     confirmed_at: Time | None = None
     evidence: Annotated[dict[Ref, LinkEvidence], Field(max_length=limits.LINKS)] = {}
     """By link. It comes last, so that a reviewer can stop reading before it."""

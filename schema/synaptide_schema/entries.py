@@ -75,6 +75,24 @@ class Excerpt(NamedTuple):
         return self.ends
 
 
+class Rule(NamedTuple):
+    """What its one end, a fact, forbids or demands. `api.rules.RuleSpec` says what the fields mean."""
+
+    ends: Ends
+    paths: tuple[str, ...] = ()
+    never_write: tuple[str, ...] = ()
+    never_import: tuple[str, ...] = ()
+    never_edit: bool = False
+    never_run: tuple[str, ...] = ()
+    also_change: tuple[str, ...] = ()
+    had_files: bool = False
+    """Its paths matched a file when it was made or confirmed, so it is stale once they match none."""
+
+    @property
+    def identity(self) -> str:
+        return self.ends[0]
+
+
 class Replaced(NamedTuple):
     """A row as it was before a fact was last confirmed or re-linked. Its ends are the fact, and then the row's."""
 
@@ -162,6 +180,8 @@ class Task(NamedTuple):
     corrections: tuple[str, ...] = ()
     fixes: tuple[tuple[str, str], ...] = ()
     """A command that failed, and the one that then worked."""
+    errors: tuple[tuple[str, ...], ...] = ()
+    """For each of the `fixes`, hashes of the distinctive words of its error. Any erasure drops them all."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -543,6 +563,7 @@ ItemEntry = (
     SymbolText
     | Evidence
     | Excerpt
+    | Rule
     | Replaced
     | WithheldText
     | RelinkTime

@@ -74,3 +74,6 @@ GIT_SECONDS = 120
 """The seconds that one run of git may take."""
 REPLY_TEXT_CHARS = 200_000
 """The characters of all texts in a list of hits or facts. Past that, long ones are cut and say so."""
+PATTERNS = 50
+"""The most members of each list of a rule."""
+PATTERN_CHARS = 1000

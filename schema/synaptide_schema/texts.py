@@ -22,6 +22,7 @@ ERASED = "[erased]"
 """What stands in the place of an erased string."""
 PROSE_FIELDS = frozenset(
     """text title label kind topic author episode branch asked summary corrections fixes message subject query needs
+    paths never_write never_import never_run also_change
     """.split()
 )
 JSON_FIELDS = frozenset(("props", "profile", "declarations", "data"))

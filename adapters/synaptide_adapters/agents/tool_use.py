@@ -16,17 +16,17 @@ _SHELLS = ("bash", "shell", "powershell", "shellcommand", "runshellcommand", "ex
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path", "target_file", "path")
 # Patterns are compiled when first used, since most hooks need none of them.
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$"
-_SHOWS_A_FILE = r"(?:^|[;&|(\n])\s*(?:cat|sed|head|tail|nl|less|bat|type|Get-Content)\s([^;&|\n<>]*)"
 _BRINGS_FILES = r"\b(?:git\b[^;&|\n]*\s(?:checkout|switch|pull|merge|rebase|stash|reset|bisect)|gh pr checkout)\b"
 _EXIT_CODE = (
     r"(?im)^\W*(?:Process |Command |shellId: \S+ completed with |exited with )?exit(?:ed with)?[ _]?code\W+(\d+)"
 )
+_OUTPUT_KEYS = ("stdout", "output", "llmContent", "stderr", "error")
 _MOST_PATHS = 50
 
 
 class ToolUse:
     def __init__(self, name: str, given: "Any", outcome: "Any" = None, has_failed: bool = False) -> None:
-        """The paths are as the agent wrote them, and some of those that a command names may be no files."""
+        """The paths are as the agent wrote them. Those that a command names are left to `shell_lines.py`."""
         kind = name.lower().replace("_", "")
         given = {"input": given} if isinstance(given, str) else given or {}
         self.read: list[str] = []
@@ -41,11 +41,16 @@ class ToolUse:
         elif kind in _SHELLS:
             line = given.get("command") or given.get("cmd") or ""
             self.command = line if isinstance(line, str) else _shell_line(line)
-            shown = (word.strip("'\"") for words in re.findall(_SHOWS_A_FILE, self.command) for word in words.split())
-            self.read = [word for word in shown if not word.startswith("-")][:_MOST_PATHS]
             self.written = re.findall(_PATCHED, self.command)[:_MOST_PATHS] if "*** " in self.command else []
             self.moves = bool(re.search(_BRINGS_FILES, self.command))
             self.failed = has_failed or _exit_code(outcome) != 0
+
+
+def output_of(outcome: "Any") -> str:
+    """Returns what a command printed, in whichever fields the agent has put it."""
+    if isinstance(outcome, dict):
+        return "\n".join(filter(None, (output_of(outcome.get(key)) for key in _OUTPUT_KEYS)))
+    return outcome if isinstance(outcome, str) else ""
 
 
 def _shell_line(words: list[str]) -> str:

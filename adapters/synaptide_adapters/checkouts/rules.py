@@ -59,10 +59,10 @@ def spec_of(lines: list[str]) -> "GitIgnoreSpec":
     """As git does, it passes over a line that is no pattern."""
     from pathspec import GitIgnoreSpec
 
-    spec = GitIgnoreSpec.from_lines([])
+    spec = GitIgnoreSpec.from_lines([], backend="simple")
     for line in lines:
         try:
-            spec += GitIgnoreSpec.from_lines([line])
+            spec += GitIgnoreSpec.from_lines([line], backend="simple")
         except (ValueError, re.error):
             continue
     return spec

@@ -64,6 +64,11 @@ def bare_code(text: str, language: Language | None) -> str:
     return remarks.sub(r"\g<kept>", text).translate(_NO_LAYOUT)
 
 
+def without_comments(text: str, language: Language | None) -> str:
+    """Returns the text without what looks like a comment. It serves where the whole file cannot be parsed."""
+    return _remarks(language.line_comment if language else "", False).sub(r"\g<kept>", text)
+
+
 def _comment(line_comment: str) -> str:
     """Returns the pattern of a language's comments. In an unknown language, the usual marks start one."""
     if not line_comment:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -62,6 +63,26 @@ def read_diff(text: str) -> list[FileChange]:
     if text.strip() and not changes:
         raise Invalid("The diff names no file. Send it as `git diff` prints it, or name symbols in `refs`.")
     return changes
+
+
+def change_between(path: str, before: str | None, after: str | None) -> FileChange:
+    """Returns the change from one text of a file to another. None stands for a file that is not there."""
+    old, new = ([] if text is None else text.split("\n") for text in (before, after))
+    same = len(os.path.commonprefix([old, new]))  # type: ignore[list-item]
+    same_at_the_end = len(os.path.commonprefix([old[same:][::-1], new[same:][::-1]]))  # type: ignore[list-item]
+    old, new = old[same : len(old) - same_at_the_end], new[same : len(new) - same_at_the_end]
+    change = FileChange(None if before is None else path, None if after is None else path, set(), set(), [], {}, {})
+    for action, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if action != "equal":
+            removed = dict(enumerate(old[old_start:old_end], same + old_start + 1))
+            added = dict(enumerate(new[new_start:new_end], same + new_start + 1))
+            change.old_lines.update(removed)
+            change.new_lines.update(added)
+            change.removed.extend(f"{line}\n" for line in removed.values() if line.strip())
+            change.added.update(number for number, line in added.items() if line.strip())
+            if any(map(str.strip, removed.values())) and not any(map(str.strip, added.values())):
+                change.cuts.add(same + new_start)
+    return change
 
 
 def file_patches(diff: str) -> Iterator[FilePatch]:

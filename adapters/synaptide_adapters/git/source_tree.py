@@ -56,7 +56,7 @@ def _not_ignored(folder: Path, targets: Iterable[Path]) -> set[Path]:
     """Outside a repository, what any .gitignore file above a path matches is left out."""
     targets = set(targets)
     rules = {
-        parent: GitIgnoreSpec.from_lines(file.text.splitlines())
+        parent: GitIgnoreSpec.from_lines(file.text.splitlines(), backend="simple")
         for parent in {parent for target in targets for parent in target.parents}
         if (place := _inside(folder, str(parent / ".gitignore"))) and (file := _read(folder / place, ""))
     }

@@ -19,6 +19,8 @@ IDENTITY = "identity"
 """A random id and the first name of a repository, by which it is known after a move."""
 CHECKPOINT, LAST_SYNC, LAST_BRIEF, LAST_ERROR = "checkpoint", "last-sync", "last-brief", "last-error"
 FILE_STAMPS, LAST_GRAPH, LAST_HEAD = "file-stamps", "last-graph", "last-head"
+TALLY = "tally"
+"""What the hooks have caught in this checkout, and how many characters they have said."""
 BRANCH_TIPS = "branch-tips"
 """The last commit that was seen on each branch, by which a deleted one can be told to have been merged."""
 _USUAL_MAIN_BRANCHES = ("main", "master", "trunk")

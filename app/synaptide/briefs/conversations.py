@@ -1,5 +1,6 @@
 """What the service knows of each conversation that is going on. It is never stored, since it holds a prompt."""
 
+from synaptide_adapters.git.diffs import FileChange
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
@@ -23,8 +24,14 @@ class Turn:
     nearby: set[str]
     """The facts that were `nearby` before it began."""
     edited: set[str] = field(default_factory=set)
-    hashes: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each file that it read before editing, the hash that each symbol had then."""
+    before: dict[str, str | None] = field(default_factory=dict)
+    """The text that each edited file had before, where that is known. None stands for a file that is new."""
+    changes: dict[str, FileChange] = field(default_factory=dict)
+    """How each of those files differs from that text, as of the last step."""
+    breaches: dict[tuple[str, str], int] = field(default_factory=dict)
+    """How many breaches it has been told of, by the rule's fact and the file."""
+    undone: set[str] = field(default_factory=set)
+    """The commits that it has been told it undoes."""
 
 
 @dataclass
@@ -41,8 +48,12 @@ class Conversation:
     """The files used since that prompt, and whether each was edited."""
     warned: dict[str | None, set[str]] = field(default_factory=dict)
     """The facts that came with a file: those for the agent itself under None, and each subagent's under its id."""
-    opened: list[str] = field(default_factory=list)
-    """The last few files that it used, the latest first."""
+    edited: set[str] = field(default_factory=set)
+    """The files that it edited in earlier turns."""
+    told_once: set[tuple[str, ...]] = field(default_factory=set)
+    """The remedies, companion files and edits in other worktrees that it was told of."""
+    ruled_at: float | None = None
+    """When the user last seemed to state a lasting rule, until the agent has been asked to keep it."""
     turn: Turn | None = None
     notes: TaskNotes | None = None
     """The task in hand, if a journal is kept."""
@@ -56,7 +67,7 @@ class Conversation:
     def forget_what_was_told(self, subagent: str | None) -> None:
         self.warned.pop(subagent, None)
         if not subagent:
-            self.told, self.lived = set(), set()
+            self.told, self.lived, self.told_once = set(), set(), set()
 
 
 class Conversations:
@@ -77,6 +88,8 @@ class Conversations:
         with self._lock:
             for conversation in self._known.values():
                 conversation.cue = conversation.previous_cue = ""
+                if conversation.notes:
+                    conversation.notes.forget_errors()
 
 
 def conversation_of(brain: Brain, moment: Moment) -> Conversation:

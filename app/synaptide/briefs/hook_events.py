@@ -1,5 +1,10 @@
 """Follows a conversation through its hooks: its prompts, the files that it uses, and each time that it stops."""
 
+from synaptide.briefs.after_tools import shown_by_its_command, told_after_a_tool
+from synaptide.briefs.errors import error_lines, error_marks
+from synaptide.briefs.stopping import list_at_the_stop
+from synaptide.rules.refusing import refusal
+from synaptide_adapters.text.secrets import mask_secrets
 from functools import partial
 
 from synaptide.briefs.briefing import brief
@@ -9,15 +14,15 @@ from synaptide.briefs.file_facts import warnings
 from synaptide.briefs.journal.keeping import keep
 from synaptide.briefs.journal.notes import after_prompt, has_a_subject
 from synaptide.briefs.journal.recalling import task_id
-from synaptide.briefs.prompts import slash_command, users_words
-from synaptide.briefs.turns import begin_turn, changed_ids, note_tool, review
+from synaptide.briefs.prompts import slash_command, states_a_rule, users_words
+from synaptide.briefs.turns import begin_turn, changed_ids, note_tool
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
 from synaptide.core.view import View
 from synaptide.facts.seen import ShownStates
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import masked, observe
-from synaptide_schema.api.agents import Moment, Prompt, Stop, Told, ToolUse, Touch
+from synaptide_schema.api.agents import Moment, PlannedUse, Prompt, Stop, Told, ToolUse, Touch
 from synaptide_schema.api.finding import Context
 from synaptide_schema.api.learning import Event, Observe, Observed
 from synaptide_schema.entries import Task
@@ -26,7 +31,6 @@ from synaptide_schema.times import now
 
 _READ_STRENGTH = 0.3
 _COMPANIONS = 4
-_FILES_OF_A_COMMAND = 10
 
 
 def on_prompt(brain: Brain, request: Prompt) -> Told:
@@ -34,8 +38,10 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
     with conversation.lock, brain.reading() as view:
         # A turn that was interrupted never stopped, and its edits are still to be asked about.
         if not (conversation.turn and conversation.turn.edited):
-            conversation.turn = begin_turn(view, request.source, conversation.opened)
+            conversation.turn = begin_turn(view, request.source)
         conversation.is_closing = bool(text)
+        if states_a_rule(text):
+            conversation.ruled_at = now()
     in_hand = None
     if request.journal and (said := text or slash_command(request.text)):
         if conversation.notes and conversation.turn.edited:
@@ -65,17 +71,26 @@ def _is_stored(view: View, namespace: str, key: str) -> bool:
     return view.get(Task, (namespace, key)) is not None
 
 
+def before_tool(brain: Brain, request: PlannedUse) -> Told:
+    """The files are not looked at for this, since the agent waits for it before every command."""
+    brain.caller.require_source(request.source)
+    with brain.writer.reading(brain.caller, needs=[request.source]) as view:
+        return refusal(view, request)
+
+
 def on_tool(brain: Brain, request: ToolUse) -> Told:
-    conversation = conversation_of(brain, request)
+    conversation, command = conversation_of(brain, request), request.command
+    error = error_lines(mask_secrets(command.output).text) if command and command.failed else []
     with conversation.lock:
         with brain.reading() as view:
-            before = set(conversation.turn.edited) if conversation.turn else set()
-            by_a_command = sorted(note_tool(view, conversation, request).edited - before)[:_FILES_OF_A_COMMAND]
-            paths = [*request.read, *(request.written or by_a_command)]
-            told = warnings(view, request.source, paths, conversation.warned.setdefault(request.subagent, set()))
-        if request.command and conversation.notes:
-            conversation.notes.note_command(request.command.line, request.command.failed)
-        for path in (*request.read, *request.written) if _may_write(brain) else ():
+            edited = note_tool(view, conversation, request)
+            read = [*request.read, *shown_by_its_command(view, request)]
+        told = told_after_a_tool(brain, conversation, request, read, edited, error)
+        if conversation.notes and edited:
+            conversation.notes.note_edit()
+        if conversation.notes and command and request.journal:
+            conversation.notes.note_command(command.line, command.failed, error_marks(error))
+        for path in (*read, *request.written) if _may_write(brain) else ():
             moment = request.model_dump(include={"source", "session", "namespace", "user"})
             on_touch(brain, Touch(ref=path, edited=path in request.written, **moment))
     return told
@@ -92,10 +107,11 @@ def on_stop(brain: Brain, request: Stop) -> Told:
                 conversation.notes.note_reply(request.summary)
             conversation.is_closing &= not request.asks
             _keep_task(brain, request, conversation, turn)
-        if not (turn and request.asks and _may_write(brain)):
+        if not (turn and request.asks):
             return Told(text="", cited=[])
         with brain.reading() as view:
-            told = review(view, request.source, turn)
+            owner = Owner.of(brain.caller, request.user)
+            told = list_at_the_stop(view, request.source, conversation, turn, owner, _may_write(brain))
             for id in told["cited"]:
                 brain.part(ShownStates).note(brain, view, view.record.facts[id])
             return told

@@ -32,6 +32,19 @@ _CORRECTION = re.compile(
     r"|you (?:should|must|forgot|broke|missed)|(?:undo|revert) th)",
     re.IGNORECASE,
 )
+_LASTING = re.compile(
+    r"(?:^|[.!,;:—–] +|\n|\b(?:and|but|please|we|you|we should|you should|you must|should|must) )"
+    r"(?:never(?! ?mind)|always|(?:don['’]?t|do not) ever|no longer use|stop (?:using|adding|writing|running|editing)) "
+    r"(?!\w+ed\b|\w+[^s]s\b|got\b|get\b|see\b|have\b|be\b)\w"
+    r"|\b(?:from now on|going forward|in (?:the )?future,|as a rule|our convention|how many times"
+    r"|i(?:['’]ve| have)? (?:already )?told you)\b"
+    r"|\b(?:don['’]?t|do not|only|we) use\b.{0,80}\b(?:in this (?:project|repo|codebase)|here|anywhere)\b"
+    r"|\bwe (?:don['’]?t|do not) (?:use|allow|edit|commit|import|do)\b|\bwe use \S+(?: \S+)?, not\b",
+    re.IGNORECASE,
+)
+_PASTED = re.compile(r"```.*?```|^>.*?$", re.DOTALL | re.MULTILINE)
+_RULE_CHARS = 1000
+"""A longer prompt is a specification or a report, whose "never" and "always" are about its own task."""
 _LOOKS_BACK = re.compile(
     r"\b(?:last (?:time|session|task|week)|(?:previous|earlier) (?:session|task|conversation)|yesterday"
     r"|leave off|left off|(?:did|have|were|was) (?:we|you|i) (?:already )?(?:tr[yi]|do|work|change)\w*)\b",
@@ -66,6 +79,13 @@ def _is_choice(term: str) -> bool:
 
 def is_correction(text: str) -> bool:
     return bool(_CORRECTION.match(text))
+
+
+def states_a_rule(text: str) -> bool:
+    """Tells whether the user seems to say how things are to be done from now on. A question does not."""
+    said = _PASTED.sub("", text)
+    sentences = re.split(r"(?<=[.!?])\s+", said) if len(said) <= _RULE_CHARS else []
+    return any(_LASTING.search(sentence) for sentence in sentences if not sentence.endswith("?"))
 
 
 def looks_back(question: str) -> bool:

@@ -1,3 +1,5 @@
+from synaptide_adapters.agents.instructions import read_inside
+from synaptide_schema.advice import BLOCK_END, BLOCK_START, RULES_FROM_INSTRUCTIONS
 import sys
 from contextlib import suppress
 from enum import StrEnum
@@ -74,10 +76,20 @@ def init(
             wiring.advise(instructions)
         _learn(session, report)
     session.show(report, lambda _: _show_report(report, remove, agents))
+    instruction_files = [name for name in ("AGENTS.md", "CLAUDE.md") if _has_instructions(workspace, name)]
+    if agents and instruction_files:
+        prompt = RULES_FROM_INSTRUCTIONS.format(files=" and ".join(instruction_files))
+        output.note(f"To have your instructions enforced, give your agent this prompt:\n  {prompt}")
     if remove and not agent and Path(workspace.top, GRAPHIFY_FOLDER).is_dir():
         output.note(f"The brain stays, and so does {GRAPHIFY_FOLDER}/. Delete that unless you use graphify yourself.")
     if report["problems"]:
         raise typer.Exit(1)
+
+
+def _has_instructions(workspace: Workspace, name: str) -> bool:
+    """Our own block does not count."""
+    before, _, rest = read_inside(workspace.top, name).partition(BLOCK_START)
+    return bool((before + rest.partition(BLOCK_END)[2]).strip())
 
 
 def _consent(question: str, default: bool = True) -> bool | None:

@@ -54,15 +54,16 @@ def check(
     diff: Annotated[
         str | None, typer.Option(metavar="BASE", help="The branch or commit to compare with. Default: HEAD.")
     ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if one of the facts is stale.")] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 for a stale fact or a broken rule.")] = False,
     limit: LimitOption = 20,
     source: SourceOption = None,
 ) -> None:
-    """List the code, tests, facts and files that a change affects. Without arguments, your uncommitted change."""
+    """List the rules that a change breaks, and all that it affects. Without arguments, your uncommitted change."""
     named = [session.ref(ref) for ref in refs or []]
     reply = request_check(session, named, diff, source=session.source(source), limit=limit, user=session.user)
     session.show(reply, lambda _: output.say(reply["markdown"].rstrip()))
-    if strict and any(fact["stale"] for fact in reply["facts"]):
+    has_a_breach = any("allowed" not in breach for breach in reply["broken"])
+    if strict and (has_a_breach or any(fact["stale"] for fact in reply["facts"])):
         raise typer.Exit(1)
 
 

@@ -1,4 +1,5 @@
-from typing import TYPE_CHECKING, Annotated, cast
+from synaptide.local.status import where_rules_are_not_enforced
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -17,6 +18,10 @@ _PANEL = "Facts"
 
 RefArgument = Annotated[str | None, typer.Argument(help="An id, a gid or a file's path.")]
 EdgeOption = Annotated[tuple[str, str, str] | None, typer.Option(metavar="FROM RELATION TO", help="One edge.")]
+
+
+def _of_a_rule(flag: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(flag, metavar=metavar, help=help, rich_help_panel="A rule")
 
 
 @commands.command(rich_help_panel=EVERY_DAY)
@@ -38,9 +43,17 @@ def remember(
     expires_at: Annotated[str | None, typer.Option(help="When it stops holding.")] = None,
     project: Annotated[str | None, typer.Option(help="Default: this repository's source.")] = None,
     everywhere: Annotated[bool, typer.Option("--everywhere", help="It belongs to no project.")] = False,
+    paths: Annotated[list[str] | None, _of_a_rule("--in", "GLOB", "Where the rule holds. Default: everywhere.")] = None,
+    never_write: Annotated[list[str] | None, _of_a_rule("--never-write", "REGEX", "No new line may match.")] = None,
+    never_import: Annotated[list[str] | None, _of_a_rule("--never-import", "GLOB", "Files, or a package.")] = None,
+    never_edit: Annotated[bool, _of_a_rule("--never-edit", None, "No file within --in may be edited.")] = False,
+    never_run: Annotated[list[str] | None, _of_a_rule("--never-run", "WORDS", "How a command begins.")] = None,
+    also_change: Annotated[list[str] | None, _of_a_rule("--also-change", "GLOB", "It must change too.")] = None,
 ) -> None:
-    """Store a fact, linked to the code that it is about."""
+    """Store a fact, linked to the code that it is about. With a rule, it is enforced too."""
     source = session.source(project and project.strip())
+    rule = {"paths": paths, "never_write": never_write, "never_import": never_import, "never_edit": never_edit}
+    rule = {name: value for name, value in (rule | {"never_run": never_run, "also_change": also_change}).items() if value}
     reply = session.client.remember(
         text_or_input(text),
         kind=cast("FactKind", kind.lower()),
@@ -56,7 +69,10 @@ def remember(
         expires_at=expires_at,
         project=None if everywhere else source,
         source=source,
+        rule=rule or None,
     )
+    if rule:
+        reply["warnings"] += where_rules_are_not_enforced(session)
     session.show(reply, _show_remembered)
 
 
@@ -66,6 +82,10 @@ def _show_remembered(reply: "Remembered") -> None:
         output.note(f"  about {id}")
     for line in _watched_lines(reply["watched"]):
         output.note(f"  rests on {line}")
+    if "rule" in reply:
+        trial = reply["rule"]
+        examples = f", such as {', '.join(trial['examples'])}. Only new lines break it" if trial["matches"] else ""
+        output.note(f"Files that the rule covers: {trial['files']:,}. Lines that it matches today: {trial['matches']:,}{examples}.")
     if reply["masked"]:
         output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
     for warning in reply["warnings"]:
@@ -100,8 +120,10 @@ def _show_node(node: "NodeInfo") -> None:
         output.say(line)
     if "at" in node:
         output.say(f"Holds from {node['at']}" + (f" until {node['valid_until']}" if node.get("valid_until") else ""))
+    for name, value in node.get("rule", {}).items():
+        output.say(f"Rule: {name} {', '.join(value) if isinstance(value, list) else ''}".rstrip())
     if node.get("stale"):
-        output.say(f"Stale: {', '.join(node['missing'])} has gone.")
+        output.say(f"Stale: {', '.join(node['missing']) or 'every file of its rule'} has gone.")
     if node.get("changed"):
         output.say(
             "Changed: its code was edited since. `synaptide difference` shows how; `confirm` says that it still holds."
@@ -132,6 +154,7 @@ def facts(
     stale: Annotated[bool, typer.Option("--stale", help="Only those whose code has gone.")] = False,
     changed: Annotated[bool, typer.Option("--changed", help="Only those whose code was edited since.")] = False,
     nearby: Annotated[bool, typer.Option("--nearby", help="Only those near which code was edited.")] = False,
+    rules: Annotated[bool, typer.Option("--rules", help="Only those that carry a rule.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Also those that have ended or not begun.")] = False,
     limit: Annotated[int, typer.Option(help="How many.")] = 50,
     cursor: Annotated[str | None, typer.Option(help="Go on from the page before.")] = None,
@@ -150,6 +173,7 @@ def facts(
         user=session.user,
         changed=changed or None,
         nearby=nearby or None,
+        rules=rules,
         history=history,
         limit=limit,
         cursor=cursor,
@@ -161,7 +185,7 @@ def _mark(fact: "FactInfo") -> str:
     if not fact["holds"]:
         return "does not hold"
     marks = {"stale": fact["stale"], "changed": fact["changed"], f"from {fact.get('branch')}": "branch" in fact}
-    marks["nearby"] = fact["nearby"]
+    marks |= {"nearby": fact["nearby"], "rule": "rule" in fact}
     marks["in conflict"] = "conflicts" in fact
     return ", ".join(mark for mark, applies in marks.items() if applies)
 

@@ -60,6 +60,12 @@ def text_of(view: View, node: Node, with_forgotten: bool = False) -> str:
     return joined(parts, (props.start, props.end))
 
 
+def file_text(view: View, source: str, path: str) -> str:
+    """Returns the masked text of a file, or nothing if the source does not have it."""
+    files = (node for node in view.in_file(path) if node.is_file and node.source == source and props_of(view, node))
+    return next((text_of(view, node) for node in files), "")
+
+
 def text_of_outline(outline: FileOutline) -> str:
     """Returns the masked text of a file that was just read."""
     return joined(((symbol.start, symbol.text) for symbol in outline.symbols), (1, outline.symbols[0].end))

@@ -1,5 +1,6 @@
 """Saying that a fact holds, in spite of its marks."""
 
+from synaptide.facts.rules import with_files_noted
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
@@ -11,7 +12,7 @@ from synaptide.facts.relink_times import note_relinking
 from synaptide.facts.seen import ShownStates, check_seen
 from synaptide.facts.undoing import note_for_undoing, undo
 from synaptide_schema.api.finding import Confirm, Confirmed
-from synaptide_schema.entries import OnBranch
+from synaptide_schema.entries import OnBranch, Rule
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import Fact, Link
@@ -42,6 +43,7 @@ def confirm(brain: Brain, request: Confirm) -> Confirmed:
                 draft.drop(Link(fact.id, id))
         if reply["was_changed"]:
             renew_evidence(draft, fact)
+            draft.put_all(with_files_noted(view, fact, rule) for rule in view.at(Rule, fact.id))
         if other_branch(view, fact.id):
             draft.discard(OnBranch, fact.id)
             note_branch(draft, fact, is_new=True)

@@ -1,5 +1,6 @@
 """Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
 
+from synaptide.facts.rules import check_no_rule_ends
 from collections.abc import Iterable
 
 from synaptide.code.erasing import (
@@ -51,6 +52,8 @@ def forget(brain: Brain, request: Forget) -> Forgotten:
             id = _forget_edge(draft, *_edge_named(draft, request.edge, request.source), request.permanent)
         else:
             id = _forget_ref(draft, request.ref or "", request.source, request.permanent)
+        if request.spares_rules:
+            check_no_rule_ends(draft)
         if request.permanent:  # Also on a retry, which finishes what a crash may have left undone.
             erase_derived(draft)
         again = [Similar(id=fact.id, text=fact.text[: limits.NAME_CHARS]) for fact in revived(draft, now())]

@@ -1,5 +1,6 @@
 """The reasons not to take an item at its word."""
 
+from synaptide.facts.rules import has_lost_its_paths
 import orjson
 
 from synaptide.code.evidence.judging import holds, judge
@@ -22,7 +23,8 @@ def marks_of(view: View, item: Item) -> Marks:
         if branch:
             found["branch"] = branch
         else:
-            found["stale"], found["changed"] = view.is_stale(item), is_changed(view, item.id)
+            found["stale"] = view.is_stale(item) or has_lost_its_paths(view, item)
+            found["changed"] = is_changed(view, item.id)
             found["nearby"] = not found["stale"] and is_nearby(view, item.id)
     elif item.kind != CODE and (status := _status(item)):
         found["status"] = status

@@ -1,5 +1,6 @@
 """Showing one node or fact, and listing facts."""
 
+from synaptide.facts.rules import describe_rule
 import heapq
 from collections.abc import Iterable, Iterator
 
@@ -16,7 +17,7 @@ from synaptide.facts.seen import state_of
 from synaptide.facts.watched import watched_lines
 from synaptide.index.filters import EVERYTHING, allowed, others_work
 from synaptide_schema.api.facts import FactFilter, FactInfo, FactPage, NodeEdge, NodeInfo, Show
-from synaptide_schema.entries import Departure
+from synaptide_schema.entries import Departure, Rule
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import FILES, source_of
 from synaptide_schema.rows import Edge, Fact, Item, Link, Node, Supersession
@@ -54,6 +55,8 @@ def show(brain: Brain, ref: str, options: Show) -> NodeInfo:
             info["stale"], info["changed"], info["nearby"] = marks["stale"], marks["changed"], marks["nearby"]
             if "branch" in marks:
                 info["branch"] = marks["branch"]
+            for rule in view.at(Rule, item.id):
+                info["rule"] = describe_rule(rule)
             info["state"], info["watched"] = state_of(view, item), watched_lines(view, item.id)
         return info
 
@@ -142,6 +145,7 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         and (filters.stale is None or filters.stale == marks_of(view, fact)["stale"])
         and (filters.changed is None or filters.changed == marks_of(view, fact)["changed"])
         and (filters.nearby is None or filters.nearby == marks_of(view, fact)["nearby"])
+        and (not filters.rules or view.get(Rule, fact.id) is not None)
         and (not filters.marked or is_marked(view, fact))
     )
 
@@ -192,6 +196,8 @@ def describe_fact(view: View, fact: Fact) -> FactInfo:
     )
     if names := _last_names(view, info["missing"]):
         info["missing_names"] = names
+    for rule in view.at(Rule, fact.id):
+        info["rule"] = describe_rule(rule)
     return info
 
 

@@ -1,5 +1,6 @@
 """Storing facts, with their links and supersessions."""
 
+from synaptide.facts.rules import check_no_rule_ends, set_rule
 from collections.abc import Sequence
 
 import numpy as np
@@ -107,6 +108,8 @@ def plan_remember(
                 set_links(draft, fact, [node.id for node in named], source)
     _supersede_those_ahead_of_the_clock(draft, touched, clock)
     settle_validity(draft, touched)
+    if any(request.spares_rules for request, _ in requests):
+        check_no_rule_ends(draft)
     if is_stated:
         note_endings(draft, touched, clock)
     cautions = Cautions(draft, clock)
@@ -161,6 +164,7 @@ def _store(draft: Draft, restating: Restating, number: int, request: Remember, t
         stamped=planned is None,
     )
     set_links(draft, fact, request.links, source)
+    set_rule(draft, fact, request.rule)
     set_relinked_at(draft, id, None)
     if is_restated:  # Under its own key it moves to the head of its line.
         successors = (row.start for row in draft.attached(id, [Supersession]) if row.end == id and row.stated)

@@ -18,7 +18,7 @@ _KEY_CHARS = 16
 
 def content_digest(request: Remember) -> str:
     """Refs count as they were written, so that a retry is known even if what they named has been renamed since."""
-    content = request.model_dump(exclude={"key", "replace", "source", "seen"}, exclude_defaults=True)
+    content = request.model_dump(exclude={"key", "replace", "source", "seen", "spares_rules"}, exclude_defaults=True)
     for refs in ("links", "supersedes"):
         if refs in content:
             content[refs] = sorted(set(map(to_json, content[refs])))

@@ -1,5 +1,6 @@
 """Ending a fact that has no successor. Unlike forgetting, it stays in the history, and revives nothing."""
 
+from synaptide.facts.rules import check_no_rule_ends
 import orjson
 
 from synaptide.core.brain import Brain
@@ -34,6 +35,8 @@ def retire(brain: Brain, request: Retire) -> Retired:
             for each in (fact, *_plans_it_corrected(draft, fact, clock)):
                 draft.put(_retired(each, clock, request.author))
         settle_validity(draft, [fact])
+        if request.spares_rules:
+            check_no_rule_ends(draft)
         note_endings(draft, [fact], clock)
         return Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
 

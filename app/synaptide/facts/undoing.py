@@ -8,12 +8,12 @@ from synaptide.core.draft import Draft
 from synaptide.facts.change_marks import later_than
 from synaptide.facts.relink_times import note_relinking
 from synaptide_schema.codec import as_tuples
-from synaptide_schema.entries import Compatible, Evidence, Excerpt, OnBranch, Replaced
+from synaptide_schema.entries import Compatible, Evidence, Excerpt, OnBranch, Replaced, Rule
 from synaptide_schema.errors import Conflict
 from synaptide_schema.rows import Fact, Link
 
-Settled = Link | Evidence | Excerpt | OnBranch | Compatible
-_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Link, Evidence, Excerpt, OnBranch, Compatible)}
+Settled = Link | Evidence | Excerpt | OnBranch | Compatible | Rule
+_KINDS: dict[str, Any] = {kind.__name__: kind for kind in (Link, Evidence, Excerpt, OnBranch, Compatible, Rule)}
 _ENDS = ("start", "end", "ends")
 
 

@@ -16,7 +16,7 @@ _MOMENTS = {
     "sessionstart": START,
     "subagentstart": SUBAGENT,
     **dict.fromkeys(("userpromptsubmit", "beforeagent", "beforesubmitprompt"), PROMPT),
-    "pretooluse": BEFORE_TOOL,
+    **dict.fromkeys(("pretooluse", "beforetool"), BEFORE_TOOL),
     **dict.fromkeys(("posttooluse", "posttoolusefailure", "aftertool"), TOOL),
     "afteragentresponse": REPLY,
     **dict.fromkeys(("stop", "afteragent"), STOP),
@@ -57,6 +57,7 @@ class Event:
         elif isinstance(given.get("tool_result"), dict):
             self.outcome = given["tool_result"].get("text_result_for_llm")
             self.has_failed |= given["tool_result"].get("result_type", "success") != "success"
+        self.error = first("error", "error_message")
         self.transcript, self.call = str(first("transcript_path")), str(first("tool_use_id"))
         is_going_on = first("stop_hook_active", "loop_count")
         self.may_ask = not is_going_on and self.moment == STOP and given.get("status") in (None, "completed")
@@ -67,7 +68,16 @@ class Event:
 
     def reply(self, text: str) -> str:
         text = text[:_CONTEXT_CHARS]
+        if self.moment == BEFORE_TOOL:
+            return json.dumps(self._refusal(text))
         return json.dumps(self._reply_at_a_stop(text) if self.moment == STOP else self._reply_with_context(text))
+
+    def _refusal(self, reason: str) -> dict[str, object]:
+        if self.agent == "cursor":
+            return {"permission": "deny", "user_message": reason, "agent_message": reason}
+        if self.agent == "gemini":
+            return {"decision": "deny", "reason": reason}
+        return self._wrapped({"permissionDecision": "deny", "permissionDecisionReason": reason})
 
     def _reply_with_context(self, text: str) -> dict[str, object]:
         if self.agent == "cursor":
@@ -92,7 +102,7 @@ class Event:
 def _agent_of(given: "dict[str, Any]", name: str) -> str:
     if "conversation_id" in given:
         return "cursor"
-    if name in ("BeforeAgent", "AfterAgent", "AfterTool", "PreCompress"):
+    if name in ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress"):
         return "gemini"
     if "turn_id" in given:
         return "codex"

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 from synaptide.hooks import dialects
 from synaptide.hooks.asking import ask
@@ -9,8 +10,8 @@ from synaptide.hooks.dialects import Event
 from synaptide.hooks.plain_http import ServiceDown
 from synaptide_adapters.agents import loose_json, transcript_ends
 from synaptide_adapters.agents.instructions import advice_comes_by, files_in_prompt, read_inside
-from synaptide_adapters.agents.tool_use import ToolUse
-from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_HEAD, Workspace
+from synaptide_adapters.agents.tool_use import ToolUse, output_of
+from synaptide_adapters.git.workspace import CHECKPOINT, INSTALLED, LAST_BRIEF, LAST_ERROR, LAST_HEAD, TALLY, Workspace
 from synaptide_schema.advice import ADVICE
 
 TYPE_CHECKING = False
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TEXT_CHARS = 20_000
+_OUTPUT_CHARS = 4000
+"""So much of each end of a failed command's output is sent."""
 _FILES_IN_A_CHECKPOINT = 20
 _OWED = "owed"
 """What each conversation has missed, since the service was away or slow or the agent's context was compacted."""
@@ -106,6 +109,8 @@ class _Hook:
             from synaptide_adapters.agents.whereabouts import note_call
 
             note_call(workspace, event.tool.rpartition("__")[2], event.tool_input)
+        elif event.moment == dialects.BEFORE_TOOL:
+            return self._before_a_tool()
         elif event.moment == dialects.TOOL:
             return self._after_a_tool()
         elif event.moment in (dialects.REPLY, dialects.STOP):
@@ -143,9 +148,19 @@ class _Hook:
     def _post(self, route: str, within: Workspace | None = None, **fields: object) -> "dict[str, Any]":
         moment = {"session": self._event.session, "subagent": self._event.subagent, "retell": self._owed == _RETELLING}
         told = ask(within or self._workspace, self._installed, route, moment | fields)
-        if self._owed == _RETELLING:
+        if self._owed == _RETELLING and route != "before_tool":
             self._owe(None)
+        if told["text"]:
+            self._tally(told)
         return told
+
+    def _tally(self, told: "dict[str, Any]") -> None:
+        """Counts, for `synaptide status`, what the hooks have caught and how much they have said."""
+        tally = self._workspace.read(TALLY)
+        caught = tally.get("caught", {})
+        caught |= {kind: caught.get(kind, 0) + count for kind, count in told.get("caught", {}).items()}
+        chars = tally.get("chars", 0) + len(told["text"])
+        self._workspace.write(TALLY, since=tally.get("since") or time.time(), chars=chars, caught=caught)
 
     def _in_prompt(self) -> dict[str, str]:
         return files_in_prompt(self._event.agent, self._workspace.top)
@@ -176,26 +191,46 @@ class _Hook:
         self._workspace.write(LAST_BRIEF, cited=len(told["cited"]))
         return str(told["text"])
 
+    def _before_a_tool(self) -> str:
+        use = ToolUse(self._event.tool, self._event.tool_input)
+        workspace, _, written = self._files_of(use)
+        if not (written or use.command):
+            return ""
+        return str(self._post("before_tool", workspace, written=written, command=self._command(use, workspace))["text"])
+
     def _after_a_tool(self) -> str:
-        event, workspace = self._event, self._workspace
+        event = self._event
         use = ToolUse(event.tool, event.tool_input, event.outcome, event.has_failed)
-        read, written = (
-            [os.path.join(event.folder, use.folder, p) for p in paths] for paths in (use.read, use.written)
-        )
+        workspace, read, written = self._files_of(use)
+        changed = list(dict.fromkeys(written + workspace.read(CHECKPOINT).get("changed", [])))[:_FILES_IN_A_CHECKPOINT]
+        workspace.write(CHECKPOINT, folder=workspace.relative(event.folder) or ".", tool=event.tool, changed=changed)
+        if not (read or written or use.command):
+            return ""
+        if use.command and event.agent == "codex":
+            use.failed = transcript_ends.failed_in_codex(event.transcript, event.call)
+        fields = {"read": read, "written": written, "moved": use.moves, "command": self._command(use, workspace)}
+        prime = self._owed_prime()
+        told = self._post("tool", workspace, edited=bool(written or use.command), can_be_told=event.can_tell, **fields)
+        return prime + str(told["text"])
+
+    def _files_of(self, use: ToolUse) -> tuple[Workspace, list[str], list[str]]:
+        """Returns the checkout that the tool works in, and the paths in it that it reads and writes."""
+        workspace, folder = self._workspace, os.path.join(self._event.folder, use.folder)
+        read, written = ([os.path.join(folder, path) for path in paths] for paths in (use.read, use.written))
         read = list(filter(os.path.isfile, read))
         # A file may lie in another worktree than the one that the agent stands in.
         other = Workspace.installed_around(os.path.dirname((written + read)[0])) if written or read else None
         if other and (other.common_dir, other.part) == (workspace.common_dir, workspace.part):
             workspace = other
         read, written = (list(filter(None, map(workspace.relative, paths))) for paths in (read, written))
-        changed = list(dict.fromkeys(written + workspace.read(CHECKPOINT).get("changed", [])))[:_FILES_IN_A_CHECKPOINT]
-        workspace.write(CHECKPOINT, folder=workspace.relative(event.folder) or ".", tool=event.tool, changed=changed)
-        if not (read or written or use.command):
-            return ""
-        is_journalled = use.command and self._installed.get("journal")
-        if is_journalled and event.agent == "codex":
-            use.failed = transcript_ends.failed_in_codex(event.transcript, event.call)
-        command = {"line": use.command[:_TEXT_CHARS], "failed": use.failed} if is_journalled else None
-        fields = {"read": read * event.can_tell, "written": written, "moved": use.moves, "command": command}
-        prime = self._owed_prime()
-        return prime + str(self._post("tool", workspace, edited=bool(written or use.command), **fields)["text"])
+        return workspace, read, written
+
+    def _command(self, use: ToolUse, workspace: Workspace) -> "dict[str, Any] | None":
+        if not use.command:
+            return None
+        output = f"{output_of(self._event.outcome)}\n{output_of(self._event.error)}" if use.failed else ""
+        if len(output) > 2 * _OUTPUT_CHARS:
+            output = f"{output[:_OUTPUT_CHARS]}\n{output[-_OUTPUT_CHARS:]}"
+        folder = os.path.realpath(os.path.join(self._event.folder, use.folder))
+        place = {"top": workspace.top, "folder": os.path.relpath(folder, workspace.top).replace(os.sep, "/")}
+        return {"line": use.command[:_TEXT_CHARS], "failed": use.failed, "output": output, **place}

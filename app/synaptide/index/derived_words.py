@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from synaptide.core.draft import Draft
 from synaptide.index.terms import analyse, terms, words_in
-from synaptide_schema.entries import RunKey, StoredQuery, Use
+from synaptide_schema.entries import RunKey, StoredQuery, Task, Use
 from synaptide_schema.rows import Edge, Row, Synapse
 from synaptide_schema.texts import texts_of
 
@@ -26,6 +26,10 @@ def erase_derived(draft: Draft, origins: Collection[str] = ()) -> None:
 def erase_words_of(draft: Draft, erased: Iterable[Row], origins: Collection[str] = ()) -> None:
     """A cue that was made from one of these rows' texts goes whole. Others lose the words that nothing else says."""
     record = draft.view.record
+    for stored in record.table(Task).values():
+        task = draft.get(Task, stored.identity)
+        if task and task.errors:  # A hash does not show whether its word was a part of what is erased.
+            draft.put(task._replace(errors=()))
     uses = [use for use in record.with_parked(Use) if use.terms and draft.get(Use, use.identity)]
     queries = {query: set(terms(query.query)) for query in record.with_parked(StoredQuery)}
     if not (uses or queries):

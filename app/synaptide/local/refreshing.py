@@ -1,5 +1,6 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
+from synaptide.local.install.wiring import Wiring
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -92,7 +93,12 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
     def bundle() -> str:
         return f"Imported {BUNDLE} (new facts: {import_bundle(checkout)['facts']:,})."
 
-    steps: list[Callable[[], str]] = [code, graph, *[branches, history] * workspace.has_git]
+    def hooks() -> str:
+        wiring = Wiring(workspace)
+        wiring.update_own_files()
+        return f"Updated the hooks in {', '.join(wiring.edited)}, so that rules can refuse." if wiring.edited else ""
+
+    steps: list[Callable[[], str]] = [hooks, code, graph, *[branches, history] * workspace.has_git]
     steps += [bundle] * (top / BUNDLE).exists()
     workspace.write(LAST_HEAD, stamp=workspace.head_stamp())
     for step in steps:

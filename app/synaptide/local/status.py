@@ -41,3 +41,23 @@ def check_hooks(checkout: Checkout) -> "CheckResult":
         detail = f"No agent has any in this checkout. Run `synaptide init` again. {of_git}"
         return {"check": "hooks", "state": "warning", "detail": detail}
     return {"check": "hooks", "state": "ok", "detail": f"For {', '.join(agents) or 'no agent'}. {of_git}"}
+
+
+def where_rules_are_not_enforced(checkout: Checkout) -> list[str]:
+    """Returns a sentence for each reason why an agent in this checkout could break a rule unhindered."""
+    from synaptide.local.install.agents import installed_agents
+    from synaptide.local.install.wiring import Wiring
+
+    if not (checkout.workspace and checkout.workspace.read(INSTALLED)):
+        return ["No agent has Synaptide's hooks here, so only `synaptide check` enforces rules. Run `synaptide init`."]
+    wiring, gaps = Wiring(checkout.workspace), []
+    outdated = wiring.outdated_agents()
+    if outdated:
+        gaps.append(f"The hooks of {', '.join(outdated)} cannot refuse a command or an edit. Run `synaptide init` again.")
+    hooked = wiring.hooked_agents()
+    unhooked = [agent for agent in installed_agents() if agent not in hooked]
+    if unhooked:
+        gaps.append(f"{', '.join(unhooked)} can break rules here, unless Synaptide's plugin runs. `synaptide init` adds hooks.")
+    elif not hooked:
+        gaps.append("No agent has hooks here, so only `synaptide check` enforces rules, unless Synaptide's plugin runs.")
+    return gaps

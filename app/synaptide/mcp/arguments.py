@@ -35,6 +35,8 @@ def read_arguments(given: Fields, schemas: dict[str, Fields], required: Collecti
         schema = schemas.get(name, {})
         if schema.get("type") == "array":
             value = _as_list(value, is_prose)
+        elif name == "rule":
+            value = _as_a_rule(_parsed(value) if isinstance(value, str) else value)
         elif isinstance(value, str) and schema.get("type") == "object":
             value = _parsed(value)
         elif isinstance(value, str) and "enum" in schema:
@@ -43,6 +45,14 @@ def read_arguments(given: Fields, schemas: dict[str, Fields], required: Collecti
         if name in required or not (is_placeholder(value) or is_zero or value in ([], {})):
             arguments[name] = value
     return arguments
+
+
+def _as_a_rule(value: Any) -> Any:
+    """One pattern is often sent without a list around it. It is never split, since a comma may be a part of it."""
+    if not isinstance(value, dict):
+        return value
+    given = {name: each for name, each in value.items() if not is_placeholder(each) and each not in ([], False)}
+    return {name: [each] if isinstance(each, str) and name != "never_edit" else each for name, each in given.items()}
 
 
 def _as_list(value: Any, is_prose: bool) -> Any:

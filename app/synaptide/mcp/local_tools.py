@@ -70,7 +70,12 @@ def _run(checkout: "Checkout", name: str, fields: Fields) -> Any:
         from synaptide.local.checking import request_check
 
         return request_check(checkout, **fields)
-    return getattr(checkout.client, name)(**fields)
+    reply = getattr(checkout.client, name)(**fields)
+    if name == "remember" and "rule" in fields:
+        from synaptide.local.status import where_rules_are_not_enforced
+
+        reply["warnings"] += where_rules_are_not_enforced(checkout)
+    return reply
 
 
 def _place(checkout: "Checkout") -> Place:

@@ -50,6 +50,7 @@ def as_facts(reply: Any) -> list[str]:
     lines = [
         f"- {code_span(fact['id'])} {fact['kind']}, {fact['at'][: len('2026-01-01')]}"
         + f" about {', '.join(map(code_span, fact['links']))}" * bool(fact["links"])
+        + f", with the rule {code_span(json.dumps(fact.get('rule')))}" * ("rule" in fact)
         + f"{marks(fact)}\n{quoted(fact['text'][:_TEXT_CHARS] + '…' * (len(fact['text']) > _TEXT_CHARS))}"
         for fact in reply["facts"]
     ]

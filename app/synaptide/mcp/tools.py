@@ -156,7 +156,7 @@ TOOLS = {
         reads_only=True,
     ),
     "check": Tool(
-        "The code, tests and facts that a change affects. No arguments: your uncommitted edits.",
+        "The rules that a change breaks, and the code, tests and facts that it affects. No arguments: your uncommitted edits.",
         Check,
         {"refs": "Symbols or paths that you will change", "base": "A branch or commit to compare with", "limit": ""},
         lambda place: {"source": place.source, "user": place.user},
@@ -173,8 +173,10 @@ TOOLS = {
             "links": "Symbols or paths that it is about",
             "supersedes": "Ids of facts that it ends",
             "topic": "A newer fact on a topic ends the older",
+            "rule": "To enforce it. Lists: paths (globs), never_write (regexes), never_import (globs or packages), "
+            "never_run (first words), also_change (globs). Or never_edit: true",
         },
-        lambda place: {"project": place.source},
+        lambda place: {"project": place.source, "spares_rules": True},
         replies.as_remembered,
         is_always_loaded=True,
     ),
@@ -254,6 +256,7 @@ TOOLS = {
         "Hide a fact that was never true, or a node. What it superseded holds again. The user can restore it.",
         Forget,
         {"ref": "An id or a path"},
+        lambda place: {"source": place.source, "spares_rules": True},
         also_required=("ref",),
         is_listed_by_default=False,
         destroys=True,
@@ -262,6 +265,7 @@ TOOLS = {
         "End a fact that no longer holds and has no successor. What it superseded stays ended.",
         Retire,
         {"ref": "The fact's id"},
+        lambda place: {"source": place.source, "spares_rules": True},
     ),
     "learn_from": Tool(
         "Sync the code's graph (graphify-out/graph.json) into memory. Only what differs is changed.",

@@ -1,5 +1,7 @@
 """Finds the facts that a change affects, including those whose code it deletes."""
 
+from synaptide.facts.rules import has_lost_its_paths, rules_in
+from synaptide_adapters.text.patterns import globs
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -36,6 +38,9 @@ def affected_facts(
     file_nodes = [node for node in nodes if node.is_file]
     beneath = changed_in(view, source, paths) | watching(view, source, planned)
     beneath.update(likeliest_nearby(view, source, changed))
+    for fact, rule in rules_in(view, source):
+        if any(map(globs(rule.paths), paths)) and has_lost_its_paths(view, fact):
+            beneath.add(fact)
     direct_ids = {fact.id for fact in beneath | facts_linked_to(view, [*changed, *file_nodes])}
     doomed_ids = {fact.id for fact in facts_linked_to(view, removed)}
     orphans = _facts_about_missing_code(view, source, paths)

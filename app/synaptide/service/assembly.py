@@ -1,5 +1,6 @@
 """Opens a brain: its folder, store, indexes and the state that features keep in memory."""
 
+from synaptide.code.live.earlier_texts import EarlierTexts
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -47,7 +48,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), PlaceIndex(), HistoryIndex()]
+            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), PlaceIndex(), EarlierTexts(), HistoryIndex()]
 
         try:
             upgrade_store(store, folder, backups)

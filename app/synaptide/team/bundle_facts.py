@@ -1,5 +1,6 @@
 """Takes in the facts of a bundle, and settles whose words and whose links stay."""
 
+from synaptide.facts.rules import rule_from
 from collections.abc import Sequence
 
 from pydantic import ValidationError
@@ -16,7 +17,7 @@ from synaptide.team.bundle_evidence import EarlierEvidence, take_evidence_of
 from synaptide.team.bundle_refs import BundleRefs
 from synaptide_schema.api.facts import Remember
 from synaptide_schema.bundle import FactLine
-from synaptide_schema.entries import Evidence, Excerpt
+from synaptide_schema.entries import Evidence, Excerpt, Rule
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import make_id
 from synaptide_schema.rows import Fact, Link, Row, Supersession
@@ -29,6 +30,7 @@ _CONTENT = ("text", "title", "kind", "topic", "author")
 def as_request(line: FactLine, source: str) -> Remember:
     fields = line.model_dump(include={"key", "kind", "author", "topic", "text"}) | {"title": line.title or None}
     fields |= {"at": iso(line.at), "project": source, "replace": True}
+    fields["rule"] = line.rule and line.rule.model_dump(exclude={"had_files"})
     try:
         # A fact that was retired before it began expires before its `at`, which a caller could not ask for.
         return Remember.model_validate(fields).model_copy(update={"expires_at": line.expires_at})
@@ -53,6 +55,10 @@ class FactTaker:
         for id, rows in before.items():  # Storing a fact's new words has dropped them.
             draft.put_all(rows)
             set_relinked_at(draft, id, relinked_at(draft.view, id))
+        for line, _ in facts:
+            rule = draft.get(Rule, self._refs.fact_id(line.key)) if line.key in news else None
+            if rule and line.rule:  # Its paths may have gone before this brain first saw them.
+                draft.put(rule._replace(had_files=line.rule.had_files))
         for line in relinked.values():
             self._take_links(line)
         changed = news.keys() | relinked.keys()
@@ -89,6 +95,9 @@ class FactTaker:
         if abs(line.at - known.at) > _SAME_SECONDS:
             return line.at > known.at
         expires_alike = abs((request.expires_at or 0) - (known.expires_at or 0)) <= _SAME_SECONDS
+        rule = self._draft.get(Rule, id)
+        if (rule and rule._replace(had_files=False)) != (request.rule and rule_from(id, request.rule)):
+            return True
         return not expires_alike or any(getattr(known, name) != getattr(request, name) for name in _CONTENT)
 
     def _has_better_links(self, line: FactLine, is_news: bool) -> bool:

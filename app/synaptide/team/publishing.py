@@ -1,5 +1,6 @@
 """Makes the bundle of a project: what a team shares through its repository."""
 
+from synaptide.facts.rules import describe_rule
 import heapq
 from collections import Counter
 from itertools import permutations
@@ -17,8 +18,8 @@ from synaptide.usage.synapses.strength import FADED_UNDER, Strength
 from synaptide_adapters.text.bundle_file import write_bundle
 from synaptide_schema.api.learners import Learner
 from synaptide_schema.api.learning import MarkedFact, Published
-from synaptide_schema.bundle import Bundle, FactLine, PairLine
-from synaptide_schema.entries import GitCommit
+from synaptide_schema.bundle import Bundle, FactLine, PairLine, RuleLine
+from synaptide_schema.entries import GitCommit, Rule
 from synaptide_schema.ids import FACTS, check_source, gid_of, make_id, source_of
 from synaptide_schema.rows import CONCEPT, Fact, Item, Link, Supersession
 from synaptide_schema.times import DAY, now
@@ -82,12 +83,14 @@ def _fact_line(view: View, fact: Fact, source: str) -> FactLine:
     # A teammate derives a topic's order too, but lacks the forgotten versions that tie the rest of a line together.
     rows = [(row, view.record.facts[row.end]) for row in view.at(Supersession, fact.id) if row.start == fact.id]
     older = (other for row, other in rows if row.stated or not fact.topic or other.topic != fact.topic)
+    rule = view.get(Rule, fact.id)
     return FactLine.model_construct(
         **{
             name: getattr(fact, name)
             for name in ("key", "text", "at", "kind", "title", "author", "topic", "expires_at")
         },
         links=list(links),
+        rule=rule and RuleLine.model_validate({**describe_rule(rule), "had_files": rule.had_files}),
         confirmed_at=max((each.confirmed_at for each in evidence.values()), default=0) or None,
         evidence={ref: as_line(each) for ref, each in evidence.items()},
         relinked_at=relinked_at(view, fact.id),

@@ -90,6 +90,12 @@ class Touch(Moment):
 class Command(Request):
     line: Annotated[str, Field(max_length=limits.QUERY_CHARS)]
     failed: bool = False
+    folder: Annotated[str, Field(max_length=limits.NAME_CHARS)] = ""
+    """Where it starts, from the top of the checkout."""
+    top: Annotated[str, Field(max_length=limits.NAME_CHARS)] = ""
+    """The checkout's folder on the agent's machine, by which absolute paths in it are known."""
+    output: Annotated[str, Field(max_length=limits.QUERY_CHARS)] = ""
+    """What it printed, if it failed. It is never stored."""
 
 
 class ToolUse(Moment):
@@ -102,7 +108,17 @@ class ToolUse(Moment):
     moved: bool = False
     """It had git bring other files, which are nobody's edits."""
     command: Command | None = None
-    """For the journal."""
+    can_be_told: bool = True
+    """False if the agent takes no answer to this event."""
+
+
+class PlannedUse(Moment):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"source": "shop", "session": "1", "command": {"line": "pip install rich"}}]}
+    )
+
+    written: Lines = []
+    command: Command | None = None
 
 
 class Stop(Moment):
@@ -141,6 +157,8 @@ class Told(TypedDict):
     text: str
     """What to add to the agent's context. Empty when there is nothing new to say."""
     cited: list[str]
+    caught: NotRequired[dict[str, int]]
+    """How many findings of each kind the text has, such as `rules broken`."""
 
 
 class StudyFilter(Request):

@@ -1,5 +1,6 @@
 """Live sources, and questions about code."""
 
+from synaptide_schema.api.rules import Broken, Undone
 from typing import Annotated, NotRequired
 
 from pydantic import AfterValidator, Base64Bytes, ConfigDict, Field
@@ -198,6 +199,10 @@ class Checked(Answer):
     """For each name whose last definition the change removes, the files that still mention it."""
     facts: list[AttachedFact]
     """The facts that rest on what changes, the marked facts in its files, and the likeliest that it makes `nearby`."""
+    broken: list[Broken]
+    """The rules that the change breaks. Those that a comment excuses come last."""
+    undoes: list[Undone]
+    """The reverts and the fixes of bugs that the change takes back."""
     companions: list[Companion]
 
 

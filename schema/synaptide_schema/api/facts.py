@@ -1,3 +1,5 @@
+from synaptide_schema.api.rules import RuleInfo, RuleSpec, RuleTrial
+from synaptide_schema.api.fields import EndingRequest
 from typing import Annotated, Any, Literal, NotRequired, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -21,7 +23,7 @@ class SearchLink(Request):
 Links = Annotated[list[Ref | SearchLink], Field(max_length=limits.LINKS)]
 
 
-class Remember(RefRequest):
+class Remember(EndingRequest):
     model_config = ConfigDict(
         json_schema_extra={
             "examples": [{"text": "Retries must be idempotent.", "kind": "decision", "links": [{"search": "retry"}]}]
@@ -43,6 +45,8 @@ class Remember(RefRequest):
     expires_at: Time | None = None
     links: Links = []
     supersedes: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
+    rule: RuleSpec | None = None
+    """What of it can be checked. It binds while the fact holds."""
     seen: Annotated[list[Name], Field(max_length=limits.LINKS)] = []
     """The `state` of each fact that it supersedes. If one has been rewritten or ended since, nothing is stored."""
     replace: bool = False
@@ -85,7 +89,7 @@ class Relink(RefRequest):
         return self
 
 
-class Retire(RefRequest):
+class Retire(EndingRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"ref": "remember:retries"}]})
 
     ref: Ref
@@ -131,6 +135,7 @@ class Remembered(Stored):
     links: list[str]
     watched: list[Watched]
     """The lines that the fact now rests on. If they change, it is marked `changed`."""
+    rule: NotRequired[RuleTrial]
     similar: list[Similar]
 
 
@@ -160,6 +165,8 @@ class FactFilter(Learner):
     stale: bool | None = None
     changed: bool | None = None
     nearby: bool | None = None
+    rules: bool = False
+    """Only those that carry a rule."""
     conflicts: bool = False
     """Also give each fact's `conflicts`, which takes longer."""
     marked: bool = False
@@ -186,6 +193,7 @@ class FactInfo(Marks):
     """False for one that has ended or has not begun."""
     state: str
     """Pass it as `seen` to settle the fact only if it and its code are still as they are now."""
+    rule: NotRequired[RuleInfo]
     links: list[str]
     missing: list[str]
     """What it was about that has gone."""
@@ -228,6 +236,7 @@ class NodeInfo(ItemInfo):
     nearby: NotRequired[bool]
     state: NotRequired[str]
     watched: NotRequired[list[Watched]]
+    rule: NotRequired[RuleInfo]
     branch: NotRequired[str]
     missing: NotRequired[list[str]]
     missing_names: NotRequired[dict[str, str]]

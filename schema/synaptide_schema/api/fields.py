@@ -37,6 +37,13 @@ class RefRequest(Request):
     """The source in which refs are looked up first."""
 
 
+class EndingRequest(RefRequest):
+    """A request that may end a fact."""
+
+    spares_rules: bool = False
+    """Refuse if it would end a rule. MCP sets this, since only the user may end one."""
+
+
 def is_placeholder(value: object) -> bool:
     """Whether this is how a language model or a spreadsheet writes "nothing" for a field that it could leave out."""
     return value is None or (isinstance(value, str) and value.strip().casefold() in _NOTHING)

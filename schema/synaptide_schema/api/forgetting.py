@@ -1,3 +1,4 @@
+from synaptide_schema.api.fields import EndingRequest
 from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -30,7 +31,7 @@ class Restore(RefRequest):
         return self
 
 
-class Forget(Restore):
+class Forget(Restore, EndingRequest):
     permanent: bool = False
     """Remove its text from every file of the data folder. No `restore` brings that back."""
 

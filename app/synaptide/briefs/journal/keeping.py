@@ -76,6 +76,7 @@ def _replayed(view: View, request: PastConversation) -> Iterator[TaskNotes]:
             notes.note_reply(step.text)
         elif notes and step.kind == "edit":
             is_closing = True
+            notes.note_edit()
             notes.changed.update(dict.fromkeys(filter(None, [file_id(view, request.source, step.text)])))
         elif notes and step.kind != "reply":
             notes.note_command(step.text, step.kind == "failure")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, filterfalse
+from typing import NamedTuple
 
 from synaptide.briefs.prompts import is_correction, looks_back
 from synaptide.index.terms import terms
@@ -25,6 +26,12 @@ _LOOKING_AROUND = re.compile(
 _TERMS_OF_A_SUBJECT = 3
 
 
+class _Run(NamedTuple):
+    line: str
+    failed: bool
+    error: tuple[str, ...]
+
+
 @dataclass
 class TaskNotes:
     at: float
@@ -35,29 +42,49 @@ class TaskNotes:
     fixes: list[tuple[str, str]] = field(default_factory=list)
     changed: dict[str, None] = field(default_factory=dict)
     """The ids of the files and symbols that it changed."""
-    _recent: list[tuple[str, bool]] = field(default_factory=list)
-    """The last few commands, and whether each failed."""
+    errors: list[tuple[str, ...]] = field(default_factory=list)
+    _recent: list[_Run] = field(default_factory=list)
+    """The last few commands."""
+    _has_edited: bool = False
+    """A file was edited since the last command that failed."""
 
     def note_reply(self, text: str) -> None:
         self.summary = _kept(text, _SUMMARY_CHARS) or self.summary
 
-    def note_command(self, line: str, failed: bool) -> None:
+    def note_edit(self) -> None:
+        """After an edit, a command that works again was mended by the edit, and not by the commands between."""
+        self._has_edited = True
+
+    def note_command(self, line: str, failed: bool, error: tuple[str, ...] = ()) -> None:
+        """`error` has the hashes of the distinctive words that a failed command printed."""
         if _LOOKING_AROUND.match(line):
             return
         line = _kept(line, _LINE_CHARS)
-        attempts = [earlier for earlier, has_failed in self._recent if has_failed and _are_alike(earlier, line)]
+        attempts = [run for run in self._recent if run.failed and _are_alike(run.line, line)]
         if not failed and attempts:
+            last = self._recent[-1]
+            if all(run.line != line for run in attempts):
+                self._note_fix(attempts[0], line)
+            elif not (last.failed or self._has_edited):
+                self._note_fix(attempts[-1], last.line)
             self._recent = []
-            if line not in attempts:  # Else the code was mended, and not the command.
-                self.fixes = [*self.fixes, (attempts[0], line)][-_MOST_OF_A_KIND:]
-        self._recent = [*self._recent, (line, failed)][-_COMMANDS_TO_A_FIX:]
+        self._has_edited &= not failed
+        self._recent = [*self._recent, _Run(line, failed, error)][-_COMMANDS_TO_A_FIX:]
+
+    def forget_errors(self) -> None:
+        self.errors = [() for _ in self.errors]
+        self._recent = [run._replace(error=()) for run in self._recent]
+
+    def _note_fix(self, attempt: _Run, remedy: str) -> None:
+        self.fixes = [*self.fixes, (attempt.line, remedy)][-_MOST_OF_A_KIND:]
+        self.errors = [*self.errors, attempt.error][-_MOST_OF_A_KIND:]
 
     def task(self, namespace: str, source: str, branch: str) -> Task | None:
         """None while nothing has come of it."""
         is_an_answer = self.summary and not looks_back(self.asked)  # Else it only retells the journal.
         if not (is_an_answer or self.changed or self.fixes or self.corrections):
             return None
-        said = self.asked, self.summary, tuple(self.corrections), tuple(self.fixes)
+        said = self.asked, self.summary, tuple(self.corrections), tuple(self.fixes), tuple(self.errors)
         return Task(namespace, self.key, source, self.at, branch, *said)
 
 

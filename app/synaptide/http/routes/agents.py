@@ -7,6 +7,7 @@ from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, make_router
 from synaptide_schema.api.agents import (
+    PlannedUse,
     Prime,
     Prompt,
     Stop,
@@ -54,15 +55,21 @@ def touch(request: Touch, brain: ConfinedDep) -> Observed:
     return hook_events.on_touch(brain, request)
 
 
+@router.post("/agent/before_tool")
+def before_tool(request: PlannedUse, brain: BrainDep) -> Told:
+    """Ask whether an agent may run a command or edit some files. A text in the reply is the reason why it may not."""
+    return hook_events.before_tool(brain, request)
+
+
 @router.post("/agent/tool")
 def tool(request: ToolUse, brain: ConfinedDep) -> Told:
-    """Say what one of an agent's tools did. Gives the facts about its files that the agent has not been told."""
+    """Say what one of an agent's tools did. Gives the facts about its files, the rules that it broke, or a remedy."""
     return hook_events.on_tool(brain, request)
 
 
 @router.post("/agent/stop")
 def stop(request: Stop, brain: ConfinedDep) -> Told:
-    """Say that an agent's turn is over. Gives a question about the facts that its edits have marked, if any."""
+    """Say that an agent's turn is over. Gives the list of what it should look at before it finishes, if anything."""
     return hook_events.on_stop(brain, request)
 
 

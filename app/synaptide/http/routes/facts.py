@@ -1,3 +1,4 @@
+from synaptide.rules.trying import remember_and_try
 from typing import Annotated
 
 from fastapi import Query
@@ -40,7 +41,7 @@ router = make_router("Facts")
 @router.post("/remember")
 def remember(request: Remember, brain: CheckoutDep) -> Remembered:
     """Store a fact. Sending it again stores nothing new."""
-    return remembering.remember(brain, request)
+    return remember_and_try(brain, request)
 
 
 @router.post("/remember/batch")

@@ -33,13 +33,15 @@ _SIGNS = {
 AGENTS = tuple(_SIGNS)
 _EVENTS = {
     "claude": "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure Stop",
-    "codex": "SessionStart SubagentStart UserPromptSubmit PostToolUse PostCompact Stop",
-    "cursor": "sessionStart beforeSubmitPrompt postToolUse postToolUseFailure afterAgentResponse preCompact stop",
-    "gemini": "SessionStart BeforeAgent AfterTool PreCompress AfterAgent",
-    "vscode": "SessionStart SubagentStart UserPromptSubmit PostToolUse PreCompact Stop",
+    "codex": "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PostCompact Stop",
+    "cursor": "sessionStart beforeSubmitPrompt preToolUse postToolUse postToolUseFailure afterAgentResponse "
+    "preCompact stop",
+    "gemini": "SessionStart BeforeAgent BeforeTool AfterTool PreCompress AfterAgent",
+    "vscode": "SessionStart SubagentStart UserPromptSubmit PreToolUse PostToolUse PreCompact Stop",
 }
 _COPILOTS_SERVERS = {"copilot": ".github/mcp.json", "vscode": ".vscode/mcp.json"}
-_OUR_TOOLS = "mcp__.*synaptide__.*"
+_CLAUDES_TOOLS = "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit|mcp__.*synaptide__.*"
+"""A rule may refuse the first of these. Before one of ours, the hook notes where the agent stands."""
 _HOOK_SECONDS = 10
 _PASSED_ON = (
     *(f"SYNAPTIDE_{name}" for name in ("DATA", "URL", "TOKEN", "USER", "MODEL", "CONFIG")),
@@ -55,6 +57,12 @@ class Part(NamedTuple):
     path: Path
     edit: Callable[[Path, bool], bool]
     """Takes the path and whether the part is wanted; gives whether the file changed."""
+
+
+def refuses_beforehand(agent: str, settings: str) -> bool:
+    """Tells whether these settings run our hook before commands and edits. Those that 0.2 wrote do not."""
+    signs = {"claude": _CLAUDES_TOOLS, "cursor": '"preToolUse"', "gemini": '"BeforeTool"', "opencode": "execute.before"}
+    return signs.get(agent, '"PreToolUse"') in settings
 
 
 def installed_agents() -> list[str]:
@@ -104,7 +112,9 @@ def hook_entries(agent: str, command: str) -> dict[str, dict[str, Any]]:
     hook = {"type": "command", "command": command, "timeout": _HOOK_SECONDS * (1000 if agent == "gemini" else 1)}
     if agent in ("cursor", "vscode"):
         return dict.fromkeys(_EVENTS[agent].split(), hook)
-    matchers = {"PreToolUse": {"matcher": _OUR_TOOLS}, "PreCompress": {"matcher": "manual"}}
+    matchers = {"PreCompress": {"matcher": "manual"}, "BeforeTool": {"matcher": "run_shell_command|write_file|replace"}}
+    if agent == "claude":
+        matchers["PreToolUse"] = {"matcher": _CLAUDES_TOOLS}
     return {event: matchers.get(event, {}) | {"hooks": [hook]} for event in _EVENTS[agent].split()}
 
 

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 
 const PROGRAM = ["synaptide"];
+const MAY_BE_REFUSED = new Set(["bash", "edit", "multiedit", "write", "patch", "apply_patch"]);
 
 export const Synaptide = async ({ client, directory }) => {
   const parents = new Map();
@@ -15,7 +16,8 @@ export const Synaptide = async ({ client, directory }) => {
     const input = JSON.stringify({ hook_event_name: name, cwd: directory, ...who, ...fields });
     const words = [...PROGRAM.slice(1), "hook", "--agent", "opencode"];
     const { stdout } = spawnSync(PROGRAM[0], words, { input, cwd: directory, encoding: "utf8", timeout: 10000 });
-    return stdout?.trim() ? JSON.parse(stdout).hookSpecificOutput.additionalContext : "";
+    const reply = stdout?.trim() ? JSON.parse(stdout).hookSpecificOutput : {};
+    return reply.additionalContext ?? reply.permissionDecisionReason ?? "";
   }
 
   function atTheStop(session) {
@@ -36,9 +38,15 @@ export const Synaptide = async ({ client, directory }) => {
       const id = `${parts.at(-1)?.id}s`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+      if (!MAY_BE_REFUSED.has(tool)) return;
+      const reason = hook("PreToolUse", sessionID, { tool_name: tool, tool_input: args });
+      if (reason) throw new Error(reason);
+    },
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
-      const fields = { tool_name: tool, tool_input: args, tool_response: { exit: output.metadata?.exit } };
-      const text = hook("PostToolUse", sessionID, fields);
+      const exit = output.metadata?.exit;
+      const response = exit ? { exit, output: output.output } : { exit };
+      const text = hook("PostToolUse", sessionID, { tool_name: tool, tool_input: args, tool_response: response });
       if (text) output.output += `\n\n${text}`;
     },
     "experimental.text.complete": async ({ sessionID }, { text }) => {

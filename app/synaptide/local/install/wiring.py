@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from synaptide.local.install import parts
-from synaptide.local.install.agents import AGENTS, OUR_HOOK, Part, agent_parts
+from synaptide.local.install.agents import AGENTS, OUR_HOOK, Part, agent_parts, refuses_beforehand
 from synaptide.local.install.program import NAME, command_line, is_tracked, own_program
 from synaptide_adapters.checkouts.links import check_inside
 from synaptide_adapters.git.workspace import Workspace
@@ -57,6 +57,16 @@ class Wiring:
         """The program that each agent's hooks run."""
         found = ((agent, _program_in(_text(part.path))) for agent in AGENTS for part in self._parts_of([agent]))
         return {agent: program for agent, program in found if program}
+
+    def outdated_agents(self) -> list[str]:
+        """Returns the agents whose hooks are ours, but do not run before a command or an edit."""
+        texts = ((agent, _text(part.path)) for agent in AGENTS for part in self._parts_of([agent]))
+        return sorted({agent for agent, text in texts if _program_in(text) and not refuses_beforehand(agent, text)})
+
+    def update_own_files(self) -> None:
+        """Brings outdated hooks up to date, unless git tracks their file. That edit is the user's to make and commit."""
+        outdated = [part for part in self._parts_of(self.outdated_agents()) if _program_in(_text(part.path))]
+        self._apply([part for part in outdated if not is_tracked(part.path)], True)
 
     def hooked_in_git(self) -> dict[str, str]:
         """The same for each hook that git will really run."""
