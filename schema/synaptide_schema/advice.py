@@ -22,7 +22,7 @@ Settle each with one of Synaptide's tools.
 """
 
 KEEPING = """\
-If what the user told you is meant to last, `remember` it now, with their reason. If it can be checked, give it a `rule`.
+If what the user told you is meant to last, `remember` it with their reason, and with a `rule` if it can be checked.
 """
 
 RULES_FROM_INSTRUCTIONS = (

@@ -1,6 +1,5 @@
 """The team bundle: a project's facts and synapses, as its file holds them."""
 
-from synaptide_schema.api.rules import RuleSpec
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from synaptide_schema import limits
 from synaptide_schema.api.fields import Name, Ref, Time
+from synaptide_schema.api.rules import RuleSpec
 
 Weight = Annotated[float, Field(ge=0)]
 Count = Annotated[int, Field(ge=0, lt=2**62)]

@@ -16,6 +16,8 @@ class Caller(NamedTuple):
     """The only sources that this caller may see and change; None for all."""
     branch: str = ""
     """The git branch that it is at work on. Empty for the main one, or if it has not said."""
+    branches_elsewhere: tuple[tuple[str, str], ...] = ()
+    """For each source that it has no checkout of, the side branch whose code it sees, if there is one."""
 
     def require(self, role: Role, action: str = "This") -> None:
         if ROLES.index(self.role) < ROLES.index(role):

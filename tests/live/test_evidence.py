@@ -6,6 +6,7 @@ import pytest
 
 from live.disk import files_holding
 from synaptide.briefs.hook_events import on_prompt, on_stop, on_tool
+from synaptide.code.live.asking import Asker, as_it_is_now
 from synaptide.facts.confirming import confirm
 from synaptide.facts.forgetting import forget
 from synaptide.facts.reading import list_facts
@@ -147,6 +148,23 @@ def test_a_fact_about_a_file_watches_what_it_speaks_of_or_else_the_file(make_rep
     id = repo.remember(text, link)
     repo.edit(link.partition(":")[0], old, new)
     assert repo.mark(id) == mark
+
+
+def test_statements_that_are_just_alike_are_told_apart(make_repo):
+    rows = "".join(f"  - {{ target: {target}, os: ubuntu }}\n" for target in ("arm", "intel", "mips"))
+    repo = make_repo({"ci.yml": f"token: FIRST\n{SETTINGS}matrix:\n{rows}"})
+    id = repo.remember("Everything is built on ubuntu.", "ci.yml")
+    repo.edit("ci.yml", "FIRST", "SECOND")
+    assert repo.mark(id) == "nearby"
+
+
+def test_a_caller_without_a_checkout_sees_the_marks_of_the_branch_that_is_checked_out(shop):
+    shop.git("switch", "-qc", "work")
+    writer = as_it_is_now(shop.brain, Asker(sources=["shop"]))
+    remember(writer, Remember(text=STUDENTS, links=["total"], project="shop"))
+    shop.edit("prices.py", "0.85", "0.9")
+    [fact] = list_facts(as_it_is_now(shop.brain, Asker(has_edited=True)), FactFilter())["facts"]
+    assert fact["changed"] and "branch" not in fact
 
 
 def test_a_file_that_is_renamed_keeps_its_evidence_and_one_that_is_replaced_does_not(shop):

@@ -92,7 +92,9 @@ def commands_in(line: str, folder: str = "", depth: int = 0) -> Iterator[ShellCo
             if target and any(child.type in (">", ">>", "&>", ">|") for child in node.children):
                 yield ShellCommand([], folder, [_unquoted(target)])
             continue
-        words = [_unquoted(each) for each in (*node.children_by_field_name("name"), *node.children_by_field_name("argument"))]
+        words = [
+            _unquoted(each) for each in (*node.children_by_field_name("name"), *node.children_by_field_name("argument"))
+        ]
         if words[:1] == ["cd"] and words[1:]:
             folder = posixpath.join(folder, words[-1])
         yield from _with_those_that_it_runs(words, folder, depth)
@@ -110,7 +112,10 @@ def _with_those_that_it_runs(words: list[str], folder: str, depth: int) -> Itera
         yield from commands_in(scripts[0] if scripts and program != "eval" else " ".join(arguments), folder, depth + 1)
     elif program in _WRAPPERS and arguments[:1] not in (["-v"], ["-V"]):
         yield from _with_those_that_it_runs(_after_options(arguments), folder, depth + 1)
-    elif (program in _RUNNERS and arguments[:1] in (["run"], ["exec"])) or [program, *arguments[:1]] == ["python", "-m"]:
+    elif (program in _RUNNERS and arguments[:1] in (["run"], ["exec"])) or [program, *arguments[:1]] == [
+        "python",
+        "-m",
+    ]:
         yield from _with_those_that_it_runs(_after_options(arguments[1:]), folder, depth + 1)
 
 

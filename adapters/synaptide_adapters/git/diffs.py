@@ -68,8 +68,8 @@ def read_diff(text: str) -> list[FileChange]:
 def change_between(path: str, before: str | None, after: str | None) -> FileChange:
     """Returns the change from one text of a file to another. None stands for a file that is not there."""
     old, new = ([] if text is None else text.split("\n") for text in (before, after))
-    same = len(os.path.commonprefix([old, new]))  # type: ignore[list-item]
-    same_at_the_end = len(os.path.commonprefix([old[same:][::-1], new[same:][::-1]]))  # type: ignore[list-item]
+    same = _lines_in_common(old, new)
+    same_at_the_end = _lines_in_common(old[same:][::-1], new[same:][::-1])
     old, new = old[same : len(old) - same_at_the_end], new[same : len(new) - same_at_the_end]
     change = FileChange(None if before is None else path, None if after is None else path, set(), set(), [], {}, {})
     for action, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
@@ -83,6 +83,12 @@ def change_between(path: str, before: str | None, after: str | None) -> FileChan
             if any(map(str.strip, removed.values())) and not any(map(str.strip, added.values())):
                 change.cuts.add(same + new_start)
     return change
+
+
+def _lines_in_common(old: list[str], new: list[str]) -> int:
+    """Counts the lines that both start with. Leaving those out makes the comparison of the rest much quicker."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((number for number, (first, second) in pairs if first != second), min(len(old), len(new)))
 
 
 def file_patches(diff: str) -> Iterator[FilePatch]:

@@ -63,7 +63,10 @@ def _about_the_edit(view: View, source: str, turn: Turn, edited: Collection[str]
     own_changes = [change for path, change in turn.changes.items() if path in edited]
     undone = [each for each in undone_commits(view, source, own_changes) if each["commit"] not in turn.undone]
     turn.undone.update(each["commit"] for each in undone)
-    return [of_broken_rules([each for each in breaches if (each["id"], each["file"]) in more]), of_undone_commits(undone)]
+    return [
+        of_broken_rules([each for each in breaches if (each["id"], each["file"]) in more]),
+        of_undone_commits(undone),
+    ]
 
 
 def _in_other_worktrees(checkout: str, conversation: Conversation, turn: Turn, edited: Collection[str]) -> Finding:

@@ -1,12 +1,12 @@
 """What the service knows of each conversation that is going on. It is never stored, since it holds a prompt."""
 
-from synaptide_adapters.git.diffs import FileChange
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from synaptide.briefs.journal.notes import TaskNotes
 from synaptide.core.brain import Brain
+from synaptide_adapters.git.diffs import FileChange
 from synaptide_schema.api.agents import Moment
 from synaptide_schema.entries import LiveFile
 

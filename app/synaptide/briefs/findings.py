@@ -21,7 +21,9 @@ class Finding(NamedTuple):
 
 def of_broken_rules(breaches: Sequence[Broken]) -> Finding:
     ids = list(dict.fromkeys(breach["id"] for breach in breaches))
-    return Finding("rules broken", "Your edits break these rules", broken_lines(breaches), ids, f"Mend that. {EXCUSING}")
+    return Finding(
+        "rules broken", "Your edits break these rules", broken_lines(breaches), ids, f"Mend that. {EXCUSING}"
+    )
 
 
 def of_undone_commits(commits: Sequence[Undone]) -> Finding:

@@ -1,27 +1,26 @@
 """Follows a conversation through its hooks: its prompts, the files that it uses, and each time that it stops."""
 
-from synaptide.briefs.after_tools import shown_by_its_command, told_after_a_tool
-from synaptide.briefs.errors import error_lines, error_marks
-from synaptide.briefs.stopping import list_at_the_stop
-from synaptide.rules.refusing import refusal
-from synaptide_adapters.text.secrets import mask_secrets
 from functools import partial
 
+from synaptide.briefs.after_tools import shown_by_its_command, told_after_a_tool
 from synaptide.briefs.briefing import brief
 from synaptide.briefs.conversations import Conversation, Conversations, Turn, conversation_of
 from synaptide.briefs.drift import has_drifted
-from synaptide.briefs.file_facts import warnings
+from synaptide.briefs.errors import error_lines, error_marks
 from synaptide.briefs.journal.keeping import keep
 from synaptide.briefs.journal.notes import after_prompt, has_a_subject
 from synaptide.briefs.journal.recalling import task_id
 from synaptide.briefs.prompts import slash_command, states_a_rule, users_words
+from synaptide.briefs.stopping import list_at_the_stop
 from synaptide.briefs.turns import begin_turn, changed_ids, note_tool
 from synaptide.core.brain import Brain
 from synaptide.core.refs import used_file
 from synaptide.core.view import View
 from synaptide.facts.seen import ShownStates
+from synaptide.rules.refusing import refusal
 from synaptide.usage.namespaces import Owner
 from synaptide.usage.observing import masked, observe
+from synaptide_adapters.text.secrets import mask_secrets
 from synaptide_schema.api.agents import Moment, PlannedUse, Prompt, Stop, Told, ToolUse, Touch
 from synaptide_schema.api.finding import Context
 from synaptide_schema.api.learning import Event, Observe, Observed

@@ -13,7 +13,9 @@ from synaptide_schema.markdown import code_span
 from synaptide_schema.rows import CONCEPT, Fact
 from synaptide_schema.times import iso, now
 
-_SPEAKS_OF_A_FAILURE = re.compile(r"error|exception|fail|\bdie|crash|panic|break|broke|\bfix|\bif you (?:see|get)", re.IGNORECASE)
+_SPEAKS_OF_A_FAILURE = re.compile(
+    r"error|exception|fail|\bdie|crash|panic|break|broke|\bfix|\bif you (?:see|get)", re.IGNORECASE
+)
 _QUOTATION = re.compile(r"""(?<!\w)(?:'(.{6,200}?)'|"(.{6,200}?)"|`(.{6,200}?)`|“(.{6,200}?)”)(?!\w)""")
 _FACT_CHARS = 600
 _MOST_FACTS = 2
@@ -47,7 +49,9 @@ def _fit(fact: Fact, error: list[ErrorLine]) -> float:
         if any(quotation <= line.words for quotation in quotations):
             return 1 + len(shared)
         # A fact that quotes most of this line with another name in it is about another error.
-        is_of_another = any(2 * len(each & line.words) > len(each) and distinctive_in(each - line.words) for each in quotations)
+        is_of_another = any(
+            2 * len(each & line.words) > len(each) and distinctive_in(each - line.words) for each in quotations
+        )
         has_enough = len(line.words & said) > 2 or len(shared) > 1 or _is_a_code(min(shared))
         if (speaks_of_a_failure or fact.kind == "bugfix") and has_enough and not is_of_another:
             best = max(best, len(shared) / len(line.distinctive) if not any(map(_is_a_code, shared)) else 1)
@@ -73,5 +77,9 @@ def _from_the_journal(view: View, moment: Moment, error: list[ErrorLine]) -> dic
         for (failed, worked), known in zip(task.fixes, task.errors, strict=False):
             if known and len(marks.intersection(known)) >= _SAME_ERROR * len(marks.union(known)):
                 day = iso(task.at)[: len("2026-01-01")]
-                return {task_id(task): f"- On {day}, {code_span(failed)} failed like this, and {code_span(worked)} mended it.\n"}
+                return {
+                    task_id(
+                        task
+                    ): f"- On {day}, {code_span(failed)} failed like this, and {code_span(worked)} mended it.\n"
+                }
     return {}

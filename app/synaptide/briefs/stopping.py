@@ -31,7 +31,9 @@ _ALMOST_ALWAYS = 0.9
 _FEWEST_COMMITS = 8
 
 
-def list_at_the_stop(view: View, source: str, conversation: Conversation, turn: Turn, owner: Owner, may_write: bool) -> Told:
+def list_at_the_stop(
+    view: View, source: str, conversation: Conversation, turn: Turn, owner: Owner, may_write: bool
+) -> Told:
     """An agent that may not write is not asked to settle or to keep anything."""
     findings = []
     if turn.edited:
@@ -70,7 +72,9 @@ def _companions(view: View, source: str, conversation: Conversation, turn: Turn,
         is_needed = is_almost_always and not (is_test(each["of"]) and not is_test(file))
         if is_needed and file not in conversation.edited and ("companion", file) not in conversation.told_once:
             conversation.told_once.add(("companion", file))
-            items.append(f"- {code_span(file)}, in {each['together']} of {commits} commits to {code_span(each['of'])}\n")
+            items.append(
+                f"- {code_span(file)}, in {each['together']} of {commits} commits to {code_span(each['of'])}\n"
+            )
     return Finding("companion files missed", "These almost always change too", items)
 
 
@@ -106,5 +110,7 @@ def _with_its_difference(view: View, fact: Fact) -> str:
 def _rule_to_keep(view: View, source: str, conversation: Conversation) -> Finding:
     """An agent that has remembered something since the user spoke is not asked."""
     since, conversation.ruled_at = conversation.ruled_at, None
-    is_due = since and not any(fact.at >= since and fact.project in (None, source) for fact in view.record.facts.values())
+    is_due = since and not any(
+        fact.at >= since and fact.project in (None, source) for fact in view.record.facts.values()
+    )
     return Finding("corrections offered to keep", "The user seems to have stated a rule", [KEEPING] if is_due else [])

@@ -30,7 +30,9 @@ def note_tool(view: View, conversation: Conversation, use: ToolUse) -> set[str]:
         turn.marked -= {fact.id for fact in resting_on(view, use.source, use.written)}
     edited = set(use.written)
     if use.moved:
-        turn.marked |= changed_or_stale(view, use.source) - {fact.id for fact in resting_on(view, use.source, turn.edited)}
+        turn.marked |= changed_or_stale(view, use.source) - {
+            fact.id for fact in resting_on(view, use.source, turn.edited)
+        }
         for path in _differing(turn.files, files):  # Git has brought other lines, which are nobody's edits.
             turn.before.pop(path, None)
             turn.changes.pop(path, None)
@@ -89,7 +91,9 @@ def edited_symbols(view: View, source: str, turn: Turn) -> list[Node]:
 
 def changed_ids(view: View, source: str, turn: Turn) -> list[str]:
     """Returns the ids of the files that were edited, and then those of their edited functions and constants."""
-    files = [node for path in sorted(turn.edited) for node in view.in_file(path) if node.is_file and node.source == source]
+    files = [
+        node for path in sorted(turn.edited) for node in view.in_file(path) if node.is_file and node.source == source
+    ]
     symbols = ((node, props_of(view, node)) for node in edited_symbols(view, source, turn) if not node.is_file)
     return [*(node.id for node in files), *(node.id for node, props in symbols if props and props.type != CLASS)]
 

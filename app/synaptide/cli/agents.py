@@ -1,5 +1,3 @@
-from synaptide_adapters.agents.instructions import read_inside
-from synaptide_schema.advice import BLOCK_END, BLOCK_START, RULES_FROM_INSTRUCTIONS
 import sys
 from contextlib import suppress
 from enum import StrEnum
@@ -13,8 +11,10 @@ from synaptide.cli.options import SourceOption, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
 from synaptide.local.refreshing import bring_up_to_date
+from synaptide_adapters.agents.instructions import read_inside
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
 from synaptide_adapters.git.workspace import INSTALLED, Workspace
+from synaptide_schema.advice import BLOCK_END, BLOCK_START, RULES_FROM_INSTRUCTIONS
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.ids import check_source
 

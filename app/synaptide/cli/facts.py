@@ -1,4 +1,3 @@
-from synaptide.local.status import where_rules_are_not_enforced
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
@@ -7,6 +6,7 @@ from synaptide.cli import output
 from synaptide.cli.options import SeenOption, SourceOption, text_or_input, with_session
 from synaptide.cli.panels import EVERY_DAY
 from synaptide.cli.session import Session
+from synaptide.local.status import where_rules_are_not_enforced
 from synaptide_schema.errors import Invalid
 
 if TYPE_CHECKING:
@@ -53,7 +53,9 @@ def remember(
     """Store a fact, linked to the code that it is about. With a rule, it is enforced too."""
     source = session.source(project and project.strip())
     rule = {"paths": paths, "never_write": never_write, "never_import": never_import, "never_edit": never_edit}
-    rule = {name: value for name, value in (rule | {"never_run": never_run, "also_change": also_change}).items() if value}
+    rule = {
+        name: value for name, value in (rule | {"never_run": never_run, "also_change": also_change}).items() if value
+    }
     reply = session.client.remember(
         text_or_input(text),
         kind=cast("FactKind", kind.lower()),
@@ -85,7 +87,8 @@ def _show_remembered(reply: "Remembered") -> None:
     if "rule" in reply:
         trial = reply["rule"]
         examples = f", such as {', '.join(trial['examples'])}. Only new lines break it" if trial["matches"] else ""
-        output.note(f"Files that the rule covers: {trial['files']:,}. Lines that it matches today: {trial['matches']:,}{examples}.")
+        output.note(f"Files that the rule covers: {trial['files']:,}.")
+        output.note(f"Lines that it matches today: {trial['matches']:,}{examples}.")
     if reply["masked"]:
         output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
     for warning in reply["warnings"]:
@@ -129,7 +132,7 @@ def _show_node(node: "NodeInfo") -> None:
             "Changed: its code was edited since. `synaptide difference` shows how; `confirm` says that it still holds."
         )
     if node.get("nearby"):
-        output.say("Nearby: other code that it may rest on was edited since. `synaptide difference` names that code.")
+        output.say("Nearby: it may rest on code that is not as it was. `synaptide difference` says why.")
     if "branch" in node:
         output.say(f"From the branch {node['branch']}, which is not merged.")
     for line in _watched_lines(node.get("watched", [])):

@@ -56,7 +56,10 @@ def _show_status(report: dict[str, Any]) -> None:
         *([reason, _some(paths)] for study in report["studies"] for reason, paths in study.get("left_out", {}).items()),
         ["hooks", report["hooks"]],
         *([["rules", " ".join([f"{rules['count']:,}.", *rules["not_enforced"]])]] if rules else ()),
-        ["caught", ", ".join(f"{kind}: {count:,}" for kind, count in sorted(report["caught"].items())) or "nothing yet"],
+        [
+            "caught",
+            ", ".join(f"{kind}: {count:,}" for kind, count in sorted(report["caught"].items())) or "nothing yet",
+        ],
         ["hooks said", f"about {report['tokens']:,} tokens{since}"],
         ["last sync", when("last_sync", "{changed} nodes changed")],
         ["last brief", when("last_brief", "{cited} hits")],

@@ -43,9 +43,12 @@ def note_endings(draft: Draft, stated: Sequence[Fact], clock: float) -> None:
 
 
 def other_branch(view: View, id: str) -> str:
-    """The unmerged branch that a fact is from, unless the caller is on it."""
+    """The unmerged branch that a fact is from, unless the caller is on it or sees its code."""
     entry = view.get(OnBranch, id)
-    return entry.branch if entry and entry.branch != view.caller.branch else ""
+    if not entry or entry.branch == view.caller.branch:
+        return ""
+    fact = view.record.facts.get(id)
+    return "" if fact and (fact.project, entry.branch) in view.caller.branches_elsewhere else entry.branch
 
 
 def merge(brain: Brain, source: str, request: Merged) -> Unmerged:

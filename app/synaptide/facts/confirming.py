@@ -1,6 +1,5 @@
 """Saying that a fact holds, in spite of its marks."""
 
-from synaptide.facts.rules import with_files_noted
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
@@ -9,6 +8,7 @@ from synaptide.facts.branches import note_branch, other_branch
 from synaptide.facts.change_marks import renew_evidence
 from synaptide.facts.marks import is_marked, marks_of
 from synaptide.facts.relink_times import note_relinking
+from synaptide.facts.rules import with_files_noted
 from synaptide.facts.seen import ShownStates, check_seen
 from synaptide.facts.undoing import note_for_undoing, undo
 from synaptide_schema.api.finding import Confirm, Confirmed

@@ -1,6 +1,5 @@
 """Forgetting nodes, facts and single edges, softly or for good, and restoring them."""
 
-from synaptide.facts.rules import check_no_rule_ends
 from collections.abc import Iterable
 
 from synaptide.code.erasing import (
@@ -21,6 +20,7 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import RELATIONS, Draft
 from synaptide.core.refs import Named, project_of
 from synaptide.core.view import View, scope_of
+from synaptide.facts.rules import check_no_rule_ends
 from synaptide.facts.validity import close_gap, revived, settle_validity
 from synaptide.index.derived_words import erase_derived
 from synaptide_schema import limits

@@ -1,12 +1,12 @@
 """The reasons not to take an item at its word."""
 
-from synaptide.facts.rules import has_lost_its_paths
 import orjson
 
 from synaptide.code.evidence.judging import holds, judge
 from synaptide.core.view import View
 from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed, is_nearby
+from synaptide.facts.rules import has_lost_its_paths
 from synaptide_adapters.extractors.decision_records import out_of_force
 from synaptide_schema.api.items import Marks
 from synaptide_schema.entries import Evidence

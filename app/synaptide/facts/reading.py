@@ -1,6 +1,5 @@
 """Showing one node or fact, and listing facts."""
 
-from synaptide.facts.rules import describe_rule
 import heapq
 from collections.abc import Iterable, Iterator
 
@@ -13,6 +12,7 @@ from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View, scope_of
 from synaptide.facts.agreement import grouped
 from synaptide.facts.marks import is_marked, marks_of
+from synaptide.facts.rules import describe_rule
 from synaptide.facts.seen import state_of
 from synaptide.facts.watched import watched_lines
 from synaptide.index.filters import EVERYTHING, allowed, others_work

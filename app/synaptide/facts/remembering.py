@@ -1,6 +1,5 @@
 """Storing facts, with their links and supersessions."""
 
-from synaptide.facts.rules import check_no_rule_ends, set_rule
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +17,7 @@ from synaptide.facts.linking import fact_named, is_seen, set_links
 from synaptide.facts.new_files import admit_files, files_on_disk
 from synaptide.facts.relink_times import set_relinked_at
 from synaptide.facts.restating import Restating, content_digest
+from synaptide.facts.rules import check_no_rule_ends, set_rule
 from synaptide.facts.seen import check_seen_before_superseding
 from synaptide.facts.similar import similar_facts
 from synaptide.facts.validity import Versions, is_called_off, settle_validity, version_of
@@ -53,7 +53,8 @@ def remember(brain: Brain, request: Remember) -> Remembered:
     stored, links = brain.write("remember", plan)
     with brain.reading() as view:
         watched = watched_lines(view, stored["id"])
-    return Remembered(**stored, links=links, watched=watched, similar=similar_facts(brain, stored["id"]))
+    similar = similar_facts(brain, stored["id"])
+    return Remembered(**stored, links=links, watched=watched, similar=similar)  # type: ignore[typeddict-item]
 
 
 def remember_batch(brain: Brain, request: RememberBatch) -> RememberedBatch:

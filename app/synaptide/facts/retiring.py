@@ -1,12 +1,12 @@
 """Ending a fact that has no successor. Unlike forgetting, it stays in the history, and revives nothing."""
 
-from synaptide.facts.rules import check_no_rule_ends
 import orjson
 
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.facts.branches import note_endings
 from synaptide.facts.linking import fact_named
+from synaptide.facts.rules import check_no_rule_ends
 from synaptide.facts.validity import RETIRED, Versions, is_retired, settle_validity
 from synaptide_schema.api.facts import Retire, Retired
 from synaptide_schema.codec import to_json

@@ -1,6 +1,5 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
-from synaptide.local.install.wiring import Wiring
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
 from synaptide.local.commits import send_commits
 from synaptide.local.history import has_long_history, learn_history
+from synaptide.local.install.wiring import Wiring
 from synaptide.local.reading import read_code, summary
 from synaptide.local.service_process import start_refresh
 from synaptide.local.uploading import upload

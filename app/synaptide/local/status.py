@@ -53,11 +53,17 @@ def where_rules_are_not_enforced(checkout: Checkout) -> list[str]:
     wiring, gaps = Wiring(checkout.workspace), []
     outdated = wiring.outdated_agents()
     if outdated:
-        gaps.append(f"The hooks of {', '.join(outdated)} cannot refuse a command or an edit. Run `synaptide init` again.")
+        gaps.append(
+            f"The hooks of {', '.join(outdated)} cannot refuse a command or an edit. Run `synaptide init` again."
+        )
     hooked = wiring.hooked_agents()
     unhooked = [agent for agent in installed_agents() if agent not in hooked]
     if unhooked:
-        gaps.append(f"{', '.join(unhooked)} can break rules here, unless Synaptide's plugin runs. `synaptide init` adds hooks.")
+        gaps.append(
+            f"{', '.join(unhooked)} can break rules here, unless Synaptide's plugin runs. `synaptide init` adds hooks."
+        )
     elif not hooked:
-        gaps.append("No agent has hooks here, so only `synaptide check` enforces rules, unless Synaptide's plugin runs.")
+        gaps.append(
+            "No agent has hooks here, so only `synaptide check` enforces rules, unless Synaptide's plugin runs."
+        )
     return gaps

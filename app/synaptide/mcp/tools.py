@@ -156,7 +156,7 @@ TOOLS = {
         reads_only=True,
     ),
     "check": Tool(
-        "The rules that a change breaks, and the code, tests and facts that it affects. No arguments: your uncommitted edits.",
+        "The rules, code, tests and facts that a change affects. No arguments: your uncommitted edits.",
         Check,
         {"refs": "Symbols or paths that you will change", "base": "A branch or commit to compare with", "limit": ""},
         lambda place: {"source": place.source, "user": place.user},

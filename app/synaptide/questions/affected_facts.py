@@ -1,17 +1,17 @@
 """Finds the facts that a change affects, including those whose code it deletes."""
 
-from synaptide.facts.rules import has_lost_its_paths, rules_in
-from synaptide_adapters.text.patterns import globs
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from synaptide.core.refs import file_node
 from synaptide.core.view import View, scope_of
+from synaptide.facts.rules import has_lost_its_paths, rules_in
 from synaptide.questions.dangling import names_defined_in
 from synaptide.questions.marked_by import changed_in, likeliest_nearby, watching
 from synaptide.questions.relations import describe_facts, facts_linked_to, nodes_in_files
 from synaptide_adapters.git.diffs import FilePatch, file_patches
+from synaptide_adapters.text.patterns import globs
 from synaptide_schema.api.code import AttachedFact
 from synaptide_schema.entries import Departure
 from synaptide_schema.ids import FACTS, gid_of, source_of
@@ -38,9 +38,8 @@ def affected_facts(
     file_nodes = [node for node in nodes if node.is_file]
     beneath = changed_in(view, source, paths) | watching(view, source, planned)
     beneath.update(likeliest_nearby(view, source, changed))
-    for fact, rule in rules_in(view, source):
-        if any(map(globs(rule.paths), paths)) and has_lost_its_paths(view, fact):
-            beneath.add(fact)
+    touched = (fact for fact, rule in rules_in(view, source) if any(map(globs(rule.paths), paths)))
+    beneath.update(fact for fact in touched if has_lost_its_paths(view, fact))
     direct_ids = {fact.id for fact in beneath | facts_linked_to(view, [*changed, *file_nodes])}
     doomed_ids = {fact.id for fact in facts_linked_to(view, removed)}
     orphans = _facts_about_missing_code(view, source, paths)

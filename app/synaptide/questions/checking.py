@@ -1,8 +1,5 @@
 """The check finds what a change affects. The route, the MCP tool and the command all give its answer."""
 
-from synaptide.rules.breaches import broken_rules
-from synaptide.rules.wording import broken_lines, undone_lines
-from synaptide.history.undoing import undone_commits
 from pathlib import Path
 
 from synaptide.code.erasing import nodes_within
@@ -11,6 +8,7 @@ from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
+from synaptide.history.undoing import undone_commits
 from synaptide.questions import wording
 from synaptide.questions.affected_facts import affected_facts, removed_by_diff
 from synaptide.questions.companions import missed_companions
@@ -25,6 +23,8 @@ from synaptide.questions.relations import (
     tests_among,
 )
 from synaptide.questions.runners.commands import commands_to_run
+from synaptide.rules.breaches import broken_rules
+from synaptide.rules.wording import broken_lines, undone_lines
 from synaptide.usage.namespaces import Owner
 from synaptide_adapters.extractors.outline import FILE, PIECE
 from synaptide_adapters.git.diffs import FileChange, diff_since, read_diff

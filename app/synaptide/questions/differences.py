@@ -23,7 +23,11 @@ from synaptide_schema.rows import Fact, Node, Parked
 
 _CONTEXT_LINES = 2
 _MOST_LINES = 400
-_A_HELPER = "code beneath it"
+_ASSUMED = (
+    "It came in a bundle without evidence, and this clone lacks the commit that it was written in. So it is not known "
+    "whether its code has changed. Fetch the whole history and import again, or check the fact and confirm it."
+)
+_A_HELPER = "(a symbol that has gone)"
 """The name of a symbol that has gone, if nothing but its hashes is known of it."""
 
 
@@ -43,19 +47,22 @@ def compare(brain: Brain, request: Compare) -> Compared:
         )
         is_assumed = any(evidence.is_assumed for evidence in verdicts(view, fact.id))
     parts = [f"# {code_span(fact.id)}\n{quoted(fact.text)}", *map(_section, reply["differences"])]
-    if not reply["differences"]:
-        parts.append("\nThe lines that it rests on are as they were.\n")
     if is_assumed:
-        parts.append("\nIt came in a bundle without evidence, so the code that it was written about is not known.\n")
+        parts.append(f"\n{_ASSUMED}\n")
+    elif not reply["differences"]:
+        parts.append("\nThe lines that it rests on are as they were.\n")
     if reply["nearby"]:
         parts.append(f"\nOther code that it may rest on has changed: {', '.join(map(code_span, reply['nearby']))}.\n")
     if reply["watched"]:
-        parts.append(f"\n## It rests on\n{watched_list(reply['watched'])}")
+        title = "Its other lines, as they are now" if reply["differences"] else "It rests on"
+        parts.append(f"\n## {title}\n{watched_list(reply['watched'])}")
     reply["markdown"] = "".join(parts)
     return reply
 
 
 def _section(difference: Difference) -> str:
+    if difference["name"] == _A_HELPER:
+        return "\n## A symbol beneath it\nIt has gone or was forgotten, and only its hashes are known.\n"
     heading = f"\n## {code_span(difference['name'])}"
     if difference["file"] not in ("", difference["name"]):
         heading += f" in {code_span(difference['file'])}"

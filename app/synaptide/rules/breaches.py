@@ -81,7 +81,9 @@ class _Finder:
         leads = [(file, lead) for file in outside for lead in self._leads(file) if lead.enters(forbidden)]
         names = {lead.name for _, lead in leads}
         suspects = list(dict.fromkeys((file, lead.line) for file, lead in leads))
-        return OldBreaches(outside, lambda line: any(name in line for name in names)).new_among(suspects) if leads else []
+        return (
+            OldBreaches(outside, lambda line: any(name in line for name in names)).new_among(suspects) if leads else []
+        )
 
 
 def _written(files: list[NewCode], pattern: str) -> list[tuple[NewCode, int]]:

@@ -1,6 +1,5 @@
 """Finds where the lines of a file lead by their imports, calls and uses."""
 
-from synaptide_schema.rows import Edge
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from synaptide.core.view import View
 from synaptide.rules.new_code import NewCode
 from synaptide_adapters.extractors.outline import CALLED, EVERYTHING, TYPED, Import
 from synaptide_adapters.text.patterns import globs
+from synaptide_schema.rows import Edge
 
 _SEPARATOR = re.compile(r"::|[./\\]")
 

@@ -20,12 +20,17 @@ def refusal(view: View, use: PlannedUse) -> Told:
     """Returns the reason, or no text if the use is allowed."""
     rules = [(fact, rule) for fact, rule in rules_in(view, use.source) if rule.never_run or rule.never_edit]
     commands = shell_commands(use.command) if use.command and rules else []
-    written = [*use.written, *(in_checkout(use.command, (p for c in commands for p in c.written())) if use.command else ())]
+    written = [
+        *use.written,
+        *(in_checkout(use.command, (p for c in commands for p in c.written())) if use.command else ()),
+    ]
     reasons = {}
     for fact, rule in rules:
         deed = next(_forbidden_deeds(rule, commands, written), None)
         if deed:
-            reasons[fact.id] = f"The rule {code_span(fact.id)} forbids {deed}:\n{quoted(shortened(fact.text, _TEXT_CHARS))}"
+            reasons[fact.id] = (
+                f"The rule {code_span(fact.id)} forbids {deed}:\n{quoted(shortened(fact.text, _TEXT_CHARS))}"
+            )
     if not reasons:
         return Told(text="", cited=[])
     text = "Synaptide refused this. " + "".join(list(reasons.values())[:_MOST_RULES])

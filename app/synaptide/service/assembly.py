@@ -1,6 +1,5 @@
 """Opens a brain: its folder, store, indexes and the state that features keep in memory."""
 
-from synaptide.code.live.earlier_texts import EarlierTexts
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -12,6 +11,7 @@ from synaptide.admin.way_back import with_way_back
 from synaptide.briefs.conversations import Conversations
 from synaptide.briefs.review import KnownRivals
 from synaptide.code.evidence.places import PlaceIndex
+from synaptide.code.live.earlier_texts import EarlierTexts
 from synaptide.code.live.folders import Folders
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.sent_files import SentFiles
@@ -48,7 +48,15 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         store = open_store(settings.store, folder.record)
 
         def make_indexes() -> list[Index]:
-            return [indexer.new_index(), UsageIndex(), Neighbours(), LiveIndex(), PlaceIndex(), EarlierTexts(), HistoryIndex()]
+            return [
+                indexer.new_index(),
+                UsageIndex(),
+                Neighbours(),
+                LiveIndex(),
+                PlaceIndex(),
+                EarlierTexts(),
+                HistoryIndex(),
+            ]
 
         try:
             upgrade_store(store, folder, backups)

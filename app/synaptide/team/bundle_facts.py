@@ -1,6 +1,5 @@
 """Takes in the facts of a bundle, and settles whose words and whose links stay."""
 
-from synaptide.facts.rules import rule_from
 from collections.abc import Sequence
 
 from pydantic import ValidationError
@@ -12,6 +11,7 @@ from synaptide.facts.forgetting import is_forgotten
 from synaptide.facts.relink_times import relinked_at, set_relinked_at
 from synaptide.facts.remembering import plan_remember
 from synaptide.facts.retiring import expiry_to_keep
+from synaptide.facts.rules import rule_from
 from synaptide.facts.validity import settle_validity
 from synaptide.team.bundle_evidence import EarlierEvidence, take_evidence_of
 from synaptide.team.bundle_refs import BundleRefs

@@ -8,9 +8,9 @@ from synaptide.core.refs import file_node, look_up
 from synaptide.core.view import scope_of
 from synaptide.facts.keys import id_for_key
 from synaptide_schema.bundle import LinkEvidence
-from synaptide_schema.ids import FACTS, FILES, gid_of, looks_like_a_path, make_id, source_of
+from synaptide_schema.ids import FACTS, FILES, gid_of, looks_like_a_path, make_id, slug, source_of
 from synaptide_schema.rows import Erasure, Fact, Node, Tombstone
-from synaptide_schema.symbols import symbol_props
+from synaptide_schema.symbols import bare_name, symbol_props
 
 
 class BundleRefs:
@@ -38,12 +38,17 @@ class BundleRefs:
         return found.id if isinstance(found, Fact | Node) and self._draft.view.item(found.id) else None
 
     def moved(self, ref: str, evidence: LinkEvidence | None) -> str | None:
-        """Returns the id of the one symbol or file with the evidence's code, if nothing here has the ref's name."""
+        """Returns the id of the one symbol or file with the evidence's code or name, if the ref names nothing."""
         if not evidence or source_of(ref) == FACTS or self._node_named(ref):
             return None
         same_code = [node for node in self._by_hash.get(evidence.hash, ()) if node.is_file == looks_like_a_path(ref)]
         # Short code is often written twice, and its evidence has its name for that reason.
         same_code = [node for node in same_code if evidence.name in ("", name_mark(node)) or _is_long(node)]
+        if not same_code and evidence.name:  # It was edited too. The fact then has the same mark as for its author.
+            nodes = (node for nodes in self._by_hash.values() for node in nodes)
+            same_code = [
+                node for node in nodes if ref.endswith(slug(bare_name(node))) and name_mark(node) == evidence.name
+            ]
         return same_code[0].id if len(same_code) == 1 else None
 
     def known_end(self, ref: str, evidence: LinkEvidence | None) -> str:

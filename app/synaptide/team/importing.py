@@ -15,6 +15,7 @@ from synaptide.usage.synapses.strength import MOST_TRACE, Strength
 from synaptide_adapters.text.bundle_file import read_bundle
 from synaptide_schema.api.learning import ImportBundle, Imported
 from synaptide_schema.bundle import Bundle, PairLine
+from synaptide_schema.entries import Evidence
 from synaptide_schema.ids import check_source
 from synaptide_schema.mechanisms import Switches
 from synaptide_schema.snapshot import some_of
@@ -34,6 +35,12 @@ def import_bundle(brain: Brain, source: str, request: ImportBundle) -> Imported:
         taken = taker.take(facts)
         pairs = _take_pairs(draft, refs, bundle, learning.switches, moment) if learning.enabled else (0, 0)
         warnings = _warnings(refs.unknown, bundle.disputed_keys())
+        assumed = {each.ends[0] for each in draft.drafted(Evidence) if each.is_assumed}
+        if assumed:
+            warnings.append(
+                "These facts have no evidence, and the commits that they were written in cannot be read here, so they "
+                f"are marked nearby: {some_of(assumed)}."
+            )
         return Imported(facts=taken, synapses=pairs[0], transitions=pairs[1], warnings=warnings)
 
     return brain.write("import", plan)

@@ -1,6 +1,5 @@
 """Makes the bundle of a project: what a team shares through its repository."""
 
-from synaptide.facts.rules import describe_rule
 import heapq
 from collections import Counter
 from itertools import permutations
@@ -11,6 +10,7 @@ from synaptide.core.view import View, scope_of
 from synaptide.facts.branches import other_branch
 from synaptide.facts.marks import marks_of
 from synaptide.facts.relink_times import relinked_at
+from synaptide.facts.rules import describe_rule
 from synaptide.team.bundle_evidence import as_line, evidence_to_publish
 from synaptide.usage.index import Learned, Partners, UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner

@@ -1,6 +1,5 @@
 """Live sources, and questions about code."""
 
-from synaptide_schema.api.rules import Broken, Undone
 from typing import Annotated, NotRequired
 
 from pydantic import AfterValidator, Base64Bytes, ConfigDict, Field
@@ -12,6 +11,7 @@ from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, S
 from synaptide_schema.api.history import CommitInfo
 from synaptide_schema.api.items import Marks
 from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.rules import Broken, Undone
 from synaptide_schema.api.sources import Synced
 
 

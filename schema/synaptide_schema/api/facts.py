@@ -1,14 +1,13 @@
-from synaptide_schema.api.rules import RuleInfo, RuleSpec, RuleTrial
-from synaptide_schema.api.fields import EndingRequest
 from typing import Annotated, Any, Literal, NotRequired, Self
 
 from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from synaptide_schema import limits
-from synaptide_schema.api.fields import EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
+from synaptide_schema.api.fields import EndingRequest, EndTime, Limit, Name, Ref, RefRequest, Request, SourceName, Time
 from synaptide_schema.api.items import ItemInfo, Marks
 from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.rules import RuleInfo, RuleSpec, RuleTrial
 
 FactKind = Literal[
     "decision", "fact", "preference", "bugfix", "benchmark", "command", "session", "adr", "research", "note"

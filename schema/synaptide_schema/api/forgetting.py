@@ -1,11 +1,10 @@
-from synaptide_schema.api.fields import EndingRequest
 from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from synaptide_schema.api.facts import Similar
-from synaptide_schema.api.fields import Limit, Name, Ref, RefRequest, Request, SourceName
+from synaptide_schema.api.fields import EndingRequest, Limit, Name, Ref, RefRequest, Request, SourceName
 
 
 class EdgeRef(Request):

@@ -22,15 +22,23 @@ from synaptide_adapters.extractors.outline import CONSTANT
 from synaptide_schema.rows import Node
 from synaptide_schema.symbols import bare_name
 
-WATCHED_FROM = 0.2
-"""A lower rating would mark more false facts as `changed`, and more true ones too."""
+
+class _Bars(NamedTuple):
+    rating: float
+    """A statement is watched from this rating on. With less, more false facts are `changed`, and more true ones."""
+    block: int
+    """It is watched with all that stands within it, if together they are up to so many statements."""
+
+
+_IN_CODE = _Bars(0.2, 3)
+_IN_OTHER_FILES = _Bars(0.12, 10)
+"""In settings a key has the fact's word, and the values that decide the fact are beneath it."""
 _NEARBY_FROM = 0.02
 """Code that is more than two calls away makes a fact `nearby` only if one of its statements rates so high."""
 _SHORT_PASSAGE = 8
 """A symbol with up to so many statements is watched whole if the fact has its name."""
-_SHORT_BLOCK = 3
-"""A condition is watched with what follows from it, if together they are up to so many statements."""
 _LONGEST_PINNED_BLOCK = 60
+_TERMS_OF_A_NEIGHBOUR = 2
 _WORD = re.compile(r"\w+")
 
 
@@ -50,7 +58,11 @@ def choose_beneath(view: View, said: str, node: Node) -> Choice:
     ties = candidates_for(view, node)
     candidates = Candidates(view, said, node, ties)
     ratings = _ratings(candidates, needs_a_word=True)
-    places = _likely_places(view, said, ratings, candidates)
+    own_terms = passage_of(view, node).all_terms
+    # A symbol that is only in the same file must have something of the fact that the linked one lacks.
+    beside = (each for each in ratings if ties[each].steps == IN_THE_FILE)
+    unrelated = {each for each in beside if len(candidates.shared_terms(each) - own_terms) < _TERMS_OF_A_NEIGHBOUR}
+    places = _likely_places(view, said, {n: r for n, r in ratings.items() if n not in unrelated}, candidates, _IN_CODE)
     around = {each for each, tie in ties.items() if tie.steps <= NEARBY_STEPS}
     for each, rated in ratings.items():
         if max(rated) >= _NEARBY_FROM and (ties[each].steps != IN_THE_FILE or candidates.shared_terms(each)):
@@ -71,7 +83,8 @@ def choose_in_file(view: View, said: str, file: Node, pinned: Collection[int]) -
         places = {file: set[int]().union(*blocks)}
         return Choice(_marks(view, frozenset(terms(said)), places), set(), set())
     candidates = Candidates(view, said, file, dict.fromkeys(passages))
-    places = _likely_places(view, said, _ratings(candidates, needs_a_word=False), candidates)
+    bars = _IN_CODE if is_parsed(view, file) else _IN_OTHER_FILES
+    places = _likely_places(view, said, _ratings(candidates, needs_a_word=False), candidates, bars)
     cues = _cues(view, candidates.terms, passages, places) if places else set()
     return Choice(_marks(view, candidates.terms, places), cues, set())
 
@@ -100,7 +113,9 @@ def _ratings(candidates: Candidates, needs_a_word: bool) -> dict[Node, list[floa
     return ratings
 
 
-def _likely_places(view: View, said: str, ratings: Mapping[Node, list[float]], candidates: Candidates) -> Places:
+def _likely_places(
+    view: View, said: str, ratings: Mapping[Node, list[float]], candidates: Candidates, bars: _Bars
+) -> Places:
     """Returns the statements that rate high, in the symbols that share a word with the fact, and their constants."""
     written, places = set(_WORD.findall(said)), Places()
     for node in filter(candidates.shared_terms, ratings):
@@ -109,8 +124,8 @@ def _likely_places(view: View, said: str, ratings: Mapping[Node, list[float]], c
         if is_named and len(rated) <= _SHORT_PASSAGE:
             likely = set(range(len(rated)))
         else:
-            likely = {place for place, rating in enumerate(rated) if rating >= WATCHED_FROM}
-        short_blocks = [block for block in map(passage.block, likely) if len(block) <= _SHORT_BLOCK]
+            likely = {place for place, rating in enumerate(rated) if rating >= bars.rating}
+        short_blocks = [block for block in map(passage.block, likely) if len(block) <= bars.block]
         if likely:
             places[node] = likely.union(*short_blocks)
     watched_code = (passage_of(view, node).statements[place].code for node in places for place in places[node])

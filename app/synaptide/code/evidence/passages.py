@@ -68,7 +68,7 @@ class Passage:
 
     @cached_property
     def marks(self) -> list[StatementMarks]:
-        """Each mark counts the statements that are just like its own, so that none can stand in for another."""
+        """Statements that are just alike are numbered and counted, so that none can stand in for another."""
         conditions: list[str] = []
         for each in self.statements:
             is_outermost = each.parent < 0 or (self._is_a_definition and self.statements[each.parent].parent < 0)
@@ -85,7 +85,11 @@ class Passage:
             for above, each, block in zip(conditions, self.statements, blocks, strict=True)
         ]
         counts = Counter(spelling for three in spellings for spelling in three)
-        return [StatementMarks(*(mark_of(f"{counts[each]} {each}") for each in three)) for three in spellings]
+        marks, earlier = [], Counter[str]()
+        for three in spellings:
+            marks.append(StatementMarks(*(mark_of(f"{earlier[each]} {counts[each]} {each}") for each in three)))
+            earlier.update(three)
+        return marks
 
     @cached_property
     def whole_mark(self) -> str:

@@ -9,7 +9,7 @@ from synaptide.code.live.sent_files import sent_overlay
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
 from synaptide_adapters.git.workspace import Workspace
-from synaptide_schema.entries import LiveSource
+from synaptide_schema.entries import LiveSource, OnBranch
 from synaptide_schema.errors import TooLarge, Unavailable
 
 
@@ -29,6 +29,7 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
     with brain.writer.reading(needs=()) as view:
         every = {live.source: live for live in view.all(LiveSource) if brain.caller.reaches(live.source)}
         named = {project_named(view, name) for name in asker.sources} if every else set()
+        has_branch_facts = bool(view.all(OnBranch)) or bool(view.waiting)
     if asker.is_confined and asker.sources:
         brain = dataclasses.replace(brain, needs=tuple(asker.sources))
     if not every:
@@ -44,12 +45,22 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
 
     if not (asker.folder or asker.checkout or brain.caller.branch):
         brain = _on_the_main_checkouts_branch(brain, [every[name] for name in every.keys() & named])
+    if has_branch_facts:
+        own_source = own or asker.checkout.partition(":")[0]
+        brain = _with_branches_elsewhere(brain, [live for live in every.values() if live.source != own_source])
     sent, _, digest = asker.checkout.partition(":")
     if own and every[own].folder != asker.folder:
         brain = brain.seen_through(worktree_overlay(brain, every[own], asker.folder, asker.has_edited))
     elif sent in every:
         brain = brain.seen_through(sent_overlay(brain, sent, digest))
     return dataclasses.replace(brain, doubts=tuple(doubts), checkout=asker.folder if own else "")
+
+
+def _with_branches_elsewhere(brain: Brain, sources: list[LiveSource]) -> Brain:
+    """Returns the brain with the side branch of each of these sources' main checkouts, whose code the caller sees."""
+    workspaces = {live.source: Workspace.around(live.folder) for live in sources if live.folder}
+    branches = ((source, workspace.side_branch()) for source, workspace in workspaces.items() if workspace)
+    return brain.acting_for(brain.caller._replace(branches_elsewhere=tuple(each for each in branches if each[1])))
 
 
 def _on_the_main_checkouts_branch(brain: Brain, sources: list[LiveSource]) -> Brain:

@@ -1,4 +1,4 @@
-"""Keeps the texts of the files that were replaced lately, so that an agent's edit can be compared with what was there."""
+"""Keeps the texts that were replaced lately, so that an agent's edit can be compared with what was there."""
 
 import copy
 import threading

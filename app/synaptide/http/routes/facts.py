@@ -1,4 +1,3 @@
-from synaptide.rules.trying import remember_and_try
 from typing import Annotated
 
 from fastapi import Query
@@ -8,6 +7,7 @@ from synaptide.erasing import forgetting as erasing
 from synaptide.facts import branches, forgetting, linking, reading, remembering, retiring
 from synaptide.history import refs as commits
 from synaptide.http.routing import BrainDep, CheckoutDep, LevelDep, make_router
+from synaptide.rules.trying import remember_and_try
 from synaptide_schema.api.facts import (
     FactFilter,
     FactPage,

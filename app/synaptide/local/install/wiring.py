@@ -64,7 +64,7 @@ class Wiring:
         return sorted({agent for agent, text in texts if _program_in(text) and not refuses_beforehand(agent, text)})
 
     def update_own_files(self) -> None:
-        """Brings outdated hooks up to date, unless git tracks their file. That edit is the user's to make and commit."""
+        """Brings outdated hooks up to date, unless git tracks their file. That edit is the user's to make."""
         outdated = [part for part in self._parts_of(self.outdated_agents()) if _program_in(_text(part.path))]
         self._apply([part for part in outdated if not is_tracked(part.path)], True)
 

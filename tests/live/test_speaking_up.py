@@ -1,0 +1,124 @@
+"""The memory speaks at the moment of a mistake, once, and is quiet otherwise."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from live.disk import files_holding
+from live.test_rules import FILES, TAX, Agent
+from synaptide.briefs.prompts import states_a_rule
+from synaptide.erasing.by_text import erase_text
+from synaptide_schema.api.forgetting import EraseText
+from synaptide_schema.entries import Task
+
+
+@pytest.fixture
+def shop(make_repo):
+    return make_repo(FILES)
+
+
+MIGRATE = "When tests die with 'relation ledger_rows does not exist', run make migrate."
+YAML = "`ModuleNotFoundError: No module named 'yaml'` means that the dev extra is missing."
+OPENSSL = "The build fails with ERR_OSSL_EVP_UNSUPPORTED on Node 18, so use Node 16."
+DOCKER = "If the suite errors with connection refused on 5432, start the database with docker compose up."
+NO_REMEDY = "add_tax must not fail on a negative net, since refunds use it."
+
+
+@pytest.mark.parametrize(
+    ("output", "recalled"),
+    [
+        ('psycopg.errors.UndefinedTable: relation "ledger_rows" does not exist\nLINE 1: SELECT', [MIGRATE]),
+        ('psycopg.errors.UndefinedTable: relation "orders" does not exist', []),
+        ("Traceback (most recent call last):\n  File \"a.py\", line 1\nModuleNotFoundError: No module named 'yaml'", [YAML]),
+        ("ModuleNotFoundError: No module named 'numpy'", []),
+        ("Error: error:0308010C:digital envelope routines::unsupported\n  errorCode: 'ERR_OSSL_EVP_UNSUPPORTED'", [OPENSSL]),
+        ("OperationalError: connection to port 5432 failed: Connection refused", [DOCKER]),
+        ('  File "core/tax.py", line 2, in add_tax\n    return net * 1.2\nAssertionError: 3 != 4\nFAILED tests/test_tax.py::test_add_tax', []),
+        ("Exit code 1", []),
+    ],
+)  # fmt: skip
+def test_a_failing_command_recalls_its_own_remedy_once(shop, output, recalled):
+    facts = [MIGRATE, YAML, OPENSSL, DOCKER, NO_REMEDY]
+    for fact in facts:
+        shop.remember(fact)
+    agent = Agent(shop)
+    told = agent.runs("make test", output)
+    assert [fact for fact in facts if fact in told] == recalled
+    assert agent.runs("make test", output) == ""
+
+
+def test_the_journal_recalls_what_mended_an_error_and_keeps_only_hashes_which_erasing_drops(shop):
+    error = "fatal: the quorvex socket is held by a zombie daemon"
+    first = Agent(shop, "find out why the suite cannot start", journal=True)
+    for line, output in (("make test", error), ("make kill-daemon", None), ("make test", None)):
+        first.runs(line, output)
+    first.stops()
+    later = Agent(shop, session="later")
+    assert later.runs("make lint", "fatal: not a git repository") == ""
+    assert "`make kill-daemon` mended it" in later.runs("make check", error)
+    shop.brain.writer.flush()
+    assert files_holding(shop.brain, "quorvex") == []
+    erase_text(shop.brain, EraseText(text="quorvex"))
+    with shop.brain.reading() as view:
+        assert [task.errors for task in view.all(Task)] == [()]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_read"),
+    [
+        *((line, True) for line in ("cd core && cat tax.py", "bash -lc 'sed -n 1,20p core/tax.py'", "rg -n net core/tax.py", "nl -ba {top}/core/tax.py | head")),
+        *((line, False) for line in ("echo cat core/tax.py", "rg core/tax.py", "cd web && cat tax.py", "ls core/tax.py")),
+    ],
+)  # fmt: skip
+def test_a_file_that_is_read_through_the_shell_brings_its_facts(shop, line, is_read):
+    shop.remember("Finance signs off every change here.", "core/tax.py")
+    assert ("Finance" in Agent(shop).runs(line.format(top=shop.top))) == is_read
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_a_rule"),
+    [
+        *((prompt, True) for prompt in (
+            "no, never use floats for money", "From now on put tests beside the code.", "We use uv, not pip.", "That's wrong. Always run the linter first!",
+            "don't use lodash in this repo", "stop adding comments everywhere", "we don't edit generated files",
+        )),
+        *((prompt, False) for prompt in (
+            "never mind, go on", "the test always fails on CI", "Why do we never use floats?", "fix the function that never returns",
+            "no, the other file", "it compiles but never finishes", "I have never seen this error", "add a flag to always print the total",
+        )),
+    ],
+)  # fmt: skip
+def test_a_lasting_rule_is_told_from_other_prompts(prompt, is_a_rule):
+    assert states_a_rule(prompt) == is_a_rule
+
+
+def test_the_agent_is_asked_once_to_keep_a_rule_unless_it_has(shop):
+    agent = Agent(shop, "no, never use floats for money")
+    assert "`remember`" in agent.stops()
+    agent.prompt("go on")
+    assert agent.stops() == ""
+    agent.prompt("and always round at the end")
+    shop.remember("Round at the end.")
+    assert agent.stops() == ""
+
+
+def test_the_stop_names_what_an_edit_left_dangling(shop):
+    agent = Agent(shop)
+    assert agent.edits("web/page.py", "render", "draw") == ""
+    assert "`render` in `core/cart.py`" in agent.stops()
+
+
+def test_an_edit_of_what_another_worktree_has_changed_is_told_once(shop):
+    shop.write({"core/tax.py": TAX + "\n\ndef fee():\n    return 3\n\n\ndef tip():\n    return 1\n"})
+    shop.commit()
+    side = shop.worktree()
+    side.edit("core/tax.py", "1.2", "1.25")
+    shop.edit("core/tax.py", "return 1\n", "return 2\n")
+    shop.commit()
+    agent = Agent(shop)
+    assert (
+        agent.edits("core/tax.py", "return 3", "return 4") == agent.edits("core/tax.py", "return 2", "return 5") == ""
+    )
+    told = agent.edits("core/tax.py", "1.2", "1.3")
+    assert "core/tax.py::add_tax" in told and "`side`" in told
+    assert agent.edits("core/tax.py", "1.3", "1.4") == ""
