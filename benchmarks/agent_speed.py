@@ -15,9 +15,11 @@ from pathlib import Path
 from statistics import median
 
 from synaptide import Client
+from synaptide_adapters.extractors.languages import language_of
 
 PROGRAM = str(Path(sys.executable).with_name("synaptide"))
 RUNS = 21
+RULES = 200
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
 MESSAGES = [
     {"id": 1, "method": "initialize", "params": HELLO},
@@ -48,13 +50,31 @@ def compare(name, ours, bare, runs=RUNS):
     print(f"| {name} | {1000 * first:.0f} ms | {1000 * second:.0f} ms | {first / second:.2f}× |", flush=True)
 
 
+def a_rule(number):
+    kinds = {
+        "never_write": rf"\bold_call_{number}\(",
+        "never_import": f"legacy{number}",
+        "never_run": f"tool{number} go",
+    }
+    kind = list(kinds)[number % len(kinds)]
+    return {"text": f"Rule {number} has a reason.", "rule": {"paths": ["*.*"], kind: [kinds[kind]]}}
+
+
 def measure():
     files = subprocess.check_output(["git", "ls-files"], text=True).split()
     subjects = subprocess.check_output(["git", "log", "--format=%s"], text=True).splitlines()
+    code = [path for path in files if language_of(path)]
+
+    def edit(run):
+        path = Path(code[run % len(code)])
+        path.write_text(path.read_text() + f"\nadded_{run} = 1\n")
+        return {"tool_name": "Edit", "tool_input": {"file_path": str(path)}}
+
     events = {
         "SessionStart": lambda run: {},
         "UserPromptSubmit": lambda run: {"prompt": subjects[run % len(subjects)]},
-        "PostToolUse": lambda run: {"tool_name": "Edit", "tool_input": {"file_path": files[run % len(files)]}},
+        "PreToolUse": lambda run: {"tool_name": "Bash", "tool_input": {"command": f"cd docs && make html N={run}"}},
+        "PostToolUse": edit,
     }
     for name, fields in events.items():
 
@@ -81,6 +101,7 @@ def main():
         try:
             subprocess.run([PROGRAM, "init", "--no-instructions"], check=True, capture_output=True)
             with Client() as client:
+                client.remember_batch([a_rule(number) for number in range(RULES)])
                 while client.stats()["pending_embeddings"]:
                     time.sleep(1)
             measure()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,7 +13,7 @@ README = (Path(__file__).parent.parent / "README.md").read_text(encoding="utf-8"
 
 
 def test_the_readme_quotes_what_the_hooks_say(make_service):
-    service = make_service(model="all-MiniLM-L6-v2")
+    service = make_service(model="none")
     top = service.root / "httpx"
     shutil.copytree(Path(httpx.__file__).parent, top / "httpx", ignore=shutil.ignore_patterns("__pycache__"))
     for command in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "Start"]):
@@ -22,20 +23,21 @@ def test_the_readme_quotes_what_the_hooks_say(make_service):
     service.run(
         "remember", " ".join(fact.split()), "--key", "hops", "--kind", "decision", "--at", "2026-03-05", cwd=top
     )
-    service.settle()
+    [rule] = re.findall(r"^\$ synaptide (remember .*)", README, re.MULTILINE)
+    assert service.run(*shlex.split(rule), cwd=top).returncode == 0
 
     def told(name, **more):
         event = json.dumps({"hook_event_name": name, "session_id": "one", "cwd": str(top), **more})
         said = service.run("hook", cwd=top, input=event).stdout
-        if not said.startswith("{"):
-            return said
-        return json.loads(said).get("reason") or json.loads(said)["hookSpecificOutput"]["additionalContext"]
+        reply = json.loads(said)["hookSpecificOutput"] if said else {}
+        return reply.get("additionalContext") or reply.get("permissionDecisionReason")
 
-    [prompt] = re.findall(r'You type\s+"(.+?)"', README, re.DOTALL)
-    brief = told("UserPromptSubmit", prompt=" ".join(prompt.split()))
+    [command] = re.findall(r"about to run `(.+?)`", README)
+    told("UserPromptSubmit", prompt="go on")
+    refusal = told("PreToolUse", tool_name="Bash", tool_input={"command": command})
     file = top / "httpx" / "_config.py"
     file.write_text(file.read_text().replace("DEFAULT_MAX_REDIRECTS = 20", "DEFAULT_MAX_REDIRECTS = 10"))
     told("PostToolUse", tool_name="Edit", tool_input={"file_path": str(file)})
     quoted = re.findall(r"^```markdown\n(.*?)^```", README, re.DOTALL | re.MULTILINE)
-    for block, said in zip(quoted, (brief, told("Stop")), strict=True):
-        assert all(part in said for part in block.split("[…]\n")), said
+    for block, said in zip(quoted, (refusal, told("Stop")), strict=True):
+        assert block in said

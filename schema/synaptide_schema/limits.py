@@ -77,3 +77,4 @@ REPLY_TEXT_CHARS = 200_000
 PATTERNS = 50
 """The most members of each list of a rule."""
 PATTERN_CHARS = 1000
+"""The longest pattern of a rule."""

@@ -202,6 +202,30 @@ def test_an_agent_is_primed_warned_heard_asked_and_reminded(kind, project, model
     assert project.json("status")["last_error"] is None
 
 
+@pytest.mark.parametrize("kind", [Claude, Codex, Copilot, Gemini, OpenCode], ids=lambda kind: kind.name)
+def test_an_agent_is_refused_told_of_a_breach_given_a_remedy_and_asked_at_the_stop(kind, project, model):
+    agent = kind(project, model)
+    assert project.run("init", "--agent", agent.name).returncode == 0
+    project.run("remember", "Markers are made by the release job.", "--never-run", "touch")
+    project.run("remember", "The bank must get the amount unscaled.", "--never-write", r"\d \* amount")
+    project.run("remember", "On 'No module named nosuch_runner', install the dev extra.", "--kind", "bugfix")
+    opening, refused, failed, edited, stopped = agent.converse(
+        "Go on",
+        agent.shell("touch marker"),
+        agent.shell("python3 -m nosuch_runner"),
+        agent.shell(EDIT),
+        SUMMARY,
+        "I leave it.",
+    )
+    assert "forbids running" in refused and "forbids" not in opening and not (project.top / "marker").exists()
+    assert "install the dev extra" in failed.partition("This error is known")[2]
+    assert "src/billing.py:" in edited.partition("break these rules")[2] and "before you finish" not in edited
+    assert "unscaled" in stopped.partition("before you finish")[2]
+    status = project.json("status")
+    assert status["caught"] == {"commands and edits refused": 1, "remedies recalled": 1, "rules broken": 1}
+    assert status["tokens"] > 0 and status["last_error"] is None
+
+
 def test_claude_codes_plugin_works_without_any_settings_and_reaches_subagents(project, model):
     agent = Claude(project, model)
     agent.path += f"{os.pathsep}{Path(PROGRAM).parent}"
