@@ -200,6 +200,23 @@ class TaskChange(NamedTuple):
         return self.ends, self.namespace, self.key
 
 
+WORDS, SHAPE, COMMENTS = range(3)
+"""An edit is read in three ways: as its code, as its code with all plain names made alike, and as its comments."""
+
+
+class EditSample(NamedTuple):
+    """What a commit did to one file, as hashes of the short runs of tokens that it added and removed."""
+
+    path: int
+    """This is the hash of the file's path."""
+    reading: int
+    added: int
+    """This counts the runs that were added, as `removed` counts those that were removed."""
+    removed: int
+    marks: str
+    """These are the smallest of the runs' hashes, of six hexadecimal digits each."""
+
+
 class GitCommit(NamedTuple):
     """A commit that a live source's code descends from. Its message is masked."""
 
@@ -209,6 +226,12 @@ class GitCommit(NamedTuple):
     at: float
     author: str
     message: str
+    rest_of_hash: str = ""
+    """This follows the key in the full hash. It is kept only if the commit has `edits`."""
+    edits: tuple[tuple[int, int, int, int, str], ...] = ()
+    """Each has the fields of an `EditSample`. Only a revert or the fix of a bug has any."""
+    is_current: bool = False
+    """It is false for a commit that an earlier release traced, which is therefore wanted again."""
 
     @property
     def identity(self) -> tuple[str, str]:

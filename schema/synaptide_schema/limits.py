@@ -68,6 +68,8 @@ JOURNAL_DAYS = 90
 """The days after which a task is dropped from the journal."""
 COMMITS = 5_000
 """The newest commits of a source that are kept. Older ones are left out."""
+SAMPLED_MARKS = 16
+"""The hashes that are kept of one reading of what a revert or a fix did to a file."""
 COMMIT_CHARS = 10_000
 """The characters of a commit's message. The rest is cut."""
 GIT_SECONDS = 120

@@ -36,6 +36,8 @@ class Patch(NamedTuple):
     message: str
     files: dict[str, list[Hunk] | None]
     """Each file is under its latest path. It has None if it is no code, or if the clone lacks its old versions."""
+    deleted: dict[str, list[Hunk]]
+    """These are the lines of the files of code that it deleted. In `files` they have None."""
 
 
 def newest_commits(folder: Path, head: str, is_whole: bool = True) -> list[str]:
@@ -63,8 +65,10 @@ def read_patches(folder: Path, shas: Sequence[str]) -> Iterator[Patch]:
             first, _, message = header.partition("\n")
             sha, seconds, author = first.split(" ", 2)
             edited = [paths[-1] for status, paths in changes if status != "R100"] if sha in small else []
-            files = {now_called.get(path, path): hunks.get(sha, {}).get(path) for path in edited}
-            yield Patch(sha, float(seconds or 0), author, message.strip(), files)
+            own = hunks.get(sha, {})
+            deleted = {paths[0]: own.pop(paths[0]) for status, paths in changes if status == "D" and paths[0] in own}
+            files = {now_called.get(path, path): own.get(path) for path in edited}
+            yield Patch(sha, float(seconds or 0), author, message.strip(), files, deleted)
             note_renames(now_called, changes)
 
 
@@ -82,8 +86,9 @@ def _hunks_of(folder: Path, shas: list[str]) -> dict[str, dict[str, list[Hunk]]]
     for commit in _START_OF_A_COMMIT.split(log)[1:]:
         sha, _, diff = commit.partition("\n")
         for patch in file_patches(diff):
-            if patch.after and patch.hunks:
-                found.setdefault(sha, {})[patch.after] = [_hunk(hunk) for hunk in patch.hunks]
+            path = patch.after or patch.before
+            if path and patch.hunks:
+                found.setdefault(sha, {})[path] = [_hunk(hunk) for hunk in patch.hunks]
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synaptide.core.view import Commit, View
+from synaptide.history.edit_index import EditIndex
 from synaptide.index.arrays import Floats, Slots
 from synaptide.index.postings import Postings, Texts
 from synaptide.index.terms import terms
@@ -58,14 +59,14 @@ class History:
 
     def layered(self) -> "History":
         """Returns a copy in which the commits can be tied to other nodes. The index of their words stays shared."""
-        _ = self.postings, self.times
+        _ = self.postings, self.times, self.edits
         history = copy.copy(self)
         history.changed = layer_over(self.changed)
         return history
 
     def clear(self, words_too: bool) -> None:
         self._ties = None
-        for name in ("in_order", "times", "postings") if words_too else ():
+        for name in ("in_order", "times", "postings", "edits") if words_too else ():
             self.__dict__.pop(name, None)
 
     @cached_property
@@ -84,6 +85,10 @@ class History:
             texts.add(place, Counter(terms(own_words(commit))))
         postings.prepare(Texts(), texts)()
         return postings
+
+    @cached_property
+    def edits(self) -> EditIndex:
+        return EditIndex(self.commits.values())
 
     def ties(self, view: View) -> tuple[Ties, Ties]:
         """Those to files, and those to symbols."""

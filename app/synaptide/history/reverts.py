@@ -12,6 +12,12 @@ _UNDOES = (
 _SUBJECT = re.compile(rf"{_LABELS}(?:(?:partial|partially|partly|temporarily) )?(?:{_UNDOES})", re.IGNORECASE)
 _STATEMENT = re.compile(r"^This (?:partially |partly )?reverts ", re.MULTILINE)
 _LISTED_COMMIT = re.compile(r'^(?:\* |(?:- )?Revert "|Squashed commit|# This is )', re.MULTILINE)
+_REVERTED_HASH = re.compile(r"\b[Rr]everts? (?:commit )?([0-9a-f]{7,64})\b")
+_BARE_STATEMENT = re.compile(
+    r"^(?:This reverts commit [0-9a-f]{7,64}(?:, reversing\s+changes made to [0-9a-f]{7,64})?|Reverts \S*#\d+)"
+    r"(?:\.\s+|\.?\s*$)",
+    re.MULTILINE,
+)
 
 
 def is_revert(message: str) -> bool:
@@ -24,3 +30,18 @@ def is_revert(message: str) -> bool:
         return True
     statement = _STATEMENT.search(message)
     return bool(statement and not _LISTED_COMMIT.search(message, len(subject), statement.start()))
+
+
+def reverts_commit(message: str, key: str, its_message: str) -> bool:
+    """Tells whether a message says that it reverts the commit with this hash and this message."""
+    if "evert" not in message:
+        return False
+    subject, its_subject = message.partition("\n")[0], its_message.partition("\n")[0]
+    hashes = _REVERTED_HASH.findall(message)
+    is_named = any(key.startswith(each[: len(key)]) for each in hashes) or subject.startswith(f'Revert "{its_subject}"')
+    return is_named and is_revert(message)
+
+
+def without_statement(body: str) -> str:
+    """Returns the body of a message without the lines in which git or a forge only names what is reverted."""
+    return _BARE_STATEMENT.sub("", body).strip()

@@ -20,7 +20,7 @@ def take_commits(brain: Brain, source: str, request: SentHistory) -> HistoryTake
     check_may_sync(brain, source)
     asks_providers = bool(request.commits) and has_provider_secret("\n".join(c.message for c in request.commits))
     masked = [mask_secrets(each.message, asks_providers).text[: limits.COMMIT_CHARS] for each in request.commits]
-    rows = [GitCommit(source, c.key, c.at, c.author, text) for c, text in zip(request.commits, masked, strict=True)]
+    rows = [_row(source, commit, text) for commit, text in zip(request.commits, masked, strict=True)]
 
     def plan(draft: Draft) -> HistoryTaken:
         if source not in draft.view.record.sources:
@@ -29,19 +29,31 @@ def take_commits(brain: Brain, source: str, request: SentHistory) -> HistoryTake
         barred = {mark for each in draft.view.all(ForgottenCommit) for mark in (each.mark, each.copies)}
 
         def is_wanted(key: str) -> bool:
-            return key not in known and not (barred and digest(commit_id(source, key)) in barred)
+            if key in known:
+                return not known[key].is_current
+            return not (barred and digest(commit_id(source, key)) in barred)
 
-        new = {row.key: row for row in rows if is_wanted(row.key) and not (barred and copies_of(row) in barred)}
-        draft.put_all(new.values())
-        _tie(draft, source, [commit for commit in request.commits if commit.key in new])
+        taken = {row.key: row for row in rows if is_wanted(row.key) and not (barred and copies_of(row) in barred)}
+        new = {key: row for key, row in taken.items() if key not in known}
+        draft.put_all(taken.values())
+        _tie(draft, source, [commit for commit in request.commits if commit.key in taken])
         if request.is_whole:
             drop_commits(draft, source, known.keys() - set(request.keys))
         elif new:
             oldest = heapq.nsmallest(len(known) + len(new) - limits.COMMITS, (known | new).values(), lambda c: c.at)
             drop_commits(draft, source, {commit.key for commit in oldest})
-        return HistoryTaken(stored=len(new), wanted=[key for key in request.keys if is_wanted(key) and key not in new])
+        return HistoryTaken(
+            stored=len(new), wanted=[key for key in request.keys if is_wanted(key) and key not in taken]
+        )
 
     return brain.write_soon("commits", plan)  # What a crash loses is wanted again.
+
+
+def _row(source: str, commit: PastCommit, message: str) -> GitCommit:
+    edits = tuple((each.path, each.reading, each.added, each.removed, each.marks) for each in commit.edits)
+    rest_of_hash = commit.rest_of_hash if edits else ""
+    is_current = bool(commit.rest_of_hash)
+    return GitCommit(source, commit.key, commit.at, commit.author, message, rest_of_hash, edits, is_current)
 
 
 def _tie(draft: Draft, source: str, commits: list[PastCommit]) -> None:

@@ -2,10 +2,66 @@
 
 from collections.abc import Sequence
 
+from synaptide.code.text import file_text
 from synaptide.core.view import View
+from synaptide.history.index import HistoryIndex, own_words
+from synaptide.history.opposites import Opposite, find_opposites, was_reverted
+from synaptide.history.reverts import is_revert, without_statement
+from synaptide_adapters.extractors.languages import language_of
 from synaptide_adapters.git.diffs import FileChange
 from synaptide_schema.api.rules import Undone
+from synaptide_schema.entries import NodeHistory
+from synaptide_schema.symbols import is_test
+
+_MOST_COMMITS = 3
 
 
 def undone_commits(view: View, source: str, changes: Sequence[FileChange]) -> list[Undone]:
-    return []
+    """Returns the few commits of which the changes take back the most."""
+    history = view.index(HistoryIndex).sources.get(source)
+    if not (history and history.edits):
+        return []
+    code = [_with_lines(view, source, change) for change in changes if _is_product_code(change)]
+    found: dict[str, Undone] = {}
+    for each in find_opposites(history.edits, code):
+        if len(found) == _MOST_COMMITS:
+            break
+        if each.commit.key in found or not _is_in_its_place(view, source, each):
+            continue
+        if not was_reverted(each.commit, history.commits):
+            found[each.commit.key] = _describe(each)
+    return list(found.values())
+
+
+def _is_product_code(change: FileChange) -> bool:
+    path = change.after or change.before or ""
+    return (bool(language_of(path)) or path.endswith((".vue", ".svelte"))) and not is_test(path)
+
+
+def _with_lines(view: View, source: str, change: FileChange) -> FileChange:
+    """A diff lists an untracked file without its lines, which are then taken from the brain."""
+    if change.before or change.new_lines or not change.after:
+        return change
+    lines = file_text(view, source, change.after).split("\n")
+    return change._replace(new_lines=dict(enumerate(lines, 1)))
+
+
+def _is_in_its_place(view: View, source: str, opposite: Opposite) -> bool:
+    """A small edit counts only in the file where it was made. A file keeps its commits when it is moved."""
+    if opposite.is_distinct or opposite.is_same_path:
+        return True
+    files = (node for node in view.in_file(opposite.change.after or "") if node.is_file and node.source == source)
+    histories = (view.get(NodeHistory, node.id) for node in files)
+    return any(history and opposite.commit.key in dict(history.commits) for history in histories)
+
+
+def _describe(opposite: Opposite) -> Undone:
+    commit, change = opposite.commit, opposite.change
+    subject, _, body = own_words(commit).partition("\n")
+    return Undone(
+        commit=commit.key + commit.rest_of_hash,
+        subject=subject,
+        file=change.after or change.before or "",
+        message=without_statement(body),
+        is_revert=is_revert(commit.message),
+    )

@@ -5,8 +5,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from synaptide.history.fixes import is_fix
+from synaptide.history.reverts import is_revert
 from synaptide.local.checkout import Checkout
 from synaptide_adapters.git import commands as git
+from synaptide_adapters.git.edit_marks import sample_edits
 from synaptide_adapters.git.patches import newest_commits, read_patches
 from synaptide_adapters.git.tracing import Tracer
 from synaptide_schema import limits
@@ -39,10 +42,13 @@ def traced_commits(top: Path, shas: Sequence[str]) -> Iterator[dict[str, Any]]:
     tracer = Tracer(str(top), set(git.demand(top, "ls-files", "-z").split("\0")), len(shas) >= _LONG_AGO)
     for patch in read_patches(top, shas):
         changed = [{"path": path, "name": name, "lines": lines} for (path, name), lines in tracer.trace(patch).items()]
+        edits = sample_edits(patch) if is_revert(patch.message) or is_fix(patch.message) else []
         yield {
             "key": patch.sha[:KEY_CHARS],
             "at": iso(patch.at),
             "author": patch.author[: limits.COMMIT_CHARS],
             "message": patch.message[: 2 * limits.COMMIT_CHARS],  # It is cut shorter after masking.
             "changed": changed[: limits.LINKS],
+            "rest_of_hash": patch.sha[KEY_CHARS:],
+            "edits": [edit._asdict() for edit in edits],
         }

@@ -20,6 +20,18 @@ class ChangedPlace(Request):
     """Hashes of the lines that it wrote there, and then `ffffff` if no other line there can be its own."""
 
 
+class SampledEdit(Request):
+    path: Annotated[int, Field(ge=0, lt=2**32)]
+    """The hash of the file's path."""
+    reading: Annotated[int, Field(ge=0, le=2)]
+    """0 for the code, 1 for the code with all plain names made alike, and 2 for the comments."""
+    added: Annotated[int, Field(ge=0, lt=2**32)]
+    """How many short runs of tokens it added."""
+    removed: Annotated[int, Field(ge=0, lt=2**32)]
+    marks: Annotated[str, Field(pattern=rf"^(?:[0-9a-f]{{6}}){{1,{limits.SAMPLED_MARKS}}}$")]
+    """The smallest hashes of those runs."""
+
+
 class PastCommit(Request):
     key: Key
     """The start of its hash."""
@@ -27,6 +39,10 @@ class PastCommit(Request):
     author: Annotated[str, Field(max_length=limits.COMMIT_CHARS)]
     message: Annotated[str, Field(max_length=2 * limits.COMMIT_CHARS)]
     changed: Annotated[list[ChangedPlace], Field(max_length=limits.LINKS)] = []
+    rest_of_hash: Annotated[str, Field(pattern=r"^[0-9a-f]{0,52}$")] = ""
+    """What follows the key in its full hash. A commit that is sent without it will be wanted again."""
+    edits: Annotated[list[SampledEdit], Field(max_length=2 * limits.WIRED_REFS)] = []
+    """What it did to each file, if it is a revert or the fix of a bug."""
 
 
 class SentHistory(Request):
@@ -42,7 +58,7 @@ class SentHistory(Request):
 class HistoryTaken(TypedDict):
     stored: int
     wanted: list[str]
-    """Those of the `keys` that the brain lacks."""
+    """Those of the `keys` that the brain lacks, or has only as an earlier release traced them."""
 
 
 class CommitInfo(TypedDict):
