@@ -122,11 +122,13 @@ def made_cases(top: Path, patches: list[Patch], count: int) -> Iterator[Case]:
             ordinary += 1
             known = {each.sha for each in patches[place + 1 : place + 1 + limits.COMMITS]}
             yield Case("made, quiet", path, as_change(path, hunks), known, None, label)
-        if undoing < count // 10 and (is_revert(patch.message) or is_fix(patch.message)):
+        if undoing < count // 5 and (is_revert(patch.message) or is_fix(patch.message)):
             change = disguised(top, patch.sha, f"{patch.sha}^", path)
             if change.old_lines or change.new_lines:
                 undoing += 1
                 known = {each.sha for each in patches[place : place + limits.COMMITS]}
+                diff = git(top, "diff", "--unified=0", patch.sha, f"{patch.sha}^", "--", path)
+                yield Case("made, named", path, read_diff(diff)[0], known, patch.sha, label)
                 yield Case("made and disguised, named", path, change, known, patch.sha, label)
 
 

@@ -200,8 +200,8 @@ class TaskChange(NamedTuple):
         return self.ends, self.namespace, self.key
 
 
-WORDS, SHAPE, COMMENTS = range(3)
-"""An edit is read in three ways: as its code, as its code with all plain names made alike, and as its comments."""
+WORDS, SHAPE, TEXT = range(3)
+"""An edit is read in three ways: as its code, as its code with all plain names made alike, and as its whole text."""
 
 
 class EditSample(NamedTuple):

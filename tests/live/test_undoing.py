@@ -43,7 +43,9 @@ def commit(repo, message, *edit):
 def send(repo, without=()):
     """Sends the wanted commits as `refresh` does, and returns how many were wanted."""
     shas = {sha[:12]: sha for sha in newest_commits(repo.top, "HEAD")}
-    wanted = take_commits(repo.now(), "shop", SentHistory(keys=list(shas), is_whole=True))["wanted"]
+    wanted = take_commits(repo.now(), "shop", SentHistory(keys=list(shas), is_whole=True, can_update=not without))[
+        "wanted"
+    ]
     traced = traced_commits(repo.top, [shas[key] for key in wanted])
     commits = [{name: value for name, value in each.items() if name not in without} for each in traced]
     take_commits(repo.now(), "shop", SentHistory(commits=commits))
@@ -135,6 +137,21 @@ def test_the_same_lines_in_another_file_are_not_the_fix(repo):
     assert named(repo) == []
 
 
+def test_the_same_lines_in_another_function_are_not_the_fix(repo):
+    commit(repo, "Insist on guests", "tax.py", "    log_tip", f"{GUARD}    log_tip")
+    send(repo)
+    repo.edit("tax.py", f"{GUARD}    log_tip", "    log_tip")
+    assert named(repo) == []
+
+
+def test_a_fix_of_the_order_of_arguments_is_known(repo):
+    commit(repo, "Log the people too", "tax.py", "log_tip(amount)", "log_tip(amount, people)")
+    fix = commit(repo, "Fix the order", "tax.py", "log_tip(amount, people)", "log_tip(people, amount)")
+    send(repo)
+    repo.edit("tax.py", "log_tip(people, amount)", "log_tip(amount, people)")
+    assert named(repo) == [fix]
+
+
 def test_a_file_that_a_revert_deleted_is_known_when_it_comes_back_untracked(repo):
     cache = "RATES = {}\n\n\ndef rate(land):\n    if land not in RATES:\n"
     cache += "        RATES[land] = fetch(land)\n    return RATES[land]\n"
@@ -165,7 +182,8 @@ def test_a_forgotten_commit_is_not_named(repo):
 def test_commits_of_an_earlier_release_are_wanted_once_more(make_repo):
     repo = make_repo({"tax.py": TAX})
     fix = commit(repo, "Fix the split among nobody", "tax.py", LOG, GUARD + LOG)
-    send(repo, without=("rest_of_hash", "edits"))
+    newer = ("rest_of_hash", "edits")
+    assert [send(repo, without=newer), send(repo, without=newer)] == [2, 0]
     assert [send(repo), send(repo)] == [2, 0]
     repo.edit("tax.py", GUARD, "")
     assert named(repo) == [fix]

@@ -6,20 +6,21 @@ from typing import NamedTuple
 from synaptide.history.edit_index import EditIndex
 from synaptide.history.reverts import is_revert, reverts_commit
 from synaptide_adapters.git.diffs import FileChange
-from synaptide_adapters.git.edit_marks import ADDED, HunkMarks, mark_hunk, path_mark
-from synaptide_schema.entries import COMMENTS, SHAPE, WORDS, EditSample, GitCommit
+from synaptide_adapters.git.edit_marks import ADDED, mark_hunk, path_mark
+from synaptide_schema.entries import SHAPE, TEXT, WORDS, EditSample, GitCommit
 from synaptide_schema.lines import marks_in
 
-_SHARE_UNDONE = {WORDS: 0.7, SHAPE: 0.7, COMMENTS: 0.9}
+_SHARE_UNDONE = {WORDS: 0.75, SHAPE: 0.8, TEXT: 0.9}
 """A change must take back this share of an edit's marks."""
-_FEWEST_MARKS = {WORDS: 1, SHAPE: 4, COMMENTS: 2}
-_DISTINCT_MARKS = {WORDS: 40, SHAPE: 40, COMMENTS: 40}
+_FEWEST_MARKS = {WORDS: 1, SHAPE: 4, TEXT: 1}
+_DISTINCT_MARKS = 40
 """An edit with this many marks is known again in any place."""
+_TINY_MARKS = 20
 _MOST_ADDED = 0.5
 """A change that writes more new code than this, relative to the code that it brings back, is taken for a rewrite."""
 _MOST_REMOVED = 0.6
 """A change that removes more than this along with an edit, relative to the edit's size, removes a whole feature."""
-_SHARE_KEPT = 0.6
+_SHARE_KEPT = 0.5
 """If the change writes this share of an edit's additions somewhere else, it has only moved them."""
 
 
@@ -29,8 +30,16 @@ class Opposite(NamedTuple):
     strength: float
     """This is about how many of the commit's marks the change takes back."""
     is_same_path: bool
-    is_distinct: bool
-    """The edit is too large to have been matched by chance."""
+
+    @property
+    def is_distinct(self) -> bool:
+        """The edit is too large to have been matched by chance."""
+        return self.strength >= _DISTINCT_MARKS
+
+    @property
+    def is_tiny(self) -> bool:
+        """The edit is about one line, of which a file may have several alike."""
+        return self.strength < _TINY_MARKS
 
 
 class _MarkedChange:
@@ -51,11 +60,10 @@ def find_opposites(index: EditIndex, changes: Sequence[FileChange]) -> list[Oppo
         opposite_marks = {mark ^ ADDED for mark in file.marks}
         for commit, edit in index.sharing(opposite_marks, min(_SHARE_UNDONE.values())):
             size = edit.added + edit.removed
-            share = _share_undone(edit, file.hunks)
+            share = _share_undone(edit, file)
             if not share or _is_moved(edit, everywhere) or _was_taken_back(index, commit, file):
                 continue
-            is_distinct = size >= _DISTINCT_MARKS[edit.reading]
-            found.append(Opposite(commit, file.change, share * size, edit.path in file.paths, is_distinct))
+            found.append(Opposite(commit, file.change, share * size, edit.path in file.paths))
     return sorted(found, key=lambda each: (each.strength, each.commit.at), reverse=True)
 
 
@@ -80,22 +88,22 @@ def _sampled(edit: EditSample) -> set[int]:
     return {int(mark, 16) for mark in marks_in(edit.marks)}
 
 
-def _share_undone(edit: EditSample, hunks: list[HunkMarks]) -> float:
-    """Returns the share of an edit that these hunks take back, or 0 if that is little or they do much else too."""
+def _share_undone(edit: EditSample, file: _MarkedChange) -> float:
+    """Returns the share of an edit that the change takes back, or 0 if that is little or it does much else there."""
     size = edit.added + edit.removed
     wanted = {mark ^ ADDED for mark in _sampled(edit)}
-    done = _covering(wanted, [hunk[edit.reading] for hunk in hunks])
+    done = _covering(wanted, [hunk[edit.reading] for hunk in file.hunks])
     share = len(wanted & done) / len(wanted)
     if share < _SHARE_UNDONE[edit.reading] or size < _FEWEST_MARKS[edit.reading]:
         return 0
-    added = sum(mark & ADDED for mark in done)
-    removed = len(done) - added
-    # Where the sample is the whole edit, the marks that the two do not share can be counted exactly.
-    restorable = [mark for mark in wanted if mark & ADDED]
-    restored = edit.removed * len(done.intersection(restorable)) / len(restorable) if restorable else edit.removed
-    if added - restored > _MOST_ADDED * edit.removed or removed - edit.added > _MOST_REMOVED * size:
-        return 0
-    return share
+    unmoved = {mark for mark in done if mark in wanted or mark ^ ADDED not in file.marks}
+    added = sum(mark & ADDED for mark in unmoved)
+    removed = len(unmoved) - added
+    restorable = {mark for mark in wanted if mark & ADDED}
+    restored = edit.removed * len(done & restorable) / len(restorable) if restorable else edit.removed
+    is_a_rewrite = added - restored > _MOST_ADDED * edit.removed
+    removes_much_more = removed - edit.added > _MOST_REMOVED * size
+    return 0 if is_a_rewrite or removes_much_more else share
 
 
 def _covering(wanted: set[int], hunks: list[set[int]]) -> set[int]:

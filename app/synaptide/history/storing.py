@@ -42,9 +42,8 @@ def take_commits(brain: Brain, source: str, request: SentHistory) -> HistoryTake
         elif new:
             oldest = heapq.nsmallest(len(known) + len(new) - limits.COMMITS, (known | new).values(), lambda c: c.at)
             drop_commits(draft, source, {commit.key for commit in oldest})
-        return HistoryTaken(
-            stored=len(new), wanted=[key for key in request.keys if is_wanted(key) and key not in taken]
-        )
+        asked = [key for key in request.keys if key not in taken and (request.can_update or key not in known)]
+        return HistoryTaken(stored=len(new), wanted=list(filter(is_wanted, asked)))
 
     return brain.write_soon("commits", plan)  # What a crash loses is wanted again.
 

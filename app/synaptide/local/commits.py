@@ -31,7 +31,8 @@ def send_commits(checkout: Checkout) -> int:
         return 0
     shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(top, head, is_whole=not workspace.part)}
     # A teammate's clone may be behind or shallow, so it drops nothing.
-    wanted = checkout.post(route, {"keys": list(shas), "is_whole": bool(checkout.folder)})["wanted"]
+    offer = {"keys": list(shas), "is_whole": bool(checkout.folder), "can_update": True}
+    wanted = checkout.post(route, offer)["wanted"]
     commits, stored = traced_commits(top, [shas[key] for key in wanted]), 0
     while batch := list(islice(commits, _AT_ONCE)):
         stored += checkout.post(route, {"commits": batch})["stored"]

@@ -24,7 +24,7 @@ class SampledEdit(Request):
     path: Annotated[int, Field(ge=0, lt=2**32)]
     """The hash of the file's path."""
     reading: Annotated[int, Field(ge=0, le=2)]
-    """0 for the code, 1 for the code with all plain names made alike, and 2 for the comments."""
+    """0 for the code, 1 for the code with all plain names made alike, and 2 for the whole text."""
     added: Annotated[int, Field(ge=0, lt=2**32)]
     """How many short runs of tokens it added."""
     removed: Annotated[int, Field(ge=0, lt=2**32)]
@@ -52,13 +52,15 @@ class SentHistory(Request):
     """The commits that the code descends from."""
     is_whole: bool = False
     """Any other commit is dropped."""
+    can_update: bool = False
+    """The sender is also asked for commits that an earlier release traced, since it can say more of them."""
     commits: Annotated[list[PastCommit], Field(max_length=limits.COMMITS)] = []
 
 
 class HistoryTaken(TypedDict):
     stored: int
     wanted: list[str]
-    """Those of the `keys` that the brain lacks, or has only as an earlier release traced them."""
+    """Those of the `keys` that the brain lacks or, with `can_update`, has only as an earlier release traced them."""
 
 
 class CommitInfo(TypedDict):
