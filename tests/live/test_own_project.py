@@ -153,11 +153,9 @@ def test_a_caller_without_a_checkout_writes_on_the_main_checkouts_branch(make_re
     assert [fact.get("branch") for fact in list_facts(repo.now(), FactFilter())["facts"]] == ["trial"]
 
 
-def test_the_prime_shows_no_heading_with_a_secret_or_of_an_erased_file(make_repo, brain):
-    agent = Agent(make_repo({"tax.py": TAX, "PAY.md": "# Wages\n"}))
-    forget(brain, Forget(ref="PAY.md", permanent=True))
-    prime = agent.starts(headings=["README.md: Setup", "README.md: mysql -pZx91Cv82Bn7m", "PAY.md: Wages"])
-    assert "Setup" in prime and "Zx91" not in prime and "Wages" not in prime
+def test_the_prime_ignores_the_headings_that_an_older_hook_sends(make_repo):
+    agent = Agent(make_repo({"tax.py": TAX}))
+    assert agent.starts(headings=["README.md: Setup"]) == agent.starts()
 
 
 @pytest.mark.parametrize(

@@ -88,8 +88,6 @@ def test_a_brief_quotes_the_lines_that_match_and_more_with_a_larger_budget(repo)
     assert "1: def send(letter):" in small and "43:     stamp = letter.postage * 2" in small
     assert "Post it" not in small and "step_7 " not in small and "step_7 " in large
     assert small.count("def send") == 1
-    handled = brief(repo.now(), Context(query="postage stamp"), uses_handles=True)[0]["text"]
-    assert "- `shop/mail.py::send`\n" in handled and repo.symbol("shop/mail.py::send")["name"] == "send"
 
 
 @pytest.mark.parametrize(

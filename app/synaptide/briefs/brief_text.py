@@ -1,6 +1,6 @@
 """The Markdown of a brief. Stored text appears only in code spans and quotations, so it cannot pose as structure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from synaptide.search.commit_lines import commit_lines
@@ -16,6 +16,7 @@ NOTHING = "Nothing known."
 NO_STATE = "No working state."
 NO_ROOM = "The budget is too small for any hit."
 STATE, FACT, CODE = "\n## Working state\n", "\n## Facts\n", "\n## Code and documents\n"
+POINTERS = "\n## Where to look\n"
 COMMITS = "\n## Commits, as they were told at the time\n"
 
 LABEL_CHARS = 120
@@ -44,8 +45,10 @@ class Material(NamedTuple):
     commits: Sequence[CommitInfo]
     code: Mapping[str, tuple[int, str]]
     """For each hit that has lines of code, the number of the first, and all of them."""
-    handles: Mapping[str, str]
-    """A short ref to cite in place of an id and a place."""
+    pointers: Mapping[str, str]
+    """For each hit that is only pointed to, the short ref that stands for it."""
+    enforced: Collection[str]
+    """The ids of the facts that carry a rule."""
     weights: Mapping[str, float]
     by_words: bool
     history_doubts: Sequence[str] = ()
@@ -56,7 +59,7 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
     hits, is_chat = material.hits, request.profile == "chat"
     code = {} if is_chat else material.code
     head = TITLE + (BY_WORDS if material.by_words and hits and request.mode != "keyword" else "")
-    order = (FACT, CODE, COMMITS) if is_chat else (STATE, CODE, FACT, COMMITS)
+    order = (FACT, CODE, POINTERS, COMMITS) if is_chat else (STATE, CODE, FACT, POINTERS, COMMITS)
     sections: dict[str, dict[str, str]] = {name: {} for name in order}
 
     def text() -> str:
@@ -73,7 +76,9 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
 
     def tell(hit: Hit, chars: int) -> bool:
         """With as much of its text as fits, up to `chars`. Code is only cited so far."""
-        section, citation = FACT if hit["source"] == FACTS else CODE, _citation(hit, material.handles.get(hit["id"]))
+        if hit["id"] in material.pointers:
+            return place(POINTERS, hit["id"], _pointer_line(hit, material.pointers[hit["id"]]))
+        section, citation = FACT if hit["source"] == FACTS else CODE, _citation(hit, hit["id"] in material.enforced)
         if hit["id"] in code:
             cited = sum(entry.index("\n") for id, entry in sections[CODE].items() if id in code)
             return cited <= request.budget * SHARE_OF_CITATIONS and place(section, hit["id"], citation)
@@ -85,7 +90,7 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
         return section == CODE and hit["id"] not in sections[CODE] and place(section, hit["id"], citation)
 
     def quote(hit: Hit, chars: int) -> None:
-        citation, (start, lines) = _citation(hit, material.handles.get(hit["id"])), code[hit["id"]]
+        citation, (start, lines) = _citation(hit), code[hit["id"]]
         if (chars := min(chars, room(CODE, hit["id"]) - len(citation))) >= min(2 * LEAST_CHARS, len(lines)):
             place(
                 CODE,
@@ -128,12 +133,16 @@ def compose(material: Material, request: Context) -> tuple[str, list[Hit], list[
     return text(), told, commits
 
 
-def _citation(hit: Hit, handle: str | None) -> str:
-    if handle:
-        return f"- {code_span(handle)}{marks(hit)}\n"
+def _pointer_line(hit: Hit, pointer: str) -> str:
+    """How the search came upon a place is of no use to an agent that did not ask, so that mark is left off."""
+    return f"- {code_span(pointer)}{marks({**hit, 'recalled': False})}\n"
+
+
+def _citation(hit: Hit, is_enforced: bool = False) -> str:
     parts = [code_span(hit["id"])]
     if hit["source"] == FACTS:
-        parts.append(f"{hit['kind']}, {hit.get('at', '')[: len('2026-01-01')]}")
+        kind = f"enforced {hit['kind']}" if is_enforced else hit["kind"]
+        parts.append(f"{kind}, {hit.get('at', '')[: len('2026-01-01')]}")
         if author := hit.get("author"):
             parts.append(f"by {code_span(shortened(author, LABEL_CHARS))}")
     if not _says_its_label(hit):

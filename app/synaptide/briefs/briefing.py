@@ -20,10 +20,9 @@ def brief(
     brain: Brain,
     request: Context,
     told: Collection[str] = (),
-    known_files: Collection[str] = (),
-    uses_handles: bool = False,
+    unasked: selecting.Unasked | None = None,
 ) -> tuple[Brief, list[str]]:
-    """The brief, less the ids that were `told` already, and the ids of the working state, tasks and commits in it."""
+    """Returns the brief without the ids that were `told` already, and the ids of the working state now known."""
     with brain.reading() as view:
         state = carried(view, request.episode, request.user, request.profile)
         journal, tasks = _journal(view, request, told)
@@ -31,11 +30,11 @@ def brief(
     asked = request.model_copy(update={"budget": request.budget - len(journal)})
     if tasks and not subject_of(request.query):  # "What did we try last time?" is no question about the code.
         asked = asked.model_copy(update={"profile": "lightweight"})
-    reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, known_files, uses_handles)
+    reply = selecting.context(brain, asked, list(notes.values()), {*told, *notes}, unasked)
     if tasks:
         reply["text"] = (reply["text"] if reply["text"].startswith(TITLE) else TITLE) + journal
         reply["confident"], reply["tasks"] = True, tasks
-    return reply, [*notes, *tasks, *(commit["id"] for commit in reply.get("commits", ()))]
+    return reply, [id for id in state if id in notes or id in told]
 
 
 def _journal(view: View, request: Context, told: Collection[str]) -> tuple[str, list[str]]:

@@ -10,7 +10,8 @@ from synaptide.briefs.errors import error_lines, error_marks
 from synaptide.briefs.journal.keeping import keep
 from synaptide.briefs.journal.notes import after_prompt, has_a_subject
 from synaptide.briefs.journal.recalling import task_id
-from synaptide.briefs.prompts import slash_command, states_a_rule, users_words
+from synaptide.briefs.prompts import is_correction, slash_command, states_a_rule, users_words
+from synaptide.briefs.selecting import Unasked
 from synaptide.briefs.stopping import list_at_the_stop
 from synaptide.briefs.turns import begin_turn, changed_ids, note_tool
 from synaptide.core.brain import Brain
@@ -58,11 +59,12 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         query=text, sources=[request.source, FACTS], **request.model_dump(include={"episode", "namespace", "user"})
     )
     conversation.lived.update([task_id(in_hand)] if in_hand else ())
-    reply, others = brief(brain, asked, conversation.told | conversation.lived, request.known_files, uses_handles=True)
-    cited = [*(hit["id"] for hit in (*reply["hits"], *reply.get("commits", ()))), *reply.get("tasks", ())]
-    if not cited:
+    unasked = Unasked(request.known_files, may_name_code=not (is_correction(text) or states_a_rule(text)))
+    reply, state = brief(brain, asked, conversation.told | conversation.lived, unasked)
+    cited = [*(hit["id"] for hit in reply["hits"]), *reply.get("tasks", ())]
+    if not cited and conversation.told.issuperset(state):
         return Told(text="", cited=[])
-    conversation.told = {*cited, *others}
+    conversation.told = {*(cited or conversation.told), *state}
     return Told(text="\n".join([reply["text"], *brain.doubts]), cited=cited)
 
 

@@ -9,7 +9,6 @@ from synaptide.briefs.journal.recalling import journal_section, own_tasks
 from synaptide.briefs.working_memory import carried
 from synaptide.core.brain import Brain
 from synaptide.core.gate import safe_text
-from synaptide.core.refs import path_mark
 from synaptide.core.view import View, scope_of
 from synaptide.facts.branches import other_branch
 from synaptide.search.excerpts import shortened
@@ -43,11 +42,9 @@ def prime(brain: Brain, request: Prime) -> Told:
         told = [group_lines(view, group, _LINE_CHARS) for group in groups]
         last_task = [] if request.subagent or request.resumes else own_tasks(view, request.user, [request.source])[:1]
         journal = journal_section(view, last_task, _JOURNAL_CHARS)[0]
-        headings = [heading for heading in request.headings if _may_be_shown(view, request, heading)]
         workspace = safe_text(view, _capped(_workspace(request)))
     sections = {
         "Workspace": workspace,
-        "Documents": _capped(f"- {_span(heading)}\n" for heading in headings),
         "Work in hand": _capped(
             f"- {note.name}\n{quoted(shortened(note.text, _LINE_CHARS))}" for note in state.values()
         ),
@@ -61,16 +58,6 @@ def prime(brain: Brain, request: Prime) -> Told:
     head = f"# Memory\n{ADVICE if request.advises else _CAUTION}"
     cited = [fact.id for group in groups for fact in group.facts]
     return Told(text=head + body if body or request.advises else "", cited=cited)
-
-
-def _may_be_shown(view: View, request: Prime, heading: str) -> bool:
-    """The hook reads headings from the disk, so one may hold a secret, or be of something that was forgotten."""
-    path = heading.partition(":")[0]
-    erasures = (each for each in view.record.erasures.values() if each.source == request.source)
-    has_forgotten = any(node.source == request.source for node in view.forgotten_in_file(path))
-    has_erased = path_mark(path) in {erasure.file for erasure in erasures}
-    is_withheld = path in request.known_files or has_forgotten or has_erased
-    return not is_withheld and safe_text(view, heading) == heading
 
 
 def _workspace(request: Prime) -> Iterator[str]:

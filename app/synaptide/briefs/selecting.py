@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from synaptide.briefs import referee
 from synaptide.briefs.brief_text import Material, Note, compose
+from synaptide.briefs.pointers import pointed_slots, pointer_to
 from synaptide.code.text import props_of
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
@@ -18,6 +20,7 @@ from synaptide.index.arrays import Floats, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
+from synaptide.search.chance import chance_of_first_file
 from synaptide.search.commits import telling_commits
 from synaptide.search.confidence import LIKELY, is_confident, relevance
 from synaptide.search.excerpts import best_passage
@@ -28,11 +31,10 @@ from synaptide.search.ranking import Ranking
 from synaptide.search.stages.learned import cue_of, owner_of
 from synaptide.usage.beliefs.recent_briefs import RecentBriefs
 from synaptide.usage.query_log import log_query
-from synaptide_adapters.extractors.outline import PIECE
 from synaptide_schema.api.finding import Brief, Context, Hit
-from synaptide_schema.entries import SymbolText
+from synaptide_schema.entries import Rule, SymbolText
 from synaptide_schema.rows import DOCSTRING, DOCUMENTS, Edge
-from synaptide_schema.symbols import CODE, symbol_props
+from synaptide_schema.times import now
 
 MODEL_WAIT_SECONDS = 5
 """A service that was started for this question has its model about a second later, and "nothing known" misleads."""
@@ -49,17 +51,24 @@ TELLING_COVERAGE = 0.4
 TELLING_FIT = 0.55
 
 
+class Unasked(NamedTuple):
+    """Marks a brief that a hook adds to a prompt. It has facts and a few pointers, but no code and no commits."""
+
+    known_files: Collection[str] = ()
+    """Nothing is told from these files, which the agent has in its prompt."""
+    may_name_code: bool = True
+
+
 def context(
     brain: Brain,
     request: Context,
     notes: Sequence[Note] = (),
     without: Collection[str] = (),
-    known_files: Collection[str] = (),
-    uses_handles: bool = False,
+    unasked: Unasked | None = None,
 ) -> Brief:
     """`notes` are the caller's working state, such as the goal. They go first, except in the chat profile.
 
-    Nothing is told of the ids in `without`, or from the `known_files`, which the agent has in its prompt.
+    Nothing is told of the ids in `without`.
     """
     with brain.reading() as view:
         embeddings = view.index(SearchIndex).embeddings
@@ -67,29 +76,50 @@ def context(
         embeddings.warm_up(MODEL_WAIT_SECONDS)
     with brain.reading() as view:
         ranking = rank(view, brain.settings, request)
-        for node in (node for path in known_files for node in view.in_file(path)):
-            ranking.found[view.slots[node.id]] = False
-        confident = is_confident(ranking)
-        hits = _worth_telling(ranking, request) if confident and request.profile != "lightweight" else []
+        if unasked:
+            _leave_out(ranking, unasked.known_files)
+        confident, has_hits = is_confident(ranking), request.profile != "lightweight"
+        hits: list[Hit] = []
+        if confident and has_hits:
+            hits = _worth_telling(ranking, request)
+        if unasked and has_hits:
+            slots = pointed_slots(ranking) if unasked.may_name_code else []
+            hits = [*_matching_facts(view, hits), *(describe(ranking, slot) for slot in slots)]
         hits = [hit for hit in hits if not all(id in without for id in (hit["id"], *hit.get("conflicts", ())))]
-        told_of = telling_commits(ranking, hits) if request.profile != "lightweight" else []
+        told_of = telling_commits(ranking, hits) if has_hits and not unasked else []
         commits = [commit for commit in told_of if commit["id"] not in without]
-        code, handles = _code_of(view, hits), _handles(view, hits) if uses_handles else {}
+        code, enforced = _code_of(view, hits), _enforced(view, hits)
+        pointers = _pointers(view, hits) if unasked else {}
+        chance = chance_of_first_file(ranking, hits)
         warning, remark = notice(ranking, brain.doubts), referee.remark(ranking)
     if remark:
         notes = [Note("referee", remark), *notes]
     with_texts_cut(hits, partial(best_passage, weights=ranking.query.weights))
-    by_words = ranking.query.vector is None and ranking.is_on["vectors"]
+    by_words = ranking.query.vector is None and ranking.is_on["vectors"] and not unasked
     doubts = history_doubts(brain) if commits else []
-    material = Material(hits, notes, commits, code, handles, ranking.query.weights, by_words, doubts)
+    material = Material(hits, notes, commits, code, pointers, enforced, ranking.query.weights, by_words, doubts)
     text, hits, commits = compose(material, request)
     cited = [hit["id"] for hit in hits]
     id = brain.part(RecentBriefs).keep(
         brain.caller.name, owner_of(ranking), request.query[:ENCODED_CHARS], cue_of(ranking), cited
     )
     log_query(brain, request.user, request.query, cited)
-    brief = Brief(id=id, text=text, hits=hits, confident=confident or bool(commits), notice=warning, referee=remark)
+    brief = Brief(
+        id=id,
+        text=text,
+        hits=hits,
+        confident=confident or bool(commits),
+        chance=chance if any(hit["file"] for hit in hits) else 0.0,
+        notice=warning,
+        referee=remark,
+    )
     return brief | {"commits": commits} if commits else brief
+
+
+def _leave_out(ranking: Ranking, paths: Collection[str]) -> None:
+    for path in paths:
+        for node in ranking.view.in_file(path):
+            ranking.found[ranking.view.slots[node.id]] = False
 
 
 def _code_of(view: View, hits: list[Hit]) -> dict[str, tuple[int, str]]:
@@ -101,15 +131,15 @@ def _code_of(view: View, hits: list[Hit]) -> dict[str, tuple[int, str]]:
     return code
 
 
-def _handles(view: View, hits: list[Hit]) -> dict[str, str]:
-    """`path::name` for a symbol that is alone in bearing it, and `path:line` for any other."""
-    handles = {}
-    for node in (view.record.nodes[hit["id"]] for hit in hits if hit["kind"] == CODE and hit["file"]):
-        if (props := symbol_props(node)) and props.type != PIECE:
-            is_alone = sum(other.label == node.label for other in view.in_file(node.file)) == 1
-            within = f"::{props.qualified}" if is_alone or "." in props.qualified else f":{node.line}"
-            handles[node.id] = node.file + within * (not node.is_file)
-    return handles
+def _pointers(view: View, hits: list[Hit]) -> dict[str, str]:
+    nodes = view.record.nodes
+    return {hit["id"]: pointer_to(view, nodes[hit["id"]]) for hit in hits if hit["id"] in nodes}
+
+
+def _enforced(view: View, hits: list[Hit]) -> set[str]:
+    """Returns the ids of the facts that carry a rule and still hold."""
+    with_rules = (view.record.facts[hit["id"]] for hit in hits if view.get(Rule, hit["id"]))
+    return {fact.id for fact in with_rules if view.is_current(fact, now())}
 
 
 def _least_score(ranking: Ranking, best: float) -> float:
@@ -135,6 +165,13 @@ def _telling_facts(ranking: Ranking, fit: Floats) -> list[int]:
     fits_well = (ranking.coverage >= TELLING_COVERAGE) | (ranking.has_vector & (fit >= TELLING_FIT))
     slots = np.flatnonzero(ranking.found & ranking.index.catalogue.is_fact[: ranking.size] & fits_well)
     return [] if ranking.answered_by_hint else slots[highest(ranking.scores[slots], FACTS_KEPT)].tolist()
+
+
+def _matching_facts(view: View, hits: list[Hit]) -> list[Hit]:
+    """Returns the facts that match by their own words or meaning, with those that may contradict them."""
+    facts = [hit for hit in hits if hit["id"] in view.record.facts]
+    kept = {id for hit in facts if not hit["recalled"] for id in (hit["id"], *hit.get("conflicts", ()))}
+    return [hit for hit in facts if hit["id"] in kept]
 
 
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:

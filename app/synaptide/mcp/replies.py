@@ -33,7 +33,8 @@ def as_short_hits(reply: Any) -> list[str]:
         return {name: hit[name] for name in _HIT_FIELDS if hit.get(name)} | text
 
     notice = {"notice": reply["notice"]} if reply["notice"] else {}
-    return as_json({"confident": reply["confident"], "hits": list(map(short, reply["hits"]))} | notice)
+    hits = list(map(short, reply["hits"]))
+    return as_json({"confident": reply["confident"], "chance": reply["chance"], "hits": hits} | notice)
 
 
 def as_rounded_json(reply: Any) -> list[str]:

@@ -61,6 +61,8 @@ class Ranking:
         """What the stage `fitted` has worked out ahead of its turn."""
         self.is_fitted: Mask = np.zeros(self.size, np.bool_)
         """The code that the stage `fitted` has put in order."""
+        self.file_scores: Floats = np.zeros(0, np.float32)
+        """The score that the stage `fitted` gave each file, by its code. A file that it left out has minus infinity."""
         self.named: set[int] = set()
         """What the query names exactly."""
 

@@ -145,6 +145,7 @@ class Prime(Moment):
     head: Name | None = None
     dirty: Lines = []
     headings: Lines = []
+    """It is ignored. The hooks of earlier releases send it."""
     test_commands: Lines = []
     checkpoint: Checkpoint | None = None
     advises: bool = True

@@ -92,6 +92,11 @@ class Hit(ItemInfo, Marks):
 class Found(TypedDict):
     hits: list[Hit]
     confident: bool
+    chance: float
+    """The estimated chance, from 0 to 1, that the first file among the hits is one that the query is about.
+
+    It is 0 if no hit has a file.
+    """
     notice: str | None
     """Why the search was not at its best, such as a missing model or a filter that names nothing."""
 

@@ -60,6 +60,7 @@ def fitted(ranking: Ranking) -> None:
     scores += level - scores[found].max()
     ranking.found |= found
     ranking.is_fitted = evidence.is_ranked
+    ranking.file_scores = np.where(evidence.has_file, file_scores, np.float32(-np.inf))
     ranking.knows_history = ranking.is_on["history"] and bool(past.changes.any())
     ranking.is_about_the_code = ranking.report.is_long and evidence.points_to_code()
     for group in GROUPS:
