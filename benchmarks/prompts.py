@@ -136,11 +136,10 @@ def pointed(case: Case, weights: Weights) -> list[Candidate]:
     """Returns what the brief of a case names under these weights."""
     if not case.may_name_code:
         return []
-    chances = [
-        chance.chance_from(each.signals, weights) for each in case.by_symbol if not each.signals["not_confident"]
-    ]
+    candidates = [each for each in case.by_symbol if not each.signals["not_confident"]]
+    chances = [chance.chance_from(each.signals, weights) for each in candidates]
     likeliest = sorted(map(chance.FileChance, range(len(chances)), chances), key=lambda each: -each.chance)
-    sure = [case.by_symbol[each.slot] for each in pointers.sure_files(likeliest)]
+    sure = [candidates[each.slot] for each in pointers.sure_files(likeliest)]
     named_files = {each.pointer.partition(":")[0] for each in case.named}
     others = [each for each in sure if each.pointer.partition(":")[0] not in named_files]
     return [*case.named, *others][: pointers.MOST_POINTERS]

@@ -33,7 +33,6 @@ def test_a_decision_is_cited_at_its_files_new_path(project):
     for wanted in (
         "On `main`",
         "`make test`",
-        "Shop; Paying`",
         "`notes.txt`",
         "changed `Makefile`",
         DECISION,

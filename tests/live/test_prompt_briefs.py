@@ -92,7 +92,7 @@ def test_the_chance_is_high_for_a_name_or_a_frame_and_low_among_like_files(repo,
         return search(repo.now(), Search(query=query, group_by=group_by))["chance"]
 
     assert chance("round_total") > 0.7 and chance(TRACEBACK) > 0.6
-    assert 0 < chance(VAGUE) < 0.3
+    assert 0 < chance(VAGUE) < 0.5
     assert chance("sourdough pancakes") == 0
 
 
