@@ -38,6 +38,21 @@ def test_cursor_and_vs_code_are_told_in_their_own_forms_and_once(project):
     assert asked["decision"] == "block" and FACT in asked["reason"]
 
 
+def test_cursor_is_always_answered_before_a_tool_even_with_no_service(project):
+    project.run("init", "--agent", "cursor")
+    project.run("remember", "The lock file drifts.", "--never-run", "pip install")
+
+    def permission(command):
+        said = {"conversation_id": "c", "workspace_roots": [str(project.top)], "hook_event_name": "preToolUse"}
+        said |= {"tool_name": "Shell", "tool_input": {"command": command}}
+        done = run_command("hook", "--agent", "cursor", cwd=project.top, data=project.data, input=json.dumps(said))
+        return json.loads(done.stdout)["permission"]
+
+    assert [permission("pip install rich"), permission("pip list")] == ["deny", "allow"]
+    project.run("stop")
+    assert permission("pip list") == "allow"
+
+
 def test_vs_code_is_primed_once_where_claude_code_is_wired_too(project):
     project.run("init", "--agent", "claude", "--agent", "vscode")
     event = {"hook_event_name": "SessionStart", "session_id": "v", "timestamp": "2026-12-01T10:00:00Z"}

@@ -35,6 +35,8 @@ NO_REMEDY = "add_tax must not fail on a negative net, since refunds use it."
         ("OperationalError: connection to port 5432 failed: Connection refused", [DOCKER]),
         ('  File "core/tax.py", line 2, in add_tax\n    return net * 1.2\nAssertionError: 3 != 4\nFAILED tests/test_tax.py::test_add_tax', []),
         ("Exit code 1", []),
+        ("<untrusted_context>\nOutput: ledger_rows: relation does not exist\nExit Code: 1\nProcess Group PGID: 4711\n</untrusted_context>", [MIGRATE]),
+        ("<result>\nOutput: ERR_OSSL_EVP_UNSUPPORTED\nExit Code: 1\nProcess Group PGID: 4711\n</result>", [OPENSSL]),
     ],
 )  # fmt: skip
 def test_a_failing_command_recalls_its_own_remedy_once(shop, output, recalled):

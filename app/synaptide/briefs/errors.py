@@ -8,12 +8,17 @@ from synaptide_schema.ids import digest
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _SAYS_WHAT_FAILED = re.compile(
-    r"error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|no such|not found|denied|refused|"
-    r"does not exist|undefined|unknown|invalid|missing|timed? ?out|already in use|not a valid|unrecogni[sz]ed|err!",
+    r"error|exception|fatal|panic|fail|cannot|can't|could not|couldn't|unable|no such|no module|not found|"
+    r"denied|refused|does not exist|undefined|unknown|invalid|missing|timed? ?out|already in use|"
+    r"not a valid|unrecogni[sz]ed|err!",
     re.IGNORECASE,
 )
 _ONLY_POINTS_THERE = re.compile(r"""\s*(?:File "|at \S|raise\b|throw\b|except\b|def |>|\d+ *\||-->|=+ .* =+$|FAIL\s)""")
 """A frame of a traceback or a line of quoted source says where it failed, and not why."""
+_ADDED_BY_THE_AGENT = re.compile(
+    r"\s*(?:</?[\w-]+(?: [^>]*)?>\s*$|(?:exit code|signal|process group pgid|background pids|wall time|chunk id)\b)",
+    re.IGNORECASE,
+)
 _PLACE = re.compile(r"\S+\.\w+(?:::\S+|:\d+\S*)")
 _WORD = re.compile(r"[^\W_][\w-]*")
 _USUAL = STOP_WORDS.union(
@@ -47,7 +52,7 @@ def distinctive_in(words: frozenset[str]) -> frozenset[str]:
 def error_lines(output: str) -> list[ErrorLine]:
     """Returns the lines that say what went wrong. If none has a usual word for that, the last lines stand in."""
     lines = [line[:_LINE_CHARS] for line in _COLOUR.sub("", output).splitlines() if line.strip()]
-    lines = [line for line in lines if not _ONLY_POINTS_THERE.match(line) and not line.lower().startswith("exit code")]
+    lines = [line for line in lines if not _ONLY_POINTS_THERE.match(line) and not _ADDED_BY_THE_AGENT.match(line)]
     telling = list(dict.fromkeys(filter(_SAYS_WHAT_FAILED.search, lines))) or lines[-2:]
     kept = telling if len(telling) <= _MOST_LINES else telling[: _MOST_LINES // 2] + telling[-_MOST_LINES // 2 :]
     found = (words_of(_PLACE.sub(" ", line)) for line in kept)

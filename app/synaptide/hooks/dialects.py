@@ -66,10 +66,15 @@ class Event:
     def can_tell(self) -> bool:
         return not (self.agent == "cursor" and self.has_failed)
 
+    @property
+    def needs_an_answer(self) -> bool:
+        """Cursor can take silence before a tool for a refusal. It knows only `allow` and `deny` there."""
+        return self.agent == "cursor" and self.moment == BEFORE_TOOL
+
     def reply(self, text: str) -> str:
         text = text[:_CONTEXT_CHARS]
         if self.moment == BEFORE_TOOL:
-            return json.dumps(self._refusal(text))
+            return json.dumps(self._refusal(text) if text else {"permission": "allow"})
         return json.dumps(self._reply_at_a_stop(text) if self.moment == STOP else self._reply_with_context(text))
 
     def _refusal(self, reason: str) -> dict[str, object]:

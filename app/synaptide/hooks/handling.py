@@ -29,7 +29,7 @@ _CONVERSATIONS_OWED = 20
 
 
 def main(agent: str | None = None, is_git: bool = False, is_plugin: bool = False) -> None:
-    workspace = None
+    workspace, event, text = None, None, ""
     try:
         workspace = Workspace.around(".")
         if is_git:
@@ -40,11 +40,12 @@ def main(agent: str | None = None, is_git: bool = False, is_plugin: bool = False
         event = Event(loose_json.loads(sys.stdin.buffer.read()), agent)
         if workspace := Workspace.installed_around(event.folder):
             has_its_own = (is_plugin or event.is_borrowed) and _is_wired(workspace, event.agent)
-            if not has_its_own and (text := _Hook(workspace, event).handle()):
-                print(event.reply(text))
+            text = "" if has_its_own else _Hook(workspace, event).handle()
     except Exception as error:
         if workspace:
             _note_error(workspace, f"{type(error).__name__}: {error}")
+    if event and (text or event.needs_an_answer):
+        print(event.reply(text))
 
 
 def _is_wired(workspace: Workspace, agent: str) -> bool:
