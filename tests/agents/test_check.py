@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from synaptide import Project
+from synaptide import Client, Project
 
 
 def commit_changes_to(project, subject, *paths):
@@ -51,14 +51,16 @@ def test_commits_that_are_too_large_to_count_are_owned_up_to(project, tax_histor
 
 
 def test_no_share_is_claimed_for_companions_that_only_a_bundle_knows(project, tax_history, service):
+    with Client(data=project.data) as client:
+        client.observe([{"refs": ["tax.py", "rates.py"]}] * 3, source="shop")
     project.run("publish")
     project.commit("Publish")
     shallow = project.top.with_name("shallow")
     project.git("clone", "-q", "--depth=1", project.top.as_uri(), str(shallow))
     project.run("init", "--url", service.url, "--source", "shop", "--agent", "none", cwd=shallow)
     reply = project.json("check", "tax.py", "--url", service.url, cwd=shallow)
-    assert reply["companions"] == [{"file": "rates.py", "of": "tax.py", "together": 3, "commits": None}]
-    assert "`rates.py`, used 3 times together with `tax.py`" in reply["markdown"]
+    assert reply["companions"] == [{"file": "rates.py", "of": "tax.py", "together": 6, "commits": None}]
+    assert "`rates.py`, used 6 times together with `tax.py`" in reply["markdown"]
 
 
 def test_strict_fails_only_once_a_facts_code_is_gone(project):

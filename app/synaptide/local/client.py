@@ -131,9 +131,15 @@ class Client:
         return cast("NodeInfo", self._connection.get(f"nodes/{_segment(ref)}", source=source))
 
     def forget(
-        self, ref: str | None = None, *, edge: EdgeRef | None = None, permanent: bool = False, source: str | None = None
+        self,
+        ref: str | None = None,
+        *,
+        edge: EdgeRef | None = None,
+        permanent: bool = False,
+        source: str | None = None,
+        **more: Any,
     ) -> Forgotten:
-        reply = self._connection.post("forget", ref=ref, edge=_edge(edge), permanent=permanent, source=source)
+        reply = self._connection.post("forget", ref=ref, edge=_edge(edge), permanent=permanent, source=source, **more)
         return cast("Forgotten", reply)
 
     def erase_text(self, text: str, *, dry_run: bool = False) -> TextErased:
