@@ -78,12 +78,14 @@ def case_of(brain: Brain, kind: str, text: str, files: Collection[str]) -> Case:
         return Case(kind, lists[0], lists[1], lists[2], is_a_task, told)
 
 
-def report_cases(data: Path, origin: Path, every: int) -> Iterator[Case]:
+def report_cases(data: Path, origin: Path, together: int) -> Iterator[Case]:
+    """Asks the reports in order of time. Those that are asked together share the commit of the earliest."""
     reports = json.loads(gzip.decompress(data.read_bytes()))["reports"]
     reports.sort(key=lambda report: int(git(origin, "log", "-1", "--format=%ct", report["commit"])))
     with scratch_clone(origin, NO_MODEL) as clone:
-        for report in reports[::every]:
-            clone.move_to(report["commit"])
+        for number, report in enumerate(reports):
+            if number % together == 0:
+                clone.move_to(report["commit"])
             yield case_of(clone.brain, "reports", report["text"], report["files"])
             yield case_of(clone.brain, "titles", report["text"].strip().splitlines()[0], report["files"])
 
@@ -180,7 +182,7 @@ def collected(asked: argparse.Namespace) -> dict[str, list[Case]]:
     """Returns the cases of each repository."""
     jobs = []
     for data, origin in (map(Path, pair.split("=", 1)) for pair in asked.reports):
-        jobs.append((data.name.partition(".")[0], "reports", partial(report_cases, data, origin, asked.every)))
+        jobs.append((data.name.partition(".")[0], "reports", partial(report_cases, data, origin, asked.together)))
     for origins, model in ((asked.commits, NO_MODEL), (asked.with_model, DEFAULT_MODEL)):
         jobs += [(origin.name, model, partial(commit_cases, origin, model, asked.unrelated)) for origin in origins]
     cases = defaultdict(list)
@@ -195,7 +197,7 @@ def main() -> None:
     parser.add_argument("--commits", type=Path, nargs="*", default=[], help="asked by words alone")
     parser.add_argument("--with-model", type=Path, nargs="*", default=[], help="as --commits, with the default model")
     parser.add_argument("--unrelated", type=Path, help="a clone whose subjects those are asked too, and cannot answer")
-    parser.add_argument("--every", type=int, default=1, help="take only every so-manyth report")
+    parser.add_argument("--together", type=int, default=1, help="ask this many reports on one checkout, to save time")
     parser.add_argument("--cache", type=Path, help="a folder of your own that keeps the signals between runs")
     parser.add_argument("--write", action="store_true", help="make the fit on all of them the product's weights")
     asked = parser.parse_args()
