@@ -2,10 +2,9 @@
 
     python benchmarks/replay.py REPOSITORY [CLAIMS] [--commits 100]
 
-It works on a clone, with a brain of its own that knows only the history before the first of these commits. Each commit is
-one conversation: its subject is the prompt, its files are edited one by one, and the agent stops. CLAIMS is the
-repository's file in `claims/`. Its facts are remembered first, where their code is there already. A fact that the agent
-is asked about is confirmed, as an agent would settle it.
+It works on a clone, with a brain of its own that knows only the earlier history. Each commit is one conversation: its
+title is the prompt, its files are edited one by one, and the agent stops. CLAIMS is the repository's file in `claims/`.
+Its facts are remembered first, where their code is there already. A fact that the agent is asked about is confirmed.
 """
 
 import argparse
@@ -15,7 +14,11 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+from synaptide import Client
+from synaptide_schema.errors import SynaptideError
 
 PROGRAM = str(Path(sys.executable).with_name("synaptide"))
 MOST_FILES = 30
@@ -33,28 +36,30 @@ def hook(session, event, **fields):
     return text
 
 
-def replay(commit):
-    subject = run("git", "log", "-1", "--format=%s", commit).strip()
+def replay(commit, client):
+    subject, *body = filter(None, run("git", "log", "-1", "--format=%B", commit).splitlines())
+    subject = body[0] if body and subject.startswith("Merge pull request") else subject
     paths = run("git", "diff", "--name-only", "--no-renames", "-z", "HEAD", commit).split("\0")[:-1]
     print(f"=== {commit[:8]} {subject} ({', '.join(paths[:6])})", flush=True)
     hook(commit, "UserPromptSubmit", prompt=subject)
     for path in paths[:MOST_FILES]:
         run("git", "restore", "--source", commit, "--staged", "--worktree", "--", path)
-        hook(commit, "PostToolUse", tool_name="Edit", tool_input={"file_path": os.path.abspath(path)})
+        hook(commit, "PostToolUse", tool_name="Edit", tool_input={"file_path": str(Path(path).resolve())})
     if len(paths) > MOST_FILES:
         run("git", "restore", "--source", commit, "--staged", "--worktree", ".")
         hook(commit, "PostToolUse", tool_name="Bash", tool_input={"command": "./rewrite-the-rest"})
     for fact in set(re.findall(r"`(remember:[^`]+)`", hook(commit, "Stop"))):
-        run(PROGRAM, "confirm", fact, check=False)
+        client.confirm(fact)
     run("git", "-c", "core.hooksPath=/dev/null", "reset", "--quiet", "--hard", commit)
     run(PROGRAM, "refresh")
 
 
-def remember(claims):
+def remember(claims, client):
     for line in claims.read_text().splitlines()[1:]:
         claim = json.loads(line)
-        run(PROGRAM, "remember", claim["text"], "--link", claim["link"], check=False)
-    print(len(json.loads(run(PROGRAM, "facts", "--json"))["facts"]), "facts")
+        with suppress(SynaptideError):
+            client.remember(claim["text"], links=[claim["link"]])
+    print(client.facts()["total"], "facts")
 
 
 def main():
@@ -73,10 +78,11 @@ def main():
         run("git", "checkout", "--quiet", "-B", "replay", first)
         try:
             run(PROGRAM, "init", "--no-instructions", "--agent", "claude")
-            if options.claims:
-                remember(options.claims)
-            for commit in commits:
-                replay(commit)
+            with Client() as client:
+                if options.claims:
+                    remember(options.claims, client)
+                for commit in commits:
+                    replay(commit, client)
             print(run(PROGRAM, "status"))
         finally:
             run(PROGRAM, "stop", check=False)

@@ -241,3 +241,22 @@ def test_a_fact_from_another_branch_has_that_one_mark(shop):
     remember(writer, Remember(text="Refunds are manual.", links=["refund", "unrelated"], project="shop"))
     [fact] = list_facts(shop.now(), FactFilter())["facts"]
     assert (fact["branch"], fact["stale"], fact["changed"], fact["nearby"]) == ("side", False, False, False)
+
+
+def test_a_fact_about_settings_that_has_few_of_their_words_does_not_watch_all_of_them(shop):
+    dependencies = "".join(f'crate{number} = "1.{number}"\n' for number in range(40))
+    shop.write({"Cargo.toml": f"[dependencies]\n{dependencies}\n[profile.release]\nlto = true\nstrip = true\n"})
+    id = shop.remember("Release binaries have their symbols removed, so profiles are unreadable.", "Cargo.toml")
+    assert said_at_the_stop(shop, "Cargo.toml", '"1.7"', '"2.7"')["text"] == ""
+    assert shop.mark(id) == "nearby"
+    shop.edit("Cargo.toml", "strip = true", "strip = false")
+    assert shop.mark(id) == "changed"
+
+
+def test_an_edit_of_a_long_symbol_lists_only_the_nearby_facts_that_have_the_edits_words(shop):
+    fields = "".join(f"    option_{word} = {number}\n" for number, word in enumerate("abcdefghijklmnopqrstuvwxyz"))
+    options = f"class Options:\n    colour = 1\n{fields}    worker_cores = 4\n\n\n"
+    shop.write({"options.py": options + "def workers():\n    return min(64, cores(Options()))\n"})
+    id = shop.remember("There are at most 64 workers, however many cores it has.", "workers")
+    assert said_at_the_stop(shop, "options.py", "colour = 1", "colour = 2")["text"] == ""
+    assert shop.mark(id) == "nearby"

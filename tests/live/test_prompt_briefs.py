@@ -66,6 +66,12 @@ def test_a_correction_gets_facts_but_no_code(repo, prompt):
     assert "tax office" in text and "Where to look" not in text
 
 
+def test_one_word_in_common_with_a_longer_prompt_does_not_bring_a_fact(repo):
+    remembers(repo, "merge_codes flattens every failure.")
+    assert told(repo, "Merge the pull request about the security policy") == ""
+    assert "flattens" in told(repo, "Merge the codes of each failure in the security policy")
+
+
 def test_a_rule_is_said_to_be_enforced(repo):
     rule = remembers(repo, "Add packages with uv.", kind="decision", rule={"never_run": ["pip install"]})
     plain = remembers(repo, "We add few packages, since each is audited.", kind="decision")

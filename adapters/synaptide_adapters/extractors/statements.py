@@ -24,6 +24,8 @@ _WITHIN_A_LINE = sys.maxsize
 """The indentation of a statement that does not start its line. Nothing is nested in it by indentation."""
 _WORDS_OF_A_MESSAGE = 3
 _NO_LAYOUT = str.maketrans("", "", " \t\n\r\f;,()\"'\\")
+_SECTION = r"(?m:^)\[\[?[A-Za-z_][^\]\n]{0,200}\]\]?(?=[ \t\r]*(?:[#;\n]|\Z))"
+"""The header of a section in TOML or INI. The keys after it stand within it, although they are not indented."""
 
 
 class Statement(NamedTuple):
@@ -86,7 +88,11 @@ def _remarks(line_comment: str, has_docstrings: bool) -> re.Pattern[str]:
 
 @cache
 def _tokens(line_comment: str) -> re.Pattern[str]:
-    return re.compile(rf"(?P<comment>{_comment(line_comment)})|{_STRING}|(?P<token>\n|\[\]|{_WORD_OR_SIGN.pattern})")
+    section = "(?!)" if line_comment else _SECTION
+    return re.compile(
+        rf"(?P<section>{section})|(?P<comment>{_comment(line_comment)})|{_STRING}|"
+        rf"(?P<token>\n|\[\]|{_WORD_OR_SIGN.pattern})"
+    )
 
 
 class _Cutter:
@@ -115,6 +121,8 @@ class _Cutter:
             if token == "\n":
                 self._is_at_a_line_end = True
                 self._previous = token
+            elif found["section"]:
+                self._take_section(found[0])
             elif found["comment"]:
                 self._take_remark(found[0])
             else:
@@ -127,6 +135,12 @@ class _Cutter:
             self._line += found[0].count("\n")
         self._end()
         return self._found
+
+    def _take_section(self, header: str) -> None:
+        self._end_at_a_line_end(None)
+        self._add(_WORD_OR_SIGN.findall(header.strip("[]")), is_a_message=False)
+        self._level, self._previous = (self._depth, -1), "]"
+        self._end()
 
     def _take_remark(self, remark: str) -> None:
         if self._previous == "\n":

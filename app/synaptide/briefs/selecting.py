@@ -20,6 +20,7 @@ from synaptide.index.arrays import Floats, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.search_index import SearchIndex
+from synaptide.index.terms import terms
 from synaptide.search.chance import chance_of_first_file
 from synaptide.search.commits import telling_commits
 from synaptide.search.confidence import LIKELY, is_confident, relevance
@@ -49,6 +50,9 @@ GAP_IN_A_REPORT = 4.0
 FACTS_KEPT = 3
 TELLING_COVERAGE = 0.4
 TELLING_FIT = 0.55
+CLOSE_IN_MEANING = 0.35
+TERMS_OF_A_SHORT_PROMPT = 4
+TERMS_IN_COMMON = 2
 
 
 class Unasked(NamedTuple):
@@ -84,7 +88,7 @@ def context(
             hits = _worth_telling(ranking, request)
         if unasked and has_hits:
             slots = pointed_slots(ranking) if unasked.may_name_code else []
-            hits = [*_matching_facts(view, hits), *(describe(ranking, slot) for slot in slots)]
+            hits = [*_matching_facts(ranking, hits), *(describe(ranking, slot) for slot in slots)]
         hits = [hit for hit in hits if not all(id in without for id in (hit["id"], *hit.get("conflicts", ())))]
         told_of = telling_commits(ranking, hits) if has_hits and not unasked else []
         commits = [commit for commit in told_of if commit["id"] not in without]
@@ -167,11 +171,20 @@ def _telling_facts(ranking: Ranking, fit: Floats) -> list[int]:
     return [] if ranking.answered_by_hint else slots[highest(ranking.scores[slots], FACTS_KEPT)].tolist()
 
 
-def _matching_facts(view: View, hits: list[Hit]) -> list[Hit]:
+def _matching_facts(ranking: Ranking, hits: list[Hit]) -> list[Hit]:
     """Returns the facts that match by their own words or meaning, with those that may contradict them."""
-    facts = [hit for hit in hits if hit["id"] in view.record.facts]
-    kept = {id for hit in facts if not hit["recalled"] for id in (hit["id"], *hit.get("conflicts", ()))}
+    facts = [hit for hit in hits if hit["id"] in ranking.view.record.facts]
+    matching = [hit for hit in facts if not hit["recalled"] and not _matches_by_chance(ranking, hit)]
+    kept = {id for hit in matching for id in (hit["id"], *hit.get("conflicts", ()))}
     return [hit for hit in facts if hit["id"] in kept]
+
+
+def _matches_by_chance(ranking: Ranking, hit: Hit) -> bool:
+    """Tells whether a fact has only one of the prompt's several words, and is not close to it in meaning either."""
+    slot, asked = ranking.view.slots[hit["id"]], ranking.query.weights.keys()
+    if ranking.answered_by_hint or (ranking.has_vector[slot] and ranking.similarity[slot] >= CLOSE_IN_MEANING):
+        return False
+    return len(asked) > TERMS_OF_A_SHORT_PROMPT and len(asked & set(terms(hit["text"]))) < TERMS_IN_COMMON
 
 
 def _worth_telling(ranking: Ranking, request: Context) -> list[Hit]:

@@ -3,7 +3,7 @@
 from synaptide.briefs.conversations import Conversation, Turn
 from synaptide.briefs.fact_lines import fact_lines
 from synaptide.briefs.findings import Finding, as_told, of_broken_rules, of_undone_commits
-from synaptide.briefs.turns import edited_symbols, note_last_edits, resting_on
+from synaptide.briefs.turns import note_last_edits, resting_on
 from synaptide.code.written_refs import qualified_name
 from synaptide.core.view import View
 from synaptide.facts.branches import other_branch
@@ -87,7 +87,7 @@ def _facts_to_settle(view: View, source: str, turn: Turn) -> Finding:
         if fact.id in new and fact.kind != CONCEPT and not other_branch(view, fact.id)
         if fact in edited_beneath or any(each["file"] in turn.edited for each in differences_of(view, fact))
     ]
-    nearby = likeliest_nearby(view, source, edited_symbols(view, source, turn), but=turn.nearby | turn.marked)
+    nearby = likeliest_nearby(view, source, turn.changes.values(), but=turn.nearby | turn.marked)
     items = [_with_its_difference(view, fact) for fact in facts]
     for fact, node in nearby.items():
         cause = f"  It may rest on {code_span(qualified_name(view, node))}, which you edited. If not, leave it.\n"

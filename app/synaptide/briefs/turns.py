@@ -9,7 +9,7 @@ from synaptide.code.live.index import LiveIndex
 from synaptide.code.text import file_text, props_of
 from synaptide.core.view import View
 from synaptide.facts.marks import changed_or_stale, nearby_ids
-from synaptide.questions.checking import edited_nodes
+from synaptide.questions.edits import edited_nodes
 from synaptide.questions.marked_by import changed_in
 from synaptide_adapters.extractors.outline import CLASS
 from synaptide_adapters.git.diffs import change_between

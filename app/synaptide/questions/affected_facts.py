@@ -10,7 +10,7 @@ from synaptide.facts.rules import has_lost_its_paths, rules_in
 from synaptide.questions.dangling import names_defined_in
 from synaptide.questions.marked_by import changed_in, likeliest_nearby, watching
 from synaptide.questions.relations import describe_facts, facts_linked_to, nodes_in_files
-from synaptide_adapters.git.diffs import FilePatch, file_patches
+from synaptide_adapters.git.diffs import FileChange, FilePatch, file_patches
 from synaptide_adapters.text.patterns import globs
 from synaptide_schema.api.code import AttachedFact
 from synaptide_schema.entries import Departure
@@ -25,6 +25,7 @@ def affected_facts(
     view: View,
     source: str,
     paths: Collection[str],
+    changes: Collection[FileChange],
     changed: Collection[Node],
     planned: Collection[Node],
     removed: Iterable[Node],
@@ -37,7 +38,7 @@ def affected_facts(
     nodes = nodes_in_files(view, source, paths)
     file_nodes = [node for node in nodes if node.is_file]
     beneath = changed_in(view, source, paths) | watching(view, source, planned)
-    beneath.update(likeliest_nearby(view, source, changed))
+    beneath.update(likeliest_nearby(view, source, changes))
     touched = (fact for fact, rule in rules_in(view, source) if any(map(globs(rule.paths), paths)))
     beneath.update(fact for fact in touched if has_lost_its_paths(view, fact))
     direct_ids = {fact.id for fact in beneath | facts_linked_to(view, [*changed, *file_nodes])}

@@ -3,16 +3,15 @@
 from pathlib import Path
 
 from synaptide.code.erasing import nodes_within
-from synaptide.code.text import symbols_in
 from synaptide.code.written_refs import resolve_written
 from synaptide.core.brain import Brain
 from synaptide.core.replies import with_texts_cut
-from synaptide.core.view import View
 from synaptide.history.undoing import undone_commits
 from synaptide.questions import wording
 from synaptide.questions.affected_facts import affected_facts, removed_by_diff
 from synaptide.questions.companions import missed_companions
-from synaptide.questions.dangling import dangling_names, names_defined_in
+from synaptide.questions.dangling import dangling_names
+from synaptide.questions.edits import edited_nodes
 from synaptide.questions.relations import (
     UNSEEN_CALLS,
     describe_dependent,
@@ -26,8 +25,7 @@ from synaptide.questions.runners.commands import commands_to_run
 from synaptide.rules.breaches import broken_rules
 from synaptide.rules.wording import broken_lines, undone_lines
 from synaptide.usage.namespaces import Owner
-from synaptide_adapters.extractors.outline import FILE, PIECE
-from synaptide_adapters.git.diffs import FileChange, diff_since, read_diff
+from synaptide_adapters.git.diffs import diff_since, read_diff
 from synaptide_schema.api.code import Check, Checked
 from synaptide_schema.entries import LiveSource
 from synaptide_schema.errors import Invalid
@@ -60,7 +58,7 @@ def check(brain: Brain, request: Check) -> Checked:
         near = [each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN]
         reached = [each for each in near if not is_test(each.node.file)]
         facts = affected_facts(
-            view, source, paths, changed + members, named + members, removed_by_diff(view, source, diff)
+            view, source, paths, changes, changed + members, named + members, removed_by_diff(view, source, diff)
         )
 
         broken = broken_rules(view, source, changes)
@@ -100,30 +98,6 @@ def _diff_to_check(brain: Brain, request: Check, live: LiveSource | None) -> str
     if not (live and live.folder):
         raise Invalid("The service cannot see this checkout. Name symbols in `refs`, or send the `diff`.")
     return diff_since(Path(brain.checkout or live.folder), request.base or "HEAD")
-
-
-def edited_nodes(view: View, source: str, change: FileChange) -> list[Node]:
-    """Returns the innermost symbol at each changed line. Where lines are not known, it returns all the file's nodes."""
-    in_file = symbols_in(view, source, change.after) if change.after else []
-    symbols = [(node, props) for node, props in in_file if props.type != PIECE]
-    if not symbols:  # A snapshot may not say where symbols end, and may still have the file under its old path.
-        paths = filter(None, (change.before, change.after))
-        return [node for path in paths for node in view.in_file(path) if node.source == source]
-    file_nodes = [node for node, props in symbols if props.type == FILE]
-    if not (change.added or change.cuts):
-        is_new = change.before is None
-        return [node for node, _ in symbols] if is_new else file_nodes
-
-    innermost: dict[int, Node] = {}
-    for node, props in symbols:
-        innermost.update(dict.fromkeys(range(props.start, props.end + 1), node))
-    edited, cuts = [], change.cuts
-    if names_defined_in(change.removed):
-        # When a whole definition is removed, the symbol that ends just above it has not changed.
-        cuts = {line for line in cuts if innermost.get(line) == innermost.get(line + 1)}
-        if not change.added:
-            edited += file_nodes
-    return edited + [innermost[line] for line in sorted(change.added | cuts) if line in innermost]
 
 
 def _markdown(reply: Checked, totals: dict[str, int]) -> str:

@@ -6,9 +6,13 @@ from collections.abc import Collection, Iterator
 from synaptide.code.evidence.judging import Edited, judge
 from synaptide.code.evidence.passages import passage_of
 from synaptide.code.evidence.places import PLACE_CHARS, in_file, place_of
+from synaptide.code.evidence.signals import COMMON_TERMS
+from synaptide.code.text import props_of
 from synaptide.core.view import View
 from synaptide.facts.marks import marks_of
 from synaptide.index.terms import terms
+from synaptide.questions.edits import edited_nodes
+from synaptide_adapters.git.diffs import FileChange
 from synaptide_schema.entries import Evidence
 from synaptide_schema.ids import source_of
 from synaptide_schema.rows import CONCEPT, Fact, Node
@@ -16,6 +20,7 @@ from synaptide_schema.times import now
 
 MOST_NEARBY = 3
 _FEWEST_SHARED_TERMS = 2
+_SHORT_PASSAGE = 12
 
 
 def _evidence_in(view: View, source: str) -> Iterator[tuple[Fact, Evidence]]:
@@ -47,19 +52,22 @@ def watching(view: View, source: str, nodes: Collection[Node]) -> set[Fact]:
     return {fact for fact, each in pairs if any(watch[:PLACE_CHARS] in places for watch in each.watched)}
 
 
-def likeliest_nearby(view: View, source: str, edited: Collection[Node], but: Collection[str] = ()) -> dict[Fact, Node]:
-    """Returns the few `nearby` facts that share most words with an edited symbol beneath them, each with that symbol.
+def likeliest_nearby(
+    view: View, source: str, changes: Collection[FileChange], but: Collection[str] = ()
+) -> dict[Fact, Node]:
+    """Returns the few `nearby` facts that share most words with an edit beneath them, each with the edited symbol.
 
     `but` has the ids of facts to leave out.
     """
-    edited, scored = set(edited), []
-    for fact, evidence in _evidence_in(view, source) if edited else ():
+    edits = {node: change for change in changes for node in edited_nodes(view, source, change)}
+    scored = []
+    for fact, evidence in _evidence_in(view, source) if edits else ():
         near = {each.node for each in judge(view, evidence).nearby if each.node}
         if not near or fact.id in but or not marks_of(view, fact)["nearby"]:
             continue
         linked = view.record.nodes[evidence.ends[1]]
-        causes = [node for node in edited if node.file == linked.file] if linked.is_file else near & edited
-        scored += [(_likelihood(view, fact, node), fact, node) for node in causes]
+        causes = [node for node in edits if node.file == linked.file] if linked.is_file else near & edits.keys()
+        scored += [(_likelihood(fact, _terms_of_the_edit(view, node, edits[node])), fact, node) for node in causes]
     likeliest: dict[Fact, Node] = {}
     for likelihood, fact, node in sorted(scored, key=lambda each: (-each[0], each[1].id, each[2].id)):
         if likelihood and len(likeliest) < MOST_NEARBY:
@@ -67,8 +75,20 @@ def likeliest_nearby(view: View, source: str, edited: Collection[Node], but: Col
     return likeliest
 
 
-def _likelihood(view: View, fact: Fact, node: Node) -> float:
-    said, passage = set(terms(fact.text)), passage_of(view, node)
-    written = {term for each in (*passage.code_terms, *passage.remark_terms) for term in each}
+def _terms_of_the_edit(view: View, node: Node, change: FileChange) -> set[str]:
+    """A short symbol counts whole. A long one shares words with any fact, so only its edited statements count."""
+    passage, props = passage_of(view, node), props_of(view, node)
+    if not props or len(passage.statements) <= _SHORT_PASSAGE:
+        return set(passage.all_terms)
+    lines = [line - props.start for line in change.added | change.cuts]
+    written: set[str] = set()
+    for place, statement in enumerate(passage.statements):
+        if any(statement.first <= line <= statement.last for line in lines):
+            written.update(*(passage.code_terms[each] for each in (place, *passage.around(place))))
+    return written.union(terms(" ".join(change.removed))) if change.cuts else written
+
+
+def _likelihood(fact: Fact, written: set[str]) -> float:
+    said = set(terms(fact.text)) - COMMON_TERMS
     shared = len(said & written)
     return shared / math.sqrt(len(said) * len(written)) if shared >= min(_FEWEST_SHARED_TERMS, len(said) or 1) else 0

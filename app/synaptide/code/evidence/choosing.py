@@ -85,6 +85,8 @@ def choose_in_file(view: View, said: str, file: Node, pinned: Collection[int]) -
     candidates = Candidates(view, said, file, dict.fromkeys(passages))
     bars = _IN_CODE if is_parsed(view, file) else _IN_OTHER_FILES
     places = _likely_places(view, said, _ratings(candidates, needs_a_word=False), candidates, bars)
+    if not places and not is_parsed(view, file):
+        places = _places_with_a_word(view, file, candidates.terms)
     cues = _cues(view, candidates.terms, passages, places) if places else set()
     return Choice(_marks(view, candidates.terms, places), cues, set())
 
@@ -135,6 +137,13 @@ def _likely_places(
         if props and props.type == CONSTANT and 0 < len(passage.statements) <= _SHORT_PASSAGE:
             places[node] = set(range(len(passage.statements)))
     return places
+
+
+def _places_with_a_word(view: View, file: Node, said: frozenset[str]) -> Places:
+    """Returns each statement that has a word of the fact, with its block. Settings change too often to watch whole."""
+    passage, words = passage_of(view, file), said - COMMON_TERMS
+    blocks = [passage.block(place) for place, each in enumerate(passage.code_terms) if each & words]
+    return {file: set[int]().union(*blocks)} if blocks else {}
 
 
 def _cues(view: View, said: frozenset[str], nodes: Collection[Node], places: Places) -> set[str]:
