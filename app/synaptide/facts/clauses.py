@@ -114,7 +114,9 @@ def _may_be_a_verb(tokens: list[str], place: int) -> bool:
         return False
     if token.endswith(("ss", "us")) or place == len(tokens) - 1:
         return False
-    return token.endswith(("s", "ed")) or (before.endswith("s") and stem(token) in _VERBS)
+    # In "Deploys of the shop happen", the verb agrees with the word before "of".
+    head = tokens[tokens.index("of", 1) - 1] if "of" in tokens[1 : place - 1] else before
+    return token.endswith(("s", "ed")) or (head.endswith("s") and stem(token) in _VERBS)
 
 
 def _verb_and_rest(tokens: list[str]) -> tuple[str, list[str]]:
