@@ -5,9 +5,13 @@
 import pytest
 
 from live.disk import files_holding
-from live.test_rules import FILES, TAX, Agent
+from live.test_rules import FILES, NO_PRINTS, TAX, Agent, make_rule
+from synaptide.briefs.errors import error_lines
+from synaptide.briefs.hook_events import before_tool
 from synaptide.briefs.prompts import states_a_rule
 from synaptide.erasing.by_text import erase_text
+from synaptide_adapters.agents.tool_use import ToolUse
+from synaptide_schema.api.agents import PlannedUse
 from synaptide_schema.api.forgetting import EraseText
 from synaptide_schema.entries import Task
 
@@ -82,7 +86,7 @@ def test_a_file_that_is_read_through_the_shell_brings_its_facts(shop, line, is_r
     [
         *((prompt, True) for prompt in (
             "no, never use floats for money", "From now on put tests beside the code.", "We use uv, not pip.", "That's wrong. Always run the linter first!",
-            "don't use lodash in this repo", "stop adding comments everywhere", "we don't edit generated files",
+            "don't use lodash in this repo", "stop adding comments everywhere", "we don't edit generated files", "Getters must always have a doc comment.",
         )),
         *((prompt, False) for prompt in (
             "never mind, go on", "the test always fails on CI", "Why do we never use floats?", "fix the function that never returns",
@@ -124,3 +128,44 @@ def test_an_edit_of_what_another_worktree_has_changed_is_told_once(shop):
     told = agent.edits("core/tax.py", "1.2", "1.3")
     assert "core/tax.py::add_tax" in told and "`side`" in told
     assert agent.edits("core/tax.py", "1.3", "1.4") == ""
+
+
+def test_the_first_edit_after_the_stops_list_is_checked(shop):
+    make_rule(shop, NO_PRINTS)
+    agent = Agent(shop, "no, never use floats for money")
+    assert agent.stops()
+    assert "core/tax.py:3" in agent.writes({"core/tax.py": TAX + "print(1)\n"})
+
+
+def test_an_edit_is_checked_although_the_prompt_was_missed(shop):
+    make_rule(shop, NO_PRINTS)
+    agent = Agent(shop)
+    agent.moment["session"] = "another"
+    assert "core/tax.py:2" in agent.edits("core/tax.py", "return", "print(1); return")
+
+
+def test_the_excuse_of_a_line_does_not_excuse_a_missing_file(shop):
+    make_rule(shop, NO_PRINTS)
+    make_rule(shop, {"paths": ["core/**"], "also_change": ["CHANGELOG.md"]}, key="changelog")
+    agent = Agent(shop)
+    agent.writes({"core/tax.py": TAX + "print(1)  # synaptide: allow the user wants a trace\n"})
+    assert "`core/tax.py`: `CHANGELOG.md` must change" in agent.stops()
+
+
+def test_a_comment_that_names_a_protected_file_excuses_its_change(shop):
+    make_rule(shop, {"paths": ["web/**"], "never_edit": True})
+    excuse = "# synaptide: allow page.py is generated from this\n"
+    assert Agent(shop).writes({"core/tax.py": TAX + excuse, "web/page.py": "def render():\n    return 9\n"}) == ""
+
+
+def test_removing_the_folder_of_a_protected_file_is_refused(shop):
+    make_rule(shop, {"paths": ["web/page.py"], "never_edit": True})
+    uses = (PlannedUse(source="shop", session="1", command={"line": f"rm -r {name}"}) for name in ("web", "core"))
+    assert [bool(before_tool(shop.now(), use)["text"]) for use in uses] == [True, False]
+
+
+def test_a_pipe_that_hides_the_exit_status_does_not_hide_the_error():
+    assert ToolUse("Bash", {"command": "go test ./... 2>&1 | tail -5"}).hides_its_status
+    assert not ToolUse("Bash", {"command": "git log | head"}).hides_its_status
+    assert error_lines("listen tcp :8080: bind: address already in use", has_failed=False)
+    assert error_lines("compiled quorvex in 3 seconds", has_failed=False) == []

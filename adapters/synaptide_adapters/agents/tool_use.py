@@ -45,6 +45,11 @@ class ToolUse:
             self.moves = bool(re.search(_BRINGS_FILES, self.command))
             self.failed = has_failed or _exit_code(outcome) != 0
 
+    @property
+    def hides_its_status(self) -> bool:
+        """Tells whether the command pipes its errors on, as `make 2>&1 | tail` does, and so never seems to fail."""
+        return "|&" in self.command or "2>&1|" in self.command.replace(" ", "")
+
 
 def output_of(outcome: "Any") -> str:
     """Returns what a command printed, in whichever fields the agent has put it."""

@@ -49,11 +49,13 @@ def distinctive_in(words: frozenset[str]) -> frozenset[str]:
     return frozenset(word for word in words - _USUAL if not _EXCEPTION_CLASS.fullmatch(word))
 
 
-def error_lines(output: str) -> list[ErrorLine]:
-    """Returns the lines that say what went wrong. If none has a usual word for that, the last lines stand in."""
+def error_lines(output: str, has_failed: bool = True) -> list[ErrorLine]:
+    """Returns the lines that say what went wrong. If a failed command has none, its last lines stand in."""
     lines = [line[:_LINE_CHARS] for line in _COLOUR.sub("", output).splitlines() if line.strip()]
     lines = [line for line in lines if not _ONLY_POINTS_THERE.match(line) and not _ADDED_BY_THE_AGENT.match(line)]
-    telling = list(dict.fromkeys(filter(_SAYS_WHAT_FAILED.search, lines))) or lines[-2:]
+    telling = list(dict.fromkeys(filter(_SAYS_WHAT_FAILED.search, lines)))
+    if has_failed and not telling:
+        telling = lines[-2:]
     kept = telling if len(telling) <= _MOST_LINES else telling[: _MOST_LINES // 2] + telling[-_MOST_LINES // 2 :]
     found = (words_of(_PLACE.sub(" ", line)) for line in kept)
     return [ErrorLine(words, distinctive_in(words)) for words in found if distinctive_in(words)]

@@ -9,6 +9,7 @@ from synaptide.index.filters import allowed
 from synaptide.search.excerpts import shortened
 from synaptide.search.hits import places_of
 from synaptide_schema.api.finding import Question
+from synaptide_schema.entries import Rule
 from synaptide_schema.ids import FACTS
 from synaptide_schema.markdown import code_span, marks, quoted
 from synaptide_schema.rows import Fact
@@ -26,5 +27,6 @@ def group_lines(view: View, group: Group, chars: int) -> str:
 def fact_lines(view: View, fact: Fact, chars: int, rivals: Iterable[str] = ()) -> str:
     about = f" about {', '.join(map(code_span, places))}" if (places := places_of(view, fact)) else ""
     marked = marks({**marks_of(view, fact), "conflicts": list(rivals)})
-    head = f"- {code_span(fact.id)} {fact.kind}, {iso(fact.at)[: len('2026-01-01')]}{about}{marked}"
+    kind = "enforced rule" if view.get(Rule, fact.id) else fact.kind
+    head = f"- {code_span(fact.id)} {kind}, {iso(fact.at)[: len('2026-01-01')]}{about}{marked}"
     return f"{head}\n{quoted(shortened(fact.text, chars))}"

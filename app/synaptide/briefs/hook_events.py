@@ -81,7 +81,7 @@ def before_tool(brain: Brain, request: PlannedUse) -> Told:
 
 def on_tool(brain: Brain, request: ToolUse) -> Told:
     conversation, command = conversation_of(brain, request), request.command
-    error = error_lines(mask_secrets(command.output).text) if command and command.failed else []
+    error = error_lines(mask_secrets(command.output).text, command.failed) if command else []
     with conversation.lock:
         with brain.reading() as view:
             edited = note_tool(view, conversation, request)
@@ -90,7 +90,7 @@ def on_tool(brain: Brain, request: ToolUse) -> Told:
         if conversation.notes and edited:
             conversation.notes.note_edit()
         if conversation.notes and command and request.journal:
-            conversation.notes.note_command(command.line, command.failed, error_marks(error))
+            conversation.notes.note_command(command.line, command.failed, error_marks(error) if command.failed else ())
         for path in (*read, *request.written) if _may_write(brain) else ():
             moment = request.model_dump(include={"source", "session", "namespace", "user"})
             on_touch(brain, Touch(ref=path, edited=path in request.written, **moment))
@@ -101,8 +101,9 @@ def on_stop(brain: Brain, request: Stop) -> Told:
     conversation = conversation_of(brain, request)
     with conversation.lock:
         turn = conversation.turn
-        if request.asks:
-            conversation.turn = None
+        if request.asks:  # The agent may go on without a prompt, to mend what it is told now.
+            with brain.reading() as view:
+                conversation.turn = begin_turn(view, request.source)
         if conversation.notes and request.journal:
             if conversation.is_closing or (turn and turn.edited):
                 conversation.notes.note_reply(request.summary)

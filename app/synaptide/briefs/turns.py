@@ -28,6 +28,8 @@ def note_tool(view: View, conversation: Conversation, use: ToolUse) -> set[str]:
     if not turn:  # The prompt was missed. What this tool wrote has marked its facts already.
         turn = conversation.turn = begin_turn(view, use.source)
         turn.marked -= {fact.id for fact in resting_on(view, use.source, use.written)}
+        earlier = (view.index(EarlierTexts).just_before(files[path]) for path in use.written if path in files)
+        turn.files |= {file.path: file for file in earlier if file}
     edited = set(use.written)
     if use.moved:
         turn.marked |= changed_or_stale(view, use.source) - {

@@ -1,3 +1,5 @@
+import shlex
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
@@ -75,20 +77,21 @@ def remember(
     )
     if rule:
         reply["warnings"] += where_rules_are_not_enforced(session)
-    session.show(reply, _show_remembered)
+    session.show(reply, lambda shown: _show_remembered(shown, rule))
 
 
-def _show_remembered(reply: "Remembered") -> None:
+def _show_remembered(reply: "Remembered", rule: Mapping[str, object]) -> None:
     output.say(reply["id"])
     for id in reply["links"]:
         output.note(f"  about {id}")
     for line in _watched_lines(reply["watched"]):
         output.note(f"  rests on {line}")
-    if "rule" in reply:
+    if "rule" in reply and rule.keys() != {"never_run"}:
         trial = reply["rule"]
         examples = f", such as {', '.join(trial['examples'])}. Only new lines break it" if trial["matches"] else ""
         output.note(f"Files that the rule covers: {trial['files']:,}.")
-        output.note(f"Lines that it matches today: {trial['matches']:,}{examples}.")
+        if rule.keys() & {"never_write", "never_import"}:
+            output.note(f"Lines that it matches today: {trial['matches']:,}{examples}.")
     if reply["masked"]:
         output.note(f"Secrets were masked: {', '.join(reply['masked'])}.")
     for warning in reply["warnings"]:
@@ -193,9 +196,21 @@ def _mark(fact: "FactInfo") -> str:
     return ", ".join(mark for mark, applies in marks.items() if applies)
 
 
+def _summary(fact: "FactInfo") -> str:
+    """Returns the fact's text, and its rule as the flags that would make it."""
+    flags = []
+    for field, values in fact.get("rule", {}).items():
+        flag = "--in" if field == "paths" else f"--{field.replace('_', '-')}"
+        if isinstance(values, list):
+            flags += [f"{flag} {shlex.quote(value)}" for value in values]
+        elif values:
+            flags.append(flag)
+    return f"{fact['text'][:200]} ({' '.join(flags)})" if flags else fact["text"][:200]
+
+
 def _show_facts(page: "FactPage") -> None:
     rows = (
-        [f["id"], f["project"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], _mark(f), f["text"][:200]]
+        [f["id"], f["project"], f["kind"], f["at"][:10], (f["valid_until"] or "")[:10], _mark(f), _summary(f)]
         for f in page["facts"]
     )
     output.table(["id", "project", "kind", "from", "until", "", "text"], rows, "No such facts.")

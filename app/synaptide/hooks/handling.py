@@ -229,7 +229,8 @@ class _Hook:
     def _command(self, use: ToolUse, workspace: Workspace) -> "dict[str, Any] | None":
         if not use.command:
             return None
-        output = f"{output_of(self._event.outcome)}\n{output_of(self._event.error)}" if use.failed else ""
+        may_have_failed = use.failed or use.hides_its_status
+        output = f"{output_of(self._event.outcome)}\n{output_of(self._event.error)}" if may_have_failed else ""
         if len(output) > 2 * _OUTPUT_CHARS:
             output = f"{output[:_OUTPUT_CHARS]}\n{output[-_OUTPUT_CHARS:]}"
         folder = os.path.realpath(os.path.join(self._event.folder, use.folder))

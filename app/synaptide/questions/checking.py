@@ -17,6 +17,7 @@ from synaptide.questions.relations import (
     describe_dependent,
     describe_node,
     find_dependents,
+    is_test_case,
     reasons_for_gaps,
     source_asked,
     tests_among,
@@ -55,6 +56,7 @@ def check(brain: Brain, request: Check) -> Checked:
 
         dependents, was_cut = find_dependents(view, changed + members)
         tests = tests_among(view, dependents)
+        edited_tests = [node for node in edited if is_test_case(view, node)]
         near = [each for each in dependents if len(each.through) <= _MOST_STEPS_SHOWN]
         reached = [each for each in near if not is_test(each.node.file)]
         facts = affected_facts(
@@ -75,7 +77,7 @@ def check(brain: Brain, request: Check) -> Checked:
             changed=[describe_node(view, node) for node in changed[:limit]],
             reached=[describe_dependent(view, each) for each in reached[:limit]],
             tests=[describe_dependent(view, each) for each in tests[:limit]],
-            test_commands=commands_to_run(view, source, (each.node for each in tests)),
+            test_commands=commands_to_run(view, source, dict.fromkeys([*edited_tests, *(each.node for each in tests)])),
             dangling={name: users[:limit] for name, users in dangling_names(view, source, changes)},
             facts=with_texts_cut(facts[:limit]),
             broken=with_texts_cut(broken[:limit]),

@@ -1,7 +1,7 @@
 """Finds the rules that a change breaks. Only what the change adds counts."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from synaptide.core.view import View
 from synaptide.facts.rules import rules_in
@@ -16,6 +16,7 @@ from synaptide_schema.rows import Fact
 
 _OWN_FOLDER = ".synaptide/"
 """The bundle quotes every rule's patterns, and so would break them."""
+_Line = tuple[str, int | None]
 
 
 def broken_rules(
@@ -29,9 +30,12 @@ def broken_rules(
     files = [NewCode(view, source, change) for change in changes]
     finder = _Finder(view, source, [file for file in files if not file.path.startswith(_OWN_FOLDER)])
     found: dict[tuple[str, str, int | None], Broken] = {}
-    for fact, rule in rules_in(view, source) if files else ():
-        for breach in finder.breaches(fact, rule, also_changed):
-            found.setdefault((fact.id, breach["file"], breach["line"]), breach)
+    rules = list(rules_in(view, source)) if files else []
+    by_lines = [breach for fact, rule in rules for breach in finder.breaches_by_lines(fact, rule)]
+    spent = {(breach["file"], breach["line"]) for breach in by_lines}
+    by_files = [breach for fact, rule in rules for breach in finder.breaches_by_files(fact, rule, also_changed, spent)]
+    for breach in (*by_lines, *by_files):
+        found.setdefault((breach["id"], breach["file"], breach["line"]), breach)
     return sorted(found.values(), key=lambda breach: "allowed" in breach)
 
 
@@ -50,26 +54,47 @@ class _Finder:
         self._view, self._source, self._files = view, source, files
         self._leads = cache(self._find_leads)
 
-    def breaches(self, fact: Fact, rule: Rule, also_changed: Collection[str] | None) -> Iterator[Broken]:
+    def breaches_by_lines(self, fact: Fact, rule: Rule) -> Iterator[Broken]:
         is_within = globs(rule.paths)
-        files = [file for file in self._files if any(map(is_within, _paths_of(file)))]
-        if not files:
+        arriving = [file for file in self._files if is_within(file.path)]
+        if not arriving:
             return
-        arriving = [file for file in files if is_within(file.path)]
         for pattern in rule.never_write:
             for file, line in _written(arriving, pattern):
                 yield _breach(fact, file, line, f"it matches {code_span(pattern)}")
         for forbidden in rule.never_import:
             for file, line in self.imported(arriving, forbidden):
-                yield _breach(fact, file, line, f"it uses {code_span(forbidden)}")
+                yield _breach(fact, file, line, f"it imports or uses something from {code_span(forbidden)}")
+
+    def breaches_by_files(
+        self, fact: Fact, rule: Rule, also_changed: Collection[str] | None, spent: Collection[_Line]
+    ) -> Iterator[Broken]:
+        """`spent` has the lines that break a rule themselves. A comment on one of those excuses only that line."""
+        if not (rule.never_edit or rule.also_change):
+            return
+        files = [file for file in self._files if any(map(globs(rule.paths), _paths_of(file)))]
         for file in files if rule.never_edit else ():
-            yield _of_a_file(fact, file, "this file must not be edited")
-        if also_changed is not None:
+            breach = _breach(fact, file, min(file.lines, default=None), "this file must not be edited")
+            yield self._excused(breach, [file], spent)
+        if files and also_changed is not None:
             changed = {*also_changed, *(path for file in self._files for path in _paths_of(file))}
             for companion in rule.also_change:
                 if not any(map(globs((companion,)), changed)):
-                    excused = [file for file in files if any(map(file.excuse_at, file.lines))]
-                    yield _of_a_file(fact, (excused or files)[0], f"{code_span(companion)} must change with it")
+                    breach = _breach(fact, files[0], None, f"{code_span(companion)} must change with it")
+                    yield self._excused(breach, files, spent)
+
+    def _excused(self, breach: Broken, files: list[NewCode], spent: Collection[_Line]) -> Broken:
+        """A comment on a new line of these files excuses the breach, and so does one elsewhere that names the file."""
+        breach.pop("allowed", None)
+        name = breach["file"].rpartition("/")[2]
+        for file, line, reason in self._excuses:
+            if (file.path, line) not in spent and (file in files or name in reason):
+                return breach | {"allowed": reason}
+        return breach
+
+    @cached_property
+    def _excuses(self) -> list[tuple[NewCode, int, str]]:
+        return [(file, line, reason) for file in self._files for line in file.lines if (reason := file.excuse_at(line))]
 
     def _find_leads(self, file: NewCode) -> list[Lead]:
         lines = {line for line in file.lines if file.is_in_the_brain(line)}
@@ -110,8 +135,3 @@ def _breach(fact: Fact, file: NewCode, line: int | None, how: str) -> Broken:
     if reason:
         breach["allowed"] = reason
     return breach
-
-
-def _of_a_file(fact: Fact, file: NewCode, how: str) -> Broken:
-    """A comment on any of the file's new lines excuses it."""
-    return _breach(fact, file, next(filter(file.excuse_at, file.lines), min(file.lines, default=None)), how)

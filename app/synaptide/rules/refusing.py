@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable, Iterator
 
+from synaptide.code.live.index import LiveIndex
 from synaptide.core.view import View
 from synaptide.facts.rules import rules_in
 from synaptide.search.excerpts import shortened
@@ -24,6 +25,8 @@ def refusal(view: View, use: PlannedUse) -> Told:
         *use.written,
         *(in_checkout(use.command, (p for c in commands for p in c.written())) if use.command else ()),
     ]
+    if use.command:
+        written += _files_under(view, use.source, in_checkout(use.command, _removed(commands)))
     reasons = {}
     for fact, rule in rules:
         deed = next(_forbidden_deeds(rule, commands, written), None)
@@ -36,6 +39,15 @@ def refusal(view: View, use: PlannedUse) -> Told:
     text = "Synaptide refused this. " + "".join(list(reasons.values())[:_MOST_RULES])
     text += "Keep to the rule, and do not work around it. If it cannot be kept, ask the user.\n"
     return Told(text=text, cited=list(reasons), caught={"commands and edits refused": 1})
+
+
+def _removed(commands: list[ShellCommand]) -> list[str]:
+    return [path for command in commands if command.starts_with(["rm"]) for path in command.written()]
+
+
+def _files_under(view: View, source: str, folders: list[str]) -> list[str]:
+    starts = tuple(f"{folder}/" for folder in folders)
+    return [path for path in view.index(LiveIndex).files(source) if path.startswith(starts)] if starts else []
 
 
 def _forbidden_deeds(rule: Rule, commands: list[ShellCommand], written: list[str]) -> Iterator[str]:

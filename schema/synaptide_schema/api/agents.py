@@ -95,7 +95,7 @@ class Command(Request):
     top: Annotated[str, Field(max_length=limits.NAME_CHARS)] = ""
     """The checkout's folder on the agent's machine, by which absolute paths in it are known."""
     output: Annotated[str, Field(max_length=limits.QUERY_CHARS)] = ""
-    """What it printed, if it failed. It is never stored."""
+    """What it printed, if it failed or a pipe hides whether it did. It is never stored."""
 
 
 class ToolUse(Moment):

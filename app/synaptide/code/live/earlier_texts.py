@@ -27,6 +27,12 @@ class EarlierTexts:
     def text_of(self, file: LiveFile) -> str | None:
         return self._texts.get((file.source, file.path, file.version))
 
+    def just_before(self, file: LiveFile) -> LiveFile | None:
+        """Returns the file at the last of its other versions that is kept."""
+        with self._lock:
+            versions = [key[2] for key in self._texts if key[:2] == file.identity and key[2] != file.version]
+        return file._replace(version=versions[-1]) if versions else None
+
     def layered(self, changes: Changeset) -> "EarlierTexts":
         """An overlay's own versions are kept as they come, since no changeset takes them away again."""
         if not changes.has(LiveFile):
