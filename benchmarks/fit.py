@@ -18,7 +18,7 @@ import numpy as np
 from questions import Question, git, scratch_clone
 from synaptide.core.brain import Brain
 from synaptide.index.arrays import Floats, Mask
-from synaptide.index.paths import PRODUCT, role_of
+from synaptide.index.roles import PRODUCT, role_of
 from synaptide.search.code import signals, weights
 from synaptide.search.code.evidence import Evidence
 from synaptide.search.code.fitting import Example, file_example, fit, places

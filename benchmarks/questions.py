@@ -11,22 +11,30 @@ from synaptide.code.live.folders import follow
 from synaptide.core.brain import Brain
 from synaptide.history.index import own_words
 from synaptide.history.storing import take_commits
-from synaptide.index.paths import ASIDE, DOCUMENT, PRODUCT, TEST, role_of
+from synaptide.index.roles import ASIDE, DOCUMENT, PRODUCT, TEST, role_of
 from synaptide.index.search_index import SearchIndex
 from synaptide.local.commits import traced_commits
 from synaptide.local.projects import ProjectIdentity
 from synaptide.service.assembly import open_brain
 from synaptide.service.settings import Settings
+from synaptide.usage.commits import history_state, learn_history
+from synaptide.usage.cues.vectors import embed_cues
+from synaptide_adapters.git.history import read_history
 from synaptide_adapters.git.patches import Patch, newest_commits, read_patches
 from synaptide_adapters.git.repository import find_repository
 from synaptide_adapters.git.tracing import Tracer
+from synaptide_schema import limits
 from synaptide_schema.api.code import Follow
 from synaptide_schema.api.history import SentHistory
+from synaptide_schema.api.learners import Learner
+from synaptide_schema.api.learning import LearnHistory, PastCommit
 from synaptide_schema.entries import GitCommit
 from synaptide_schema.ids import KEY_CHARS
+from synaptide_schema.times import iso
 
 SOURCE = "repo"
 MOST_FILES = 3
+SUBJECT_CHARS = 500
 
 
 class Question(NamedTuple):
@@ -54,9 +62,26 @@ class Clone:
         wanted = take_commits(self.brain, SOURCE, SentHistory(keys=list(shas), is_whole=True))["wanted"]
         commits = list(traced_commits(self.top, [shas[key] for key in wanted]))
         take_commits(self.brain, SOURCE, SentHistory(commits=commits))
+        self._learn_history()
+        self.settle()
+
+    def _learn_history(self) -> None:
+        known = history_state(self.brain, SOURCE, Learner())["heads"]
+        history = read_history(self.top, known=known, limit=limits.COMMITS)
+        commits = [
+            PastCommit(key=commit.key, refs=commit.files, at=iso(commit.at), cue=commit.subject[:SUBJECT_CHARS])
+            for commit in history.commits
+            if commit.files and commit.size <= limits.WIRED_REFS
+        ]
+        learn_history(self.brain, SOURCE, LearnHistory(commits=commits, head=history.head or None))
+
+    def settle(self) -> None:
+        """Waits for the vectors of the code and of the cues."""
         with self.brain.reading() as view:
             embeddings = view.index(SearchIndex).embeddings
         embeddings.wait(3600)
+        while embed_cues(self.brain):
+            pass
 
     def commits_until(self, later: str) -> Iterator[Question]:
         """The commits that follow the checkout. Each asks by its subject, and by its whole message if that is long."""

@@ -5,8 +5,8 @@ import pytest
 
 from synaptide.briefs.briefing import brief
 from synaptide.history.storing import take_commits
-from synaptide.index.paths import role_of
 from synaptide.index.reports import read_report
+from synaptide.index.roles import role_of
 from synaptide.search.code.fitting import Example, fit, places
 from synaptide.search.code.tuning import tune_if_due
 from synaptide.search.search import search

@@ -5,7 +5,8 @@ import numpy as np
 from synaptide.core.brain import Brain
 from synaptide.core.view import scope_of
 from synaptide.index.arrays import highest
-from synaptide.index.embeddings import ENCODED_CHARS, text_to_embed
+from synaptide.index.embedded_text import text_to_embed
+from synaptide.index.embeddings import ENCODED_CHARS
 from synaptide.index.filters import EVERYTHING, allowed
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import terms

@@ -12,10 +12,10 @@ from itertools import islice
 import numpy as np
 
 from synaptide.index.arrays import Floats
+from synaptide.index.embedded_text import is_found_by_words, text_to_embed
 from synaptide.index.lexicon import spellings
-from synaptide.index.paths import DOCUMENT, PRODUCT, role_of
 from synaptide.index.pieces import pieces
-from synaptide.index.terms import spelled_out
+from synaptide.index.roles import DOCUMENT, PRODUCT, role_of
 from synaptide.index.vectors import VectorTable
 from synaptide_adapters.encoders.base import Encoder
 from synaptide_adapters.encoders.cache import STORED, VectorCache, text_key
@@ -44,13 +44,6 @@ UNRELATED = (
     "Simmer the onions until they are soft.",
     "The midfielder scored in extra time.",
 )
-
-
-def text_to_embed(item: Item) -> str:
-    if isinstance(item, Fact):
-        return f"{item.title}\n{item.text}" if item.title else item.text
-    place = f" ({item.file})" if item.file else ""
-    return f"{spelled_out(item.label) or item.label}{place}\n{item.text}".rstrip()
 
 
 @lru_cache(maxsize=4096)
@@ -155,7 +148,7 @@ class EmbeddingIndex:
                     continue
                 if before:
                     self._remove(slot, self._items.pop(slot))
-                if item:
+                if item and not is_found_by_words(item):
                     self._add(slot, item)
             self._changed.notify_all()
 
@@ -165,7 +158,7 @@ class EmbeddingIndex:
         with self._changed:
             for slot, item in items.items():
                 stored = self._items.get(slot)
-                if not item or (stored and text_to_embed(stored) == text_to_embed(item)):
+                if not item or is_found_by_words(item) or (stored and text_to_embed(stored) == text_to_embed(item)):
                     continue
                 vectors = self._overlay_vectors.get(text_to_embed(item))
                 if vectors is None:

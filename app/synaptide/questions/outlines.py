@@ -10,7 +10,7 @@ from synaptide.code.written_refs import qualified_name
 from synaptide.core.brain import Brain
 from synaptide.core.refs import as_path, found_elsewhere, look_up, not_found
 from synaptide.core.view import View
-from synaptide.index.paths import PRODUCT, role_of
+from synaptide.index.roles import PRODUCT, role_of
 from synaptide.questions.relations import source_asked
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.extractors.outline import CLASS, CONSTANT, FUNCTION, PIECE

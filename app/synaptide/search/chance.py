@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 
 from synaptide.index.arrays import Floats
-from synaptide.index.paths import CHANGELOG, DATA, DOCUMENT, role_of
+from synaptide.index.roles import CHANGELOG, DATA, DOCUMENT, role_of
 from synaptide.search.confidence import is_confident
 from synaptide.search.ranking import Ranking
 from synaptide_schema.api.finding import Hit

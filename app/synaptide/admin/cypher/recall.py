@@ -8,7 +8,7 @@ from synaptide.admin.cypher.writes import plan_raw_write
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
-from synaptide.index.paths import PRODUCT, role_of
+from synaptide.index.roles import PRODUCT, role_of
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import SHARED, Owner
 from synaptide_adapters.stores import description, guard

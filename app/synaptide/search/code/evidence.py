@@ -10,9 +10,9 @@ import numpy as np
 from synaptide.index.arrays import Floats, Mask, highest
 from synaptide.index.catalogue import NONE
 from synaptide.index.lexicon import SOURCE_TEXT_WEIGHT
-from synaptide.index.paths import DATA, DOCUMENT, ROLES, TEST
 from synaptide.index.postings import inverse_frequency, saturated
 from synaptide.index.reports import Report, path_parts
+from synaptide.index.roles import DATA, DOCUMENT, ROLES, TEST
 from synaptide.index.terms import analyse, terms
 from synaptide.search.ranking import Ranking
 from synaptide_schema.entries import SymbolText

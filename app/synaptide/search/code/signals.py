@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from synaptide.index.arrays import Floats, Slots, highest
-from synaptide.index.paths import PRODUCT, ROLES
 from synaptide.index.postings import inverse_frequency
+from synaptide.index.roles import PRODUCT, ROLES
 from synaptide.index.terms import analyse, terms
 from synaptide.search.code.evidence import Evidence, scaled
 from synaptide.search.code.past import Past

@@ -7,7 +7,7 @@ import numpy as np
 
 from synaptide.core.brain import Brain
 from synaptide.history.index import History, HistoryIndex
-from synaptide.index.paths import PRODUCT, role_of
+from synaptide.index.roles import PRODUCT, role_of
 from synaptide.search.code.evidence import Evidence
 from synaptide.search.code.fitting import Example, file_example, fit, places
 from synaptide.search.code.past import past_of

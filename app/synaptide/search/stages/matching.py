@@ -14,6 +14,8 @@ WORD_POINTS = 5.0
 VECTOR_POINTS = 6.0
 NAME_POINTS = 2.0
 WHOLE_QUERY_NAME_POINTS = 4.0
+SIMILARITY_OF_ALL_WORDS = 0.6
+"""An item that never gets a vector is taken to be this similar, if it holds all of the query's words."""
 
 SYNONYMS_A_TERM = 12
 LEAST_SYNONYM = 0.4
@@ -91,9 +93,11 @@ def vectors(ranking: Ranking) -> None:
     cosines = ranking.index.vectors.cosines(
         ranking.query.focused, ranking.allowed, ranking.scores / np.float32(VECTOR_POINTS)
     )
-    known = ranking.has_vector = cosines > UNKNOWN
-    ranking.similarity = embeddings.similarity(cosines) * known
-    ranking.found |= known
+    measured, by_words = cosines > UNKNOWN, ranking.index.catalogue.by_words[: ranking.size]
+    known = ranking.has_vector = measured | by_words
+    ranking.similarity = embeddings.similarity(cosines) * measured
+    ranking.similarity += ranking.coverage * by_words * np.float32(SIMILARITY_OF_ALL_WORDS)
+    ranking.found |= measured
     # A text that still waits for its vector is taken to be as like the query as its words suggest.
     likeness = np.where(known, np.maximum(ranking.similarity, 0), np.sqrt(ranking.coverage) * np.float32(0.7))
     ranking.award("vectors", likeness * np.float32(VECTOR_POINTS))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from synaptide.index.embeddings import text_to_embed
+from synaptide.index.embedded_text import text_to_embed
 from synaptide.search.ranking import Ranking
 from synaptide_schema.rows import Fact, Item
 

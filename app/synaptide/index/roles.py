@@ -1,0 +1,31 @@
+"""What a file is for, as far as its path tells."""
+
+import re
+from functools import lru_cache
+
+from synaptide_adapters.extractors.languages import language_of
+from synaptide_adapters.extractors.text_files import is_document
+from synaptide_schema.symbols import is_test
+
+ROLES = PRODUCT, TEST, ASIDE, DOCUMENT, CHANGELOG, DATA = "product", "test", "aside", "document", "changelog", "data"
+_CHANGELOG = re.compile(r"(?:^|/)(?:change(?:s|logs?)|history|news|release[-_]?notes|whats[-_]?new)(?:[./-]|$)", re.I)
+_ASIDE = re.compile(
+    r"(?:^|/)(?:docs?|examples?|samples?|demos?|bench\w*|fuzz|fixtures|testdata|vendor|third.party|deps)/"
+)
+_DATA = re.compile(
+    r"\.(?:jsonl?|ya?ml|toml|ini|cfg|xml|pot?|txt|csv|lock|svg|in|inc)$|(?:^|/)\.?[^./]+$", re.IGNORECASE
+)
+_HELPS_USERS_TEST = re.compile(r"(?:src/|lib/)?(?!tests?/|testing/|src/)\w+/test(?:ing)?/(?!test|conftest)\w+\.py")
+"""Such as `numpy/testing/utils.py`, which is part of the product."""
+
+
+@lru_cache(maxsize=4096)
+def role_of(path: str) -> str:
+    is_code = language_of(path) is not None
+    if not is_code and _CHANGELOG.search(path):
+        return CHANGELOG
+    if is_test(path) and not _HELPS_USERS_TEST.fullmatch(path):
+        return TEST
+    if is_document(path):
+        return DOCUMENT
+    return DATA if _DATA.search(path) else ASIDE if _ASIDE.search(path) else PRODUCT
