@@ -14,10 +14,22 @@ from synaptide.core.view import scope_of
 from synaptide.index.arrays import Mask, with_room
 from synaptide.index.dates import tells_time
 from synaptide.index.embedded_text import is_found_by_words
+from synaptide.index.shapes import SHAPE, Shapes
 from synaptide_schema.rows import Fact, Item
 
 NONE = -1
-_ARRAYS = "live", "by_words", "is_fact", "asks", "tells_time", "at", "valid_until", "current_from", "current_until"
+_ARRAYS = (
+    "live",
+    "shapes",
+    "by_words",
+    "is_fact",
+    "asks",
+    "tells_time",
+    "at",
+    "valid_until",
+    "current_from",
+    "current_until",
+)
 _COLUMNS = "scopes", "kinds", "files", "episodes", "authors"
 Key = TypeVar("Key", bound=Hashable)
 
@@ -66,6 +78,7 @@ class Catalogue:
         self.author_counts = Counter[str]()
         self.live: Mask = np.zeros(0, np.bool_)
         self.is_fact, self.asks, self.tells_time = self.live, self.live, self.live
+        self.shapes: Shapes = np.zeros(0, SHAPE)
         self.by_words = self.live
         """The items that never get a vector."""
         self.at = self.valid_until = self.current_from = self.current_until = np.zeros(0)
@@ -85,6 +98,7 @@ class Catalogue:
             self._grow(slot + 1)
         self.size = max(self.size, slot + 1)
         self.live[slot], self.by_words[slot] = True, is_found_by_words(item)
+        self.shapes["is_known"][slot] = False
         self.kinds.put(slot, item.kind.casefold())
         self.scopes.put(slot, scope := scope_of(item))
         if not isinstance(item, Fact):

@@ -7,20 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from synaptide.index.arrays import Slots
+from synaptide.index.arrays import Floats, Slots
 from synaptide.index.catalogue import Column
-from synaptide.index.reports import path_parts
-from synaptide.index.roles import ROLES, role_of
+from synaptide.index.roles import ROLES, module_of, role_of
 from synaptide.index.terms import terms
 from synaptide_schema.layered_dict import layer_over
 
-_STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod")
 _TEST_AFFIX = re.compile(r"^tests?_|[_.-]?(?:tests?|spec)$|^spec_")
-
-
-def _module(path: str) -> tuple[str, ...]:
-    parts = path_parts(path.rpartition(".")[0] or path)
-    return parts[:-1] if len(parts) > 1 and parts[-1] in _STANDS_FOR_ITS_FOLDER else parts or ("",)
 
 
 class Paths:
@@ -35,6 +28,8 @@ class Paths:
         self.in_name: dict[str, list[int]] = {}
         """The files that have a term anywhere in their path, and those that have it in their own name."""
         self.name_sizes: Slots = self.roles
+        self.depths: Floats = np.zeros(0, np.float32)
+        """The logarithm of how many folders deep each file lies."""
         self._by_name: dict[str, list[int]] = {}
 
     def layered(self, column: Column[tuple[str, str]]) -> "Paths":
@@ -49,7 +44,7 @@ class Paths:
         with self._adding:
             new, sizes = self._column.values[len(self.modules) :], []
             for code, (_, path) in enumerate(new, len(self.modules)):
-                self.modules.append(module := _module(path))
+                self.modules.append(module := module_of(path))
                 self._by_name.setdefault(module[-1], []).append(code)
                 stem = path.rpartition(".")[0] or path
                 own = set(terms(stem[len(stem.lower().rpartition(module[-1])[0]) :].partition("/")[0] or stem))
@@ -59,6 +54,7 @@ class Paths:
                         index.setdefault(term, []).append(code)
             if new:
                 self.roles = np.append(self.roles, [ROLES.index(role_of(path)) for _, path in new])
+                self.depths = np.append(self.depths, np.log1p([path.count("/") for _, path in new], dtype=np.float32))
                 self.name_sizes = np.append(self.name_sizes, sizes)
         return self
 

@@ -4,7 +4,7 @@ import copy
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -114,6 +114,13 @@ class Postings:
         """The slots that hold the term, and how often each does."""
         held = self._postings(term)
         return held["slot"].astype(np.intp), held["count"]
+
+    def counts_of(self, terms: Sequence[str]) -> tuple[Slots, Slots, Floats]:
+        """Returns every posting of these terms: its term's place among them, its slot and its count."""
+        packed = [self._packed.get(term, b"") for term in terms]
+        held = np.frombuffer(b"".join(packed), POSTING)
+        places = np.repeat(np.arange(len(terms)), [len(each) // POSTING.itemsize for each in packed])
+        return places, held["slot"].astype(np.intp), held["count"]
 
     @property
     def mean_length(self) -> float:

@@ -4,11 +4,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from synaptide.index.terms import WORD, analyse, terms
+from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words, stems, terms, words_in
 
+KINDS = QUESTION, TASK, REPORT = "question", "task", "report"
+"""A question asks where something is. A task says in a sentence or two what to change, and a report says more."""
 READ_CHARS = 20_000
+_JOINED_CHARS = 4_000
 _TITLE_CHARS = 200
 _LINE_CHARS = 400
 _FORM_CHARS = 100
@@ -49,6 +53,16 @@ _IS_ABOUT_TESTS = re.compile(
     re.IGNORECASE,
 )
 """A report that only mentions a test is still about the code that is tested."""
+_ASKS = re.compile(r"\W*(?:how|where|what|when|which|who)\b", re.IGNORECASE)
+_IS_A_TASK = re.compile(
+    r"^\W*(?:please )?(?:add|allow|avoid|bump|change|clean|convert|correct|deprecate|disable|document|don.?t|do not"
+    r"|drop|enable|ensure|expose|extract|fix|handle|implement|improve|introduce|let|make|move|optimi[sz]e|prevent|raise"
+    r"|reduce|refactor|release|remove|rename|replace|return|revert|rework|set|simplify|skip|speed|stop|support"
+    r"|switch|update|upgrade|use)(?:e?[sd]|ing)?\b(?!\S)|^[\w./()!,-]+: |#\d|\b(?:fix\w*|bug|crash\w*|fails?|broken"
+    r"|wrong|incorrect\w*|should\w*|doesn.?t|does not|not working|regression|instead of|typos?)\b",
+    re.IGNORECASE,
+)
+_RUN_OF_WORDS = re.compile(r"\b[A-Za-z]\w*(?:(?:[ .-]|::)[A-Za-z]\w*)+")
 
 
 class Frame(NamedTuple):
@@ -57,14 +71,17 @@ class Frame(NamedTuple):
 
 
 class Report(NamedTuple):
-    is_long: bool
-    """More than a question or a task of a sentence or two."""
+    kind: str
     text: str
     """Without links, comments, versions and the words of the form."""
     title_terms: dict[str, float]
     all_terms: dict[str, float]
     """Each counts for more, the more often it is said."""
-    title_words: set[str]
+    compounds: dict[str, float]
+    """The whole of each identifier, and of each few words in a row that may be one, as `--max-count` is `max_count`."""
+    subjects: list[str]
+    """The plain forms of what it begins with: the whole of a dotted name, and then its last part."""
+    title_pairs: list[str]
     title_names: set[str]
     names: dict[str, str]
     """Each word that is written as code, in its plain form, with its spelling. A frame's counts only as that."""
@@ -76,6 +93,10 @@ class Report(NamedTuple):
     """A few words of an error message or a quotation, as they may stand in the code."""
     asks_for: set[str]
     """The roles of files that its title speaks of."""
+
+    @property
+    def is_long(self) -> bool:
+        return self.kind == REPORT
 
 
 def read_report(query: str) -> Report:
@@ -89,14 +110,20 @@ def read_report(query: str) -> Report:
     asks_for = {role for role, pattern in _ASKS_FOR.items() if pattern.search(title)}
     if is_long and not _IS_ABOUT_TESTS.search(title):
         asks_for.discard("test")
+    subject = plain_words("".join(title.split()[:1]))
+    names = dict([pair for pair in dict(_names(text)).items() if pair[1] not in in_frames][:_MOST_NAMES])
+    if whole.isidentifier():
+        names[analyse(whole).plain] = whole
     return Report(
-        is_long=is_long,
+        kind=REPORT if is_long else TASK if _IS_A_TASK.search(text) and not _ASKS.match(text) else QUESTION,
         text=text,
         title_terms=dict.fromkeys(terms(title), 1.0),
         all_terms={term: 1 + math.log(count) for term, count in Counter(terms(text)).items()},
-        title_words={word.plain for word in map(analyse, WORD.findall(title)) if word.terms},
+        compounds={term: 1 + math.log(count) for term, count in Counter(_compounds(text[:_JOINED_CHARS])).items()},
+        subjects=list(dict.fromkeys(["".join(subject), *subject[-1:]])) if subject else [],
+        title_pairs=list(dict.fromkeys(_joined(title))),
         title_names={plain for plain, _ in _names(title)},
-        names=dict([pair for pair in dict(_names(text)).items() if pair[1] not in in_frames][:_MOST_NAMES]),
+        names=names,
         paths=[p for p in dict.fromkeys(map(path_parts, _PATH.findall(whole))) if p not in in_frames][:_MOST_NAMES],
         frames=list(dict.fromkeys(frames[::-1] if _INNERMOST_LAST.search(whole) else frames))[:_MOST_NAMES],
         phrases=list(dict.fromkeys(_phrases([title, *lines])))[:_MOST_PHRASES],
@@ -119,6 +146,18 @@ def _names(text: str) -> Iterator[tuple[str, str]]:
         word, before, after = analyse(match[0]), text[match.start() - 1 : match.start()], text[match.end() :][:1]
         if word.terms and (word.is_compound or after in ("(", "`") or before in (".", "`", ":", "@")):
             yield word.plain, match[0]
+
+
+def _joined(text: str) -> Iterator[str]:
+    """Yields each two words in a row as one plain word."""
+    for run in _RUN_OF_WORDS.findall(text):
+        pairs = pairwise(plain_words(run))
+        yield from (first + second for first, second in pairs if not STOP_WORDS.issuperset((first, second)))
+
+
+def _compounds(text: str) -> list[str]:
+    identifiers = (word.terms[-1] for word in map(analyse, words_in(text)) if word.is_compound and word.terms)
+    return [*identifiers, *stems(list(_joined(text)))]
 
 
 def _phrases(lines: list[str]) -> Iterator[str]:

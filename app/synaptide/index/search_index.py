@@ -6,11 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from synaptide.core.view import Commit, View
+from synaptide.index.arrays import Slots
 from synaptide.index.catalogue import Catalogue
 from synaptide.index.embeddings import EmbeddingIndex
 from synaptide.index.file_nodes import FileNodes
 from synaptide.index.lexicon import Lexicon, Wordings
 from synaptide.index.paths import Paths
+from synaptide.index.shapes import Shapes, shape_of
 from synaptide.index.vectors import LayeredVectors, VectorTable
 from synaptide_adapters.encoders.base import Reranker
 from synaptide_adapters.encoders.cache import VectorCache
@@ -49,6 +51,12 @@ class SearchIndex:
 
     def item(self, slot: int) -> Item:
         return self._items[slot]
+
+    def shapes(self, slots: Slots) -> Shapes:
+        known = self.catalogue.shapes
+        for slot in slots[~known["is_known"][slots]].tolist():
+            known[slot] = shape_of(self._items[slot])
+        return known[slots]
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
         old, new = changes.old, changes.new

@@ -59,9 +59,12 @@ def analyse(word: str) -> Word:
         spellings.append("".join(parts))
     if word.endswith("++") and len(word) > len("C++"):  # `count++` is still `count`, though `C++` is not `C`.
         spellings.append(parts[-1].rstrip("+") if parts else "")
+    return Word(_lower(word).replace("_", ""), (*stems(spellings), *grams), len(parts) > 1)
+
+
+def stems(words: list[str]) -> list[str]:
     with _stemming:
-        stems = _stemmer.stemWords(spellings)
-    return Word(_lower(word).replace("_", ""), (*stems, *grams), len(parts) > 1)
+        return list(_stemmer.stemWords(words))
 
 
 def _seams(word: str) -> list[str]:

@@ -12,7 +12,7 @@ from synaptide.index.query import read_query
 from synaptide.index.reports import READ_CHARS, read_report
 from synaptide.index.search_index import SearchIndex
 from synaptide.index.terms import analyse
-from synaptide.search.code.stage import GROUPS, fitted, gather
+from synaptide.search.code.stage import GROUPS, VARIETY, fitted, gather
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages import episodes, graph, hints, learned, matching, mentions, reranking
 from synaptide_adapters.encoders.base import Reading
@@ -45,10 +45,10 @@ STAGES = [
     Stage(hints.dates),
     Stage(hints.intent),
     Stage(mentions.mentions),
-    Stage(fitted),
-    Stage(graph.edges),
     Stage(learned.cues),
     Stage(learned.recent_use),
+    Stage(fitted),
+    Stage(graph.edges),
     Stage(graph.links),
     Stage(learned.beliefs),
     Stage(learned.reranker),
@@ -64,7 +64,7 @@ OFF_IN_MODE = {"fused": (), "keyword": ("vectors", "synonyms"), "semantic": ("wo
 
 def switches(*chosen: Mapping[str, bool]) -> dict[str, bool]:
     """Whether each stage is on. Later choices win."""
-    states = {stage.name: stage.is_default for stage in STAGES} | dict.fromkeys([*GROUPS, DUPLICATES], True)
+    states = {stage.name: stage.is_default for stage in STAGES} | dict.fromkeys([*GROUPS, VARIETY, DUPLICATES], True)
     for choice in chosen:
         if unknown := sorted(choice.keys() - states.keys()):
             raise Invalid(f"There is no stage named {unknown[0][:60]!r}. The stages are {', '.join(states)}.")

@@ -12,7 +12,6 @@ from synaptide.briefs import working_memory
 from synaptide.briefs.journal.keeping import drop_old_tasks
 from synaptide.concepts import gathering
 from synaptide.core.brain import Brain
-from synaptide.search.code.tuning import tune_if_due
 from synaptide.usage import query_log
 from synaptide.usage.cues.vectors import embed_cues
 from synaptide_adapters.system.idle import return_free_memory
@@ -51,7 +50,6 @@ JOBS = [
     Job("back-up", 60, backups.keep_daily),
     Job("embed-cues", 0.1, embed_cues),
     Job("consolidate", 60, consolidating.consolidate_if_due, idle_seconds=consolidating.IDLE_SECONDS),
-    Job("tune", 60, tune_if_due, idle_seconds=consolidating.IDLE_SECONDS),
     Job("return-memory", 5, lambda _: return_free_memory(), idle_seconds=1),
 ]
 

@@ -3,17 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from synaptide.index.arrays import Floats, Mask, highest
+from synaptide.index.arrays import Floats, Mask, Slots, highest
 from synaptide.index.catalogue import NONE
-from synaptide.index.lexicon import SOURCE_TEXT_WEIGHT
-from synaptide.index.postings import inverse_frequency, saturated
-from synaptide.index.reports import Report, path_parts
-from synaptide.index.roles import DATA, DOCUMENT, ROLES, TEST
+from synaptide.index.reports import path_parts
+from synaptide.index.roles import DATA, DOCUMENT, PRODUCT, ROLES, TEST
 from synaptide.index.terms import analyse, terms
+from synaptide.search.code.words import Matches, Words
 from synaptide.search.ranking import Ranking
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import Edge
@@ -21,85 +19,73 @@ from synaptide_schema.rows import Edge
 Shares = dict[int, float]
 """A number for each of a few slots, or of a few files."""
 
-LENGTH_PENALTY = 0.75
-_MOST_TERMS = 100
+_MOST_TERMS = 80
+_MOST_COMPOUNDS = 30
 _MOST_BEARERS = 60
 _MOST_HOLDERS = 60
 _MOST_EDGES = 400
 _OF_THE_TITLE = 0.5
-_SEEDS = 15
-_USES = ("calls", "uses", "inherits")
+_SEEDS = 10
+_USES = ("calls", "uses", "inherits", "implements")
+_MOST_SCALED = np.float32(1.5)
 
 
-class Matches(NamedTuple):
-    """BM25, scaled so that the best has 1."""
-
-    symbols: Floats
-    files: Floats
-
-
-def scaled(values: Floats) -> Floats:
-    best = values.max(initial=0)
-    return values / best if best > 0 else values
+def scaled(values: Floats, among: Mask) -> Floats:
+    """Scales the values so that the best among these has 1. If none of them has a value, the best of all has."""
+    best = (values * among).max(initial=0) or values.max(initial=0)
+    return np.minimum(values / best, _MOST_SCALED) if best > 0 else values
 
 
 class Evidence:
-    def __init__(self, ranking: Ranking, report: Report) -> None:
-        self.ranking, self.report, self.index = ranking, report, ranking.index
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking, self.report, self.index = ranking, ranking.report, ranking.index
         self.paths = self.index.paths.level()
         self.file_count = len(self.paths.roles)
         self.files = self.index.catalogue.files.codes[: ranking.size]
         """Each slot's file."""
         roles = np.append(self.paths.roles, NONE)[self.files]
-        self.is_test: Mask = roles == ROLES.index(TEST)
         is_prose = (roles == ROLES.index(DOCUMENT)) | (roles == ROLES.index(DATA))
-        self.is_ranked: Mask = ranking.allowed & (self.files != NONE) & (report.is_long | ~is_prose)
+        self.is_ranked: Mask = ranking.allowed & (self.files != NONE) & (self.report.is_long | ~is_prose)
         """A short question may well be answered by a document, and so leaves those where they are."""
+        self.is_test: Mask = self.is_ranked & (roles == ROLES.index(TEST))
+        self.is_product: Mask = self.is_ranked & (roles == ROLES.index(PRODUCT))
         self.slots = np.flatnonzero(self.is_ranked)
-        lengths = self.index.lexicon.postings.lengths[self.slots]
-        self.file_lengths = np.bincount(self.files[self.slots], lengths, self.file_count).astype(np.float32)
+        self._files_of_slots = self.files[self.slots]
+        self.file_lengths = self.summed_in_files(self.index.lexicon.postings.lengths)
         self.has_file: Mask = self.file_lengths > 0
-        self.title, self.whole = self._matches()
+        self.is_product_file: Mask = self.has_file & (self.paths.roles == ROLES.index(PRODUCT))
 
-    def _matches(self) -> tuple[Matches, Matches]:
-        postings, report, files = self.index.lexicon.postings, self.report, int(self.has_file.sum())
-        relative = self.file_lengths * np.float32(files / max(float(self.file_lengths.sum()), 1))
-        title, whole = (Matches(self.ranking.zeros(), np.zeros(self.file_count, np.float32)) for _ in range(2))
-        for term, said in self.terms.items():
-            slots, counts = postings.counts(term)
-            kept = self.is_ranked[slots]
-            slots, counts = slots[kept], counts[kept] / np.float32(SOURCE_TEXT_WEIGHT)
-            lengths = postings.lengths[slots] / np.float32(postings.mean_length)
-            own = saturated(counts, lengths, LENGTH_PENALTY) * np.float32(
-                inverse_frequency(len(slots), len(self.slots))
-            )
-            in_files = np.bincount(self.files[slots], counts, self.file_count).astype(np.float32)
-            rarity = inverse_frequency(int(np.count_nonzero(in_files)), files)
-            of_files = saturated(in_files, relative, LENGTH_PENALTY) * np.float32(rarity)
-            for matches, weight in ((title, report.title_terms.get(term, 0)), (whole, said)):
-                if weight:
-                    matches.symbols[slots] += own * np.float32(weight)
-                    matches.files[:] += of_files * np.float32(weight)
-        return Matches(*map(scaled, title)), Matches(*map(scaled, whole))
+        self.terms = self._most_telling(self.report.all_terms, _MOST_TERMS)
+        self.compounds = self._most_telling(self.report.compounds, _MOST_COMPOUNDS)
+        every = list(self.terms | self.compounds)
+        self.words = Words(self.index.lexicon.postings, every, self.is_ranked, self.files, self.file_lengths)
+        self.title = self._scaled(self.words.bm25(self.report.title_terms))
+        is_all_title = self.terms == self.report.title_terms
+        self.whole = self.title if is_all_title else self._scaled(self.words.bm25(self.terms))
+        self.by_words: Floats = (self.title.symbols + self.whole.symbols) / np.float32(2)
 
-    @cached_property
-    def terms(self) -> dict[str, float]:
-        """The title's, and the most telling of the rest."""
-        postings, said = self.index.lexicon.postings, self.report.all_terms
+    def _most_telling(self, said: Mapping[str, float], most: int) -> dict[str, float]:
+        """Returns those of the title, and the rarest of the rest."""
+        postings, title = self.index.lexicon.postings, self.report.title_terms
         held = (term for term in said if postings.frequency(term))
-        order = sorted(
-            held, key=lambda term: (term not in self.report.title_terms, -said[term] * postings.weight(term))
-        )
-        return {term: said[term] for term in order[:_MOST_TERMS]}
+        order = sorted(held, key=lambda term: (term not in title, -said[term] * postings.weight(term)))
+        return {term: said[term] for term in order[:most]}
 
-    def best_in_files(self, values: Floats) -> Floats:
+    def _scaled(self, matches: Matches) -> Matches:
+        return Matches(scaled(matches.symbols, self.is_product), scaled(matches.files, self.is_product_file))
+
+    def best_in_files(self, values: Floats, slots: Slots) -> Floats:
+        """`values` are those of the slots."""
         best = np.zeros(self.file_count, np.float32)
-        np.maximum.at(best, self.files[self.slots], values[self.slots])
+        np.maximum.at(best, self.files[slots], values)
         return best
 
-    def summed_in_files(self, shares: Mapping[int, float]) -> Floats:
-        summed = np.bincount(self.files[list(shares)], list(shares.values()), self.file_count)
-        return summed.astype(np.float32)
+    def summed_in_files(self, values: Floats) -> Floats:
+        """`values` has one for every slot."""
+        return np.bincount(self._files_of_slots, values[self.slots], self.file_count).astype(np.float32)
+
+    def shared_by_files(self, shares: Mapping[int, float]) -> Floats:
+        return np.bincount(self.files[list(shares)], list(shares.values()), self.file_count).astype(np.float32)
 
     def _defining(self, names: Iterable[str]) -> Shares:
         """A name is shared among its bearers, or among those that spell it alike."""
@@ -107,8 +93,8 @@ class Evidence:
         for name in names:
             every = self.index.lexicon.bearers(name)
             bearers = [slot for slot in every if self.is_ranked[slot]] if len(every) <= 10 * _MOST_BEARERS else []
-            spelling = self.report.names.get(name)
-            bearers = [slot for slot in bearers if self.index.item(slot).label.strip(".()") == spelling] or bearers
+            if spelling := self.report.names.get(name):
+                bearers = [slot for slot in bearers if self.index.item(slot).label.strip(".()") == spelling] or bearers
             own = sum(not self.is_test[slot] for slot in bearers)
             if own <= _MOST_BEARERS:
                 shares |= {slot: 1 / (len(bearers) if self.is_test[slot] else own) for slot in bearers}
@@ -123,8 +109,19 @@ class Evidence:
         return self._defining(self.report.title_names)
 
     @cached_property
-    def word_in_title(self) -> Shares:
-        return self._defining(self.report.title_words - self.report.title_names)
+    def named_apart(self) -> Shares:
+        """What the title names in separate words, as "JSON object" names `JsonObject`."""
+        return self._defining(self.report.title_pairs)
+
+    @cached_property
+    def subjects(self) -> Shares:
+        """The types and modules that the query begins with."""
+        for name in self.report.subjects:
+            bearers = np.array(list(self._defining([name])), np.intp)
+            types = bearers[self.index.shapes(bearers)["is_class"] & self.is_product[bearers]].tolist()
+            if types:
+                return dict.fromkeys(types, 1 / len(types))
+        return {}
 
     def files_named(self, parts: tuple[str, ...]) -> list[int]:
         return [code for code in self.paths.named(parts) if self.has_file[code]]
@@ -181,14 +178,21 @@ class Evidence:
 
     @cached_property
     def used_by_named(self) -> Shares:
-        seeds = {slot: share / 2 for slot, share in self.named.items()} | self.word_in_title | self.named_in_title
+        seeds = {slot: share / 2 for slot, share in self.named.items()} | self.named_in_title
         return self.used_by({slot: share for slot, share in seeds.items() if not self.is_test[slot]})
 
     @cached_property
-    def matching_tests(self) -> Shares:
-        fit = (self.title.symbols + self.whole.symbols) * self.is_test.astype(np.float32) / np.float32(2)
-        return {slot: float(fit[slot]) ** 2 for slot in highest(fit, _SEEDS).tolist() if fit[slot]}
+    def used_by_best(self) -> Shares:
+        """A report speaks of an option or a public call, and the cause lies in the code behind it."""
+        return self.used_by(self._leading(self.is_product))
 
     @cached_property
-    def used_by_tests(self) -> Shares:
-        return self.used_by(self.matching_tests)
+    def matching_tests(self) -> Shares:
+        return self._leading(self.is_test)
+
+    def _leading(self, among: Mask) -> Shares:
+        """Returns the few of these slots that match best by words. The share falls steeply behind the first."""
+        slots = np.flatnonzero(among & (self.by_words > 0))
+        best = slots[highest(self.by_words[slots], _SEEDS)]
+        shares = (self.by_words[best] / self.by_words[best[:1]].sum()) ** 4
+        return dict(zip(best.tolist(), shares.tolist(), strict=True))

@@ -1,81 +1,98 @@
-"""What the commits that are like a query say of where its work will fall."""
+"""What a source's commits say of where a query's work will fall."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from synaptide.history.index import History, HistoryIndex
+from synaptide.history.index import History, HistoryIndex, Ties
 from synaptide.index.arrays import Floats, highest
-from synaptide.index.postings import inverse_frequency, saturated
-from synaptide.search.code.evidence import LENGTH_PENALTY, Evidence, scaled
+from synaptide.index.postings import saturated
+from synaptide.search.code.evidence import Evidence, scaled
+from synaptide.search.code.words import LENGTH_PENALTY, inverse_frequencies
 from synaptide_schema.times import DAY
 
 _ALIKE = 30
-_HALF_LIFE = 90 * DAY
 _MOST_TERMS = 40
+_MOST_TITLE_TERMS = 12
+_FORTNIGHT, _YEAR = 14 * DAY, 365 * DAY
 
 
 class Past(NamedTuple):
     messages: Floats
     """BM25 of the title in all the messages of each file's commits."""
     files_of_alike: Floats
-    recent: Floats
+    files_with_tests: Floats
+    """The files that were changed together with the tests that match."""
+    lately: Floats
+    this_year: Floats
     changes: Floats
     symbols_of_alike: Floats
-    symbol_changes: Floats
+    symbols_with_tests: Floats
 
 
-def sources_in(evidence: Evidence) -> set[str]:
-    scopes = evidence.index.catalogue.scopes
-    return {scopes.values[code] for code in np.flatnonzero(np.bincount(scopes.codes[evidence.slots]))}
+_OF_FILES = 6
 
 
-def past_of(evidence: Evidence, until: float) -> Past:
-    """Only commits before `until` count."""
-    view, sizes = evidence.ranking.view, [evidence.file_count] * 4 + [evidence.ranking.size] * 2
+def past_of(evidence: Evidence) -> Past:
+    sizes = [evidence.file_count] * _OF_FILES + [evidence.ranking.size] * (len(Past._fields) - _OF_FILES)
     past = Past(*(np.zeros(size, np.float32) for size in sizes))
-    asked = sources_in(evidence)
-    for source, history in view.index(HistoryIndex).sources.items():
-        if history.commits and source in asked:
-            _add(past, evidence, history, until)
-    return Past(
-        *(scaled(each * evidence.has_file) for each in past[:4]), *(scaled(e * evidence.is_ranked) for e in past[4:])
-    )
+    histories = evidence.ranking.view.index(HistoryIndex).sources if evidence.ranking.is_on["history"] else {}
+    scopes = evidence.index.catalogue.scopes
+    for source, history in histories.items():
+        if history.commits and (scopes.among([source], evidence.ranking.size) & evidence.is_ranked).any():
+            _add(past, evidence, history)
+    if not past.changes.any():
+        return past
+    of_files = (scaled(each * evidence.has_file, evidence.is_product_file) for each in past[:_OF_FILES])
+    return Past(*of_files, *(scaled(each * evidence.is_ranked, evidence.is_product) for each in past[_OF_FILES:]))
 
 
-def _add(past: Past, evidence: Evidence, history: History, until: float) -> None:
+def _add(past: Past, evidence: Evidence, history: History) -> None:
     postings, (files, symbols), times = history.postings, history.ties(evidence.ranking.view), history.times
-    is_known, codes = times < until, evidence.files[files.nodes]
-    if not is_known.any():
-        return
+    codes = evidence.files[files.nodes]
 
     def by_file(of_commits: Floats) -> Floats:
         return np.bincount(codes, of_commits[files.commits] * files.shares, evidence.file_count).astype(np.float32)
 
     def by_symbol(of_commits: Floats) -> Floats:
-        return np.bincount(symbols.nodes, of_commits[symbols.commits] * symbols.shares, evidence.ranking.size).astype(
-            np.float32
-        )
+        ties = np.flatnonzero(of_commits[symbols.commits])
+        shares = of_commits[symbols.commits[ties]] * symbols.shares[ties]
+        return np.bincount(symbols.nodes[ties], shares, evidence.ranking.size).astype(np.float32)
 
-    lengths = by_file(postings.lengths[: len(times)] * is_known)
-    with_history = int(np.count_nonzero(lengths))
-    relative, fit = lengths * np.float32(with_history / max(float(lengths.sum()), 1)), np.zeros(len(times), np.float32)
-    for term, said in list(evidence.terms.items())[:_MOST_TERMS]:
-        places, counts = postings.counts(term)
-        own = np.zeros(len(times), np.float32)
-        own[places] = counts * is_known[places]
-        in_title = term in evidence.report.title_terms
-        strengths = saturated(own[places], postings.lengths[places] / np.float32(postings.mean_length), LENGTH_PENALTY)
-        fit[places] += strengths * np.float32(postings.weight(term) * (said / 2 + in_title))
-        if in_title and len(places):
-            said_of = by_file(own)
-            rarity = inverse_frequency(int(np.count_nonzero(said_of)), with_history)
-            past.messages[:] += saturated(said_of, relative, LENGTH_PENALTY) * np.float32(rarity)
+    terms, title = list(evidence.terms)[:_MOST_TERMS], evidence.report.title_terms
+    places, commits, counts = postings.counts_of(terms)
+    weights = np.array([postings.weight(term) * (evidence.terms[term] / 2 + (term in title)) for term in terms])
+    strengths = saturated(counts, postings.lengths[commits] / np.float32(postings.mean_length), LENGTH_PENALTY)
+    fit = np.bincount(commits, strengths * weights[places], len(times)).astype(np.float32)
     alike, best = np.zeros(len(times), np.float32), highest(fit, _ALIKE)
-    alike[best] = scaled(fit)[best] ** 3
+    alike[best] = (fit[best] / max(fit.max(), 1e-6)) ** 3
     past.files_of_alike[:] += np.sqrt(by_file(alike))
     past.symbols_of_alike[:] += np.sqrt(by_symbol(alike))
-    age = np.maximum(times[is_known].max() - times, 0)
-    past.recent[:] += np.log1p(by_file((0.5 ** (age / _HALF_LIFE) * is_known).astype(np.float32)))
-    past.changes[:] += np.log1p(by_file(is_known.astype(np.float32)))
-    past.symbol_changes[:] += np.log1p(by_symbol(is_known.astype(np.float32)))
+
+    lengths = by_file(postings.lengths)
+    with_history = int(np.count_nonzero(lengths))
+    relative = lengths * np.float32(with_history / max(float(lengths.sum()), 1))
+    for term in [term for term in terms if term in title and postings.frequency(term)][:_MOST_TITLE_TERMS]:
+        own, (holders, held) = np.zeros(len(times), np.float32), postings.counts(term)
+        own[holders] = held
+        said = by_file(own)
+        rarity = inverse_frequencies(np.array([np.count_nonzero(said)]), with_history)
+        past.messages[:] += saturated(said, relative, LENGTH_PENALTY) * rarity
+
+    with_tests = _touching(evidence, symbols, len(times))
+    past.files_with_tests[:] += np.sqrt(by_file(with_tests))
+    past.symbols_with_tests[:] += np.sqrt(by_symbol(with_tests))
+    age = (times[-1] - times).astype(np.float32)
+    past.lately[:] += np.log1p(by_file(np.exp2(-age / _FORTNIGHT)))
+    past.this_year[:] += np.log1p(by_file(np.exp2(-age / _YEAR)))
+    past.changes[:] += np.log1p(by_file(np.ones_like(age)))
+
+
+def _touching(evidence: Evidence, symbols: Ties, commit_count: int) -> Floats:
+    """Returns for each commit how much it changed the tests that match. A test that changes often says less."""
+    seeds = evidence.ranking.zeros()
+    seeds[list(evidence.matching_tests)] = list(evidence.matching_tests.values())
+    ties = np.flatnonzero(seeds[symbols.nodes])
+    nodes = symbols.nodes[ties]
+    shares = seeds[nodes] * symbols.shares[ties] / (np.bincount(nodes)[nodes] + 1) ** 0.75
+    return np.bincount(symbols.commits[ties], shares, commit_count).astype(np.float32)

@@ -1,27 +1,30 @@
-"""The signals by which files and symbols are ranked. Each is named for its stage first, and lies from 0 to about 1."""
+"""The signals by which files and symbols are ranked. Each is named for its group first, and lies from 0 to about 1."""
 
-import math
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+from numpy.typing import NDArray
 
 from synaptide.index.arrays import Floats, Slots, highest
 from synaptide.index.postings import inverse_frequency
-from synaptide.index.roles import PRODUCT, ROLES
-from synaptide.index.terms import analyse, terms
-from synaptide.search.code.evidence import Evidence, scaled
+from synaptide.index.roles import ASIDE, DOCUMENT, PRODUCT, ROLES, TEST
+from synaptide.index.shapes import term_marks
+from synaptide.search.code.copies import copies_among
+from synaptide.search.code.evidence import Evidence, Shares, scaled
 from synaptide.search.code.past import Past
+from synaptide.search.stages.learned import habits_of
 from synaptide.search.stages.matching import VECTOR_POINTS
-from synaptide_adapters.extractors.outline import CALLABLE, CLASS, FILE
-from synaptide_schema.rows import Item, Node
-from synaptide_schema.symbols import symbol_props
 
 Signals = dict[str, Floats]
+LEARNED = ("cues", "recent_use", "synapses")
 
-_CANDIDATES = 200
-_LONG_SYMBOL = 200
+_LEADERS = 400
+_HEAD_START = np.float32(0.125)
+"""The product's symbols have this, or a great many tests would take all the leaders' places."""
+_CANDIDATES = 250
+_SEED_FILES = 3
+_WITH_VECTORS = 0.8
+"""Until this share of the product's symbols have their vectors, code is ranked by words."""
 
 
 def _dense(shares: Mapping[int, float], size: int) -> Floats:
@@ -30,100 +33,146 @@ def _dense(shares: Mapping[int, float], size: int) -> Floats:
     return values
 
 
-def _earlier(evidence: Evidence, stage: str) -> Floats:
-    return (
-        evidence.ranking.parts[stage] * evidence.is_ranked
-        if stage in evidence.ranking.parts
-        else evidence.ranking.zeros()
-    )
+class Fit:
+    """How well each symbol fits the query on its own, by words and by meaning."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        ranking, is_product = evidence.ranking, evidence.is_product
+        with_vectors = np.count_nonzero(ranking.has_vector & is_product)
+        self.has_vectors = bool(with_vectors > _WITH_VECTORS * np.count_nonzero(is_product))
+        self.similarity, self.meaning, self.mix = ranking.zeros(), ranking.zeros(), evidence.by_words
+        if self.has_vectors:
+            self.similarity = ranking.parts["vectors"] * evidence.is_ranked / np.float32(VECTOR_POINTS)
+            self.meaning = scaled(self.similarity, is_product)
+            self.mix = (2 * evidence.by_words + self.meaning) / np.float32(3)
+        promise = self.mix + is_product * _HEAD_START
+        self.leaders: Slots = evidence.slots[highest(promise[evidence.slots], _LEADERS)]
+        """The symbols that fit best, the best first. Only these are looked at closely."""
 
 
-def file_signals(evidence: Evidence, past: Past) -> Signals:
-    e, report, count = evidence, evidence.report, evidence.file_count
-    written: dict[int, float] = {}
-    for codes in map(e.files_named, report.paths):
-        written |= {code: max(1 / len(codes), written.get(code, 0)) for code in codes}
-    tested = np.zeros(count, np.float32)
-    for slot, fit in e.matching_tests.items():
-        codes = e.paths.tested_by(int(e.files[slot]))
-        tested[codes] += fit / max(len(codes), 1) ** 0.5
-    roles = {role: (e.paths.roles == place).astype(np.float32) for place, role in enumerate(ROLES) if role != PRODUCT}
-    return {
-        "fitted.words": scaled(e.best_in_files(_earlier(e, "words"))),
-        **file_meaning(e),
-        "fitted.title": e.best_in_files(e.title.symbols),
-        "fitted.text": e.best_in_files(e.whole.symbols),
+def signals_from_words(evidence: Evidence, past: Past) -> Signals:
+    """Returns the signals of files that need no model."""
+    e, report = evidence, evidence.report
+    product, roles = e.is_product_file, {role: e.paths.roles == place for place, role in enumerate(ROLES)}
+    del roles[PRODUCT]
+    size = scaled(np.log1p(e.file_lengths), product)
+    signals = {
         "file_words.title": e.title.files,
         "file_words.text": e.whole.files,
-        "file_words.path_in_title": scaled(_path_words(e, e.paths.in_path, report.title_terms)),
-        "file_words.path_in_text": scaled(_path_words(e, e.paths.in_path, e.terms)),
+        "file_words.mass": scaled(np.log1p(e.summed_in_files(np.square(np.square(e.by_words)))), product),
+        "file_words.path_in_title": scaled(_path_words(e, report.title_terms), product),
+        "file_words.path_in_text": scaled(_path_words(e, e.terms), product),
         "file_words.name_in_title": _name_share(e, report.title_terms),
         "file_words.name_in_text": _name_share(e, e.terms),
-        "file_size.length": scaled(np.log1p(e.file_lengths)),
-        "report.path": _dense(written, count),
-        "report.frame": _dense(e.traced[0], count),
-        "report.name_in_title": np.minimum(e.summed_in_files(e.named_in_title), 1),
-        "report.word_in_title": np.minimum(e.summed_in_files(e.word_in_title), 1),
-        "report.name": np.log1p(e.summed_in_files(e.named)),
-        "report.quotation": e.best_in_files(_dense(e.quoted, e.ranking.size)),
-        "calls.from_named": np.log1p(e.summed_in_files(e.used_by_named)),
-        "calls.from_tests": np.log1p(e.summed_in_files(e.used_by_tests)),
-        "calls.named_by_tests": np.log1p(tested),
+        "file_size.length": size,
+        "file_size.length_without_history": size * (not past.changes.any()),
+        "file_size.depth": e.paths.depths,
+        "report.path": _dense(_written_paths(e), e.file_count),
+        "report.frame": _dense(e.traced[0], e.file_count),
+        "report.subject": e.shared_by_files(e.subjects),
+        "report.name_in_title": np.minimum(e.shared_by_files(e.named_in_title), 1),
+        "report.name_apart": np.log1p(e.shared_by_files(e.named_apart)),
+        "report.name": np.log1p(e.shared_by_files(e.named)),
+        "report.compounds": e.words.rare_use(e.compounds, product),
+        "report.quotation": np.minimum(e.shared_by_files(e.quoted), 1),
+        "calls.from_named": np.log1p(e.shared_by_files(e.used_by_named)),
+        "calls.from_best": np.log1p(e.shared_by_files(e.used_by_best)),
+        "calls.named_by_tests": np.log1p(_tested_files(e)),
         "history.messages": past.messages,
         "history.alike": past.files_of_alike,
-        "history.recent": past.recent,
+        "history.with_tests": past.files_with_tests,
+        "history.lately": past.lately,
+        "history.this_year": past.this_year,
         "history.changes": past.changes,
         **{f"roles.{role}": has_it for role, has_it in roles.items()},
-        **{
-            f"roles.{role}_asked_for": roles[role] * (role in report.asks_for) for role in ("test", "document", "aside")
-        },
+        **{f"roles.{role}_asked_for": roles[role] & (role in report.asks_for) for role in (TEST, DOCUMENT, ASIDE)},
+    }
+    return {name: values.astype(np.float32, copy=False) for name, values in signals.items()}
+
+
+def signals_from_symbols(evidence: Evidence, fit: Fit) -> Signals:
+    """Returns the signals that a file has from its best symbols."""
+    e, leaders, product = evidence, fit.leaders, evidence.is_product_file
+    shapes = e.index.shapes(leaders)
+    symbol_counts = np.maximum(e.summed_in_files(np.ones(e.ranking.size, np.float32)), 1)
+
+    def best(values: Floats) -> Floats:
+        return e.best_in_files(values, leaders)
+
+    return {
+        "fitted.mix": best(fit.mix[leaders]),
+        "fitted.title": best(e.title.symbols[leaders]),
+        "fitted.text": best(e.whole.symbols[leaders]),
+        "fitted.coverage": best(e.words.coverage(e.report.title_terms)[leaders]),
+        "fitted.action": scaled(best(fit.mix[leaders] * shapes["action"]), product),
+        "fitted.similarity": best(fit.similarity[leaders]),
+        "fitted.meaning": best(fit.meaning[leaders]),
+        "fitted.meaning_of_a_type": best(fit.meaning[leaders] * (shapes["is_class"] | shapes["is_file"])),
+        "fitted.meaning_on_average": e.summed_in_files(fit.similarity) / symbol_counts,
+        "roles.copy": copies_among(e, leaders[shapes["is_function"] & e.is_product[leaders]]),
     }
 
 
-def file_meaning(evidence: Evidence) -> Signals:
-    return {"fitted.vectors": evidence.best_in_files(_earlier(evidence, "vectors")) / np.float32(VECTOR_POINTS)}
+def signals_from_use(evidence: Evidence, fit: Fit, past: Past) -> Signals:
+    """Returns what was learned of each file. A history teaches much the same, so without one it counts for more."""
+    signals, of_stages = {}, evidence.ranking.learned_of_files | {"synapses": _used_with_the_best(evidence, fit)}
+    for stage in LEARNED:
+        learned = of_stages.get(stage, np.zeros(evidence.file_count, np.float32))
+        signals[f"{stage}.file"] = learned
+        signals[f"{stage}.file_without_history"] = learned * np.float32(not past.changes.any())
+    return signals
 
 
-def _path_words(evidence: Evidence, holders: Mapping[str, list[int]], said: Mapping[str, float]) -> Floats:
+def _used_with_the_best(evidence: Evidence, fit: Fit) -> Floats:
+    """Returns how strongly synapses join each file to the few that fit best, which may be tests."""
+    ranking, joined = evidence.ranking, np.zeros(evidence.file_count + 1, np.float32)
+    if not ranking.is_on["synapses"]:
+        return joined[:-1]
+    habits = habits_of(ranking)
+    seeds = {int(evidence.files[slot]): slot for slot in reversed(highest(fit.mix, 4 * _SEED_FILES).tolist())}
+    for slot in sorted(seeds.values(), key=lambda slot: -fit.mix[slot])[:_SEED_FILES]:
+        for partners in map(habits.partners, ranking.index.files.own_nodes(ranking.view, slot)):
+            codes = evidence.files[[ranking.view.slots[other] for other in partners]]
+            np.add.at(joined, codes, np.fromiter(partners.values(), np.float32) * fit.mix[slot] ** 2)
+    return np.sqrt(joined[:-1])
+
+
+def _written_paths(evidence: Evidence) -> Shares:
+    written: Shares = {}
+    for codes in map(evidence.files_named, evidence.report.paths):
+        written |= {code: max(1 / len(codes), written.get(code, 0)) for code in codes}
+    return written
+
+
+def _tested_files(evidence: Evidence) -> Floats:
+    tested = np.zeros(evidence.file_count, np.float32)
+    for slot, fit in evidence.matching_tests.items():
+        codes = evidence.paths.tested_by(int(evidence.files[slot]))
+        tested[codes] += fit / max(len(codes), 1) ** 0.5
+    return tested
+
+
+def _path_words(evidence: Evidence, said: Mapping[str, float]) -> Floats:
     points, files = np.zeros(evidence.file_count, np.float32), int(evidence.has_file.sum())
-    for term in said.keys() & holders.keys():
-        points[holders[term]] += said[term] * inverse_frequency(int(evidence.has_file[holders[term]].sum()), files)
+    for term in (term for term in said if term in evidence.paths.in_path):
+        holders = np.array(evidence.paths.in_path[term])
+        points[holders] += said[term] * inverse_frequency(np.count_nonzero(evidence.has_file[holders]), files)
     return points * evidence.has_file
 
 
 def _name_share(evidence: Evidence, said: Mapping[str, float]) -> Floats:
     held = np.zeros(evidence.file_count, np.float32)
-    for term in said.keys() & evidence.paths.in_name.keys():
+    for term in (term for term in said if term in evidence.paths.in_name):
         held[evidence.paths.in_name[term]] += 1
     share: Floats = (held / np.maximum(evidence.paths.name_sizes, 1)).astype(np.float32)
     return share
 
 
-class _Traits(NamedTuple):
-    name: frozenset[str]
-    owner: str
-    owner_terms: frozenset[str]
-    type: str
-    length: float
-
-
-@lru_cache(maxsize=1 << 14)
-def _traits(item: Item) -> _Traits:
-    props = symbol_props(item) if isinstance(item, Node) else None
-    owner = props.qualified.rpartition(".")[0].rpartition(".")[2] if props else ""
-    guessed = FILE if isinstance(item, Node) and item.is_file else "function" if item.label.endswith(")") else ""
-    lines = props.end - props.start + 1 if props and props.type in CALLABLE else 0
-    length = math.log1p(min(lines, _LONG_SYMBOL)) / math.log1p(_LONG_SYMBOL)
-    names = frozenset(terms(item.label)), analyse(owner).plain, frozenset(terms(owner))
-    return _Traits(*names, props.type if props else guessed, length)
-
-
-def first_guess(evidence: Evidence, file_scores: Floats) -> Floats:
+def first_guess(evidence: Evidence, fit: Fit, past: Past, file_scores: Floats) -> Floats:
     """A quick score for every slot, by which the candidates are chosen."""
     e = evidence
-    guess: Floats = 2 * (e.title.symbols + e.whole.symbols + scaled(_earlier(e, "words"))) + _earlier(e, "vectors") / 2
-    guess += np.append(file_scores, np.float32(0))[e.files]
-    for shares in (e.named, e.named_in_title, e.traced[1], e.quoted, dict.fromkeys(e.ranking.named, 10.0)):
+    guess: Floats = 6 * fit.mix + past.symbols_of_alike + np.append(file_scores, np.float32(0))[e.files]
+    for shares in (e.named, e.subjects, e.traced[1], e.quoted, dict.fromkeys(e.ranking.named, 10.0)):
         guess[list(shares)] += 2 * np.fromiter(shares.values(), np.float32)
     return guess
 
@@ -132,39 +181,47 @@ def candidates(evidence: Evidence, guess: Floats) -> Slots:
     return evidence.slots[highest(guess[evidence.slots], _CANDIDATES)]
 
 
-def symbol_signals(evidence: Evidence, past: Past, slots: Slots, file_scores: Floats) -> Signals:
-    e, report, chosen = evidence, evidence.report, slots.tolist()
-    traits = [_traits(e.index.item(slot)) for slot in chosen]
-    title, text = report.title_terms.keys(), report.all_terms.keys()
+def symbol_signals(evidence: Evidence, fit: Fit, past: Past, slots: Slots) -> Signals:
+    e, report, shapes = evidence, evidence.report, evidence.index.shapes(slots)
+    mix = fit.mix[slots]
 
     def of(shares: Mapping[int, float]) -> Floats:
-        return np.array([shares.get(slot, 0) for slot in chosen], np.float32)
+        return _dense(shares, e.ranking.size)[slots]
 
-    own = {
-        "fitted.name_in_title": [len(t.name & title) / max(len(t.name), 1) for t in traits],
-        "fitted.name_in_text": [len(t.name & text) / max(len(t.name), 1) for t in traits],
-        "fitted.owner_in_title": [len(t.owner_terms & title) / max(len(t.owner_terms), 1) for t in traits],
-        "report.owner": [t.owner in report.names for t in traits],
-        "roles.function": [t.type in CALLABLE for t in traits],
-        "roles.class": [t.type == CLASS for t in traits],
-        "roles.file": [t.type == FILE for t in traits],
-        "roles.length": [t.length for t in traits],
-    }
-    return {
-        "file": file_scores[e.files[slots]],
-        "fitted.words": scaled(_earlier(e, "words"))[slots],
-        "fitted.vectors": _earlier(e, "vectors")[slots] / np.float32(VECTOR_POINTS),
+    signals = {
+        "fitted.mix": mix,
+        "fitted.behind_in_file": e.best_in_files(mix, slots)[e.files[slots]] - mix,
         "fitted.title": e.title.symbols[slots],
         "fitted.text": e.whole.symbols[slots],
-        "roles.test": (e.is_test[slots] & ("test" not in report.asks_for)).astype(np.float32),
+        "fitted.action": e.whole.symbols[slots] * shapes["action"],
+        "fitted.meaning": fit.meaning[slots],
+        "fitted.name_in_title": _share_said(shapes["name"], report.title_terms),
+        "fitted.name_in_text": _share_said(shapes["name"], report.all_terms),
+        "fitted.owner_in_title": _share_said(shapes["owner"], report.title_terms),
+        "report.subject": of(e.subjects),
         "report.name_in_title": of(e.named_in_title),
-        "report.word_in_title": of(e.word_in_title),
+        "report.name_apart": of(e.named_apart),
         "report.name": of(e.named),
         "report.frame": of(e.traced[1]),
         "report.quotation": of(e.quoted),
         "calls.from_named": np.log1p(of(e.used_by_named)),
-        "calls.from_tests": np.log1p(of(e.used_by_tests)),
+        "calls.from_best": np.log1p(of(e.used_by_best)),
         "history.alike": past.symbols_of_alike[slots],
-        "history.changes": past.symbol_changes[slots],
-        **{name: np.array(values, np.float32) for name, values in own.items()},
+        "history.with_tests": past.symbols_with_tests[slots],
+        "roles.test": e.is_test[slots] & ("test" not in report.asks_for),
+        "roles.function": shapes["is_function"],
+        "roles.class": shapes["is_class"],
+        "roles.file": shapes["is_file"],
+        "roles.namesake_of_file": shapes["is_namesake_of_file"],
+        "roles.length": shapes["length"],
+        "roles.comment": shapes["comment"],
     }
+    return {name: values.astype(np.float32, copy=False) for name, values in signals.items()}
+
+
+def _share_said(marks: NDArray[np.uint32], said: Iterable[str]) -> Floats:
+    """Returns for each row of a name's terms the share that the query has."""
+    known = np.array([0, *sorted(term_marks(said))], np.uint32)
+    is_said = (known[np.searchsorted(known, marks, side="right") - 1] == marks) & (marks > 0)
+    share: Floats = is_said.sum(axis=1) / np.maximum((marks > 0).sum(axis=1), 1)
+    return share

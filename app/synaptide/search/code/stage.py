@@ -1,94 +1,125 @@
 """The stage that puts code in order. The best score among the code stays where it was beside facts and documents."""
 
-import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from synaptide.index.arrays import Floats, Slots
-from synaptide.search.code import signals
+from synaptide.index.arrays import Floats, Mask, Slots
+from synaptide.search.code import order, signals
 from synaptide.search.code.evidence import Evidence
-from synaptide.search.code.past import Past, past_of, sources_in
-from synaptide.search.code.weights import Weights, model_name, usual_weights, weighed
+from synaptide.search.code.past import Past, past_of
+from synaptide.search.code.weights import Table, Weights, model_name, shipped_weights
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages.matching import WHOLE_QUERY_NAME_POINTS
-from synaptide_schema.entries import TunedWeights
 
-GROUPS = ("file_words", "file_size", "report", "calls", "history", "roles")
+GROUPS = ("file_words", "file_size", "report", "calls", "history", "synapses", "roles")
 """Each group of signals has a switch, and points of its own in a hit's `why`."""
+VARIETY = "variety"
+"""The switch for setting a file's lesser symbols back."""
 
 
-class _Gathered(NamedTuple):
+class Gathered(NamedTuple):
     evidence: Evidence
     past: Past
     of_files: signals.Signals
 
 
+class Weighed(NamedTuple):
+    has_vectors: bool
+    files: Table
+    file_weights: Weights
+    file_scores: Floats
+    guess: Floats
+    """A rough score for every slot."""
+    chosen: Slots
+    """The likeliest symbols, which `symbols` describes."""
+    symbols: Table
+    symbol_weights: Weights
+
+
 def gather(ranking: Ranking) -> None:
     """The part of `fitted` that needs only the words."""
-    if ranking.index.catalogue.files.values and len((evidence := Evidence(ranking, ranking.report)).slots):
-        past = past_of(evidence, math.inf)
-        ranking.gathered = _Gathered(evidence, past, signals.file_signals(evidence, past))
+    if ranking.index.catalogue.files.values and len((evidence := Evidence(ranking)).slots):
+        past = past_of(evidence)
+        ranking.gathered = Gathered(evidence, past, signals.signals_from_words(evidence, past))
+
+
+def weigh(gathered: Gathered) -> Weighed:
+    """First the files are scored, and then the likeliest symbols, with their file's score as one signal."""
+    evidence, past, of_files = gathered
+    fit, kind = signals.Fit(evidence), evidence.report.kind
+    file_weights, symbol_weights = (
+        _switched(evidence.ranking, model_name(kind, fit.has_vectors, of_files)) for of_files in (True, False)
+    )
+    files = Table(
+        of_files | signals.signals_from_symbols(evidence, fit) | signals.signals_from_use(evidence, fit, past)
+    )
+    file_scores = files.weighed(file_weights)
+    guess = signals.first_guess(evidence, fit, past, file_scores)
+    chosen = signals.candidates(evidence, guess)
+    symbols = Table({"file": file_scores[evidence.files[chosen]]} | signals.symbol_signals(evidence, fit, past, chosen))
+    return Weighed(fit.has_vectors, files, file_weights, file_scores, guess, chosen, symbols, symbol_weights)
+
+
+def _switched(ranking: Ranking, model: str) -> Weights:
+    weights = shipped_weights()[model]
+    if all(map(ranking.is_on.get, GROUPS)):
+        return weights
+    return {name: weight for name, weight in weights.items() if ranking.is_on.get(name.partition(".")[0], True)}
 
 
 def fitted(ranking: Ranking) -> None:
-    """First the files are scored, and then the likeliest symbols, with their file's score as one signal."""
-    if not isinstance(ranking.gathered, _Gathered):
+    if not isinstance(gathered := ranking.gathered, Gathered):
         return
-    (evidence, past, of_files), ranking.gathered = ranking.gathered, None
+    evidence, ranking.gathered = gathered.evidence, None
     if not (found := ranking.found & evidence.is_ranked).any():
         return
-    level = ranking.scores[found].max()
-    file_weights, symbol_weights = (_switched(ranking, _weights(evidence, of_files)) for of_files in (True, False))
-    of_files |= signals.file_meaning(evidence)
-    file_scores = weighed(of_files, file_weights)
-    guess = signals.first_guess(evidence, file_scores)
-    chosen = signals.candidates(evidence, guess)
-    of_symbols = signals.symbol_signals(evidence, past, chosen, file_scores)
-    own = weighed(of_symbols, symbol_weights)
-    scores = guess + (own.min() - guess[chosen].min())
-    scores[chosen] = own
+    level, weighed = ranking.scores[found].max(), weigh(gathered)
     for name in ("report.frame", "report.quotation", "history.alike"):
-        found[chosen] |= of_symbols[name] * symbol_weights.get(name, 0) > 0
-
-    if ranking.by_file:  # A file's best symbol gets the file's score.
-        lifted = (scores - scores.min() + 1) * found
-        scores = lifted + np.append(file_scores - evidence.best_in_files(lifted), np.float32(0))[evidence.files]
-    if "names" in ranking.parts and (is_asked_for := found & (ranking.parts["names"] >= WHOLE_QUERY_NAME_POINTS)).any():
+        found[weighed.chosen] |= weighed.symbols.weighed(weighed.symbol_weights, name) > 0
+    scores, repeats = _scores(evidence, weighed, found)
+    is_asked_for = found & (ranking.parts.get("names", 0) >= WHOLE_QUERY_NAME_POINTS)
+    if is_asked_for.any():
         scores[is_asked_for] += scores[found].max() - scores[is_asked_for].min() + 1
     scores += level - scores[found].max()
     ranking.found |= found
     ranking.is_fitted = evidence.is_ranked
-    ranking.file_scores = np.where(evidence.has_file, file_scores, np.float32(-np.inf))
-    ranking.knows_history = ranking.is_on["history"] and bool(past.changes.any())
+    ranking.file_scores = np.where(evidence.has_file, weighed.file_scores, np.float32(-np.inf))
     ranking.is_about_the_code = ranking.report.is_long and evidence.points_to_code()
-    for group in GROUPS:
-        if ranking.is_on[group]:
-            by_file = _part(of_files, file_weights, group) * (1 if ranking.by_file else symbol_weights["file"])
-            _award(evidence, group, by_file, chosen, _part(of_symbols, symbol_weights, group) * (not ranking.by_file))
+    _explain(evidence, weighed, repeats)
     ranking.award("fitted", (scores - ranking.scores) * evidence.is_ranked)
 
 
-def _weights(evidence: Evidence, of_files: bool) -> Weights:
-    usual = usual_weights()[model_name(evidence.report.is_long, of_files)]
-    sources = sources_in(evidence) if of_files and not evidence.report.is_long else ()
-    tuned = [each for source in sources if (each := evidence.ranking.view.get(TunedWeights, source))]
-    return {**usual, **dict(tuned[0].weights)} if len(tuned) == len(sources) == 1 else usual
+def _scores(evidence: Evidence, weighed: Weighed, found: Mask) -> tuple[Floats, Floats]:
+    """Returns a score for every slot, and what each of the chosen has lost for repeating a file."""
+    ranking, chosen, kind = evidence.ranking, weighed.chosen, evidence.report.kind
+    own, files = weighed.symbols.weighed(weighed.symbol_weights), evidence.files[chosen]
+    own = order.with_their_files(own + ranking.learned_of_symbols[chosen], weighed.file_scores, files, kind)
+    repeats = order.cost_of_repeating(own, files, kind) * np.float32(ranking.is_on[VARIETY] and not ranking.by_file)
+    own -= repeats
+    scores = weighed.guess + (own.min() - weighed.guess[chosen].min())
+    scores[chosen] = own
+    if ranking.by_file:  # A file's best symbol gets the file's score.
+        lifted, slots = scores - scores.min() + 1, np.flatnonzero(found)
+        best = evidence.best_in_files(lifted[slots], slots)
+        scores = lifted * found + np.append(weighed.file_scores - best, np.float32(0))[evidence.files]
+    return scores, repeats
 
 
-def _switched(ranking: Ranking, weights: Weights) -> Weights:
-    return {name: weight for name, weight in weights.items() if ranking.is_on.get(name.partition(".")[0], True)}
-
-
-def _part(every: Mapping[str, Floats], weights: Weights, group: str) -> Floats:
-    return weighed(every, {name: weight for name, weight in weights.items() if name.startswith(f"{group}.")})
-
-
-def _award(evidence: Evidence, group: str, by_file: Floats, chosen: Slots, own: Floats) -> None:
-    if not (by_file.any() or own.any()):
-        return
-    points = evidence.ranking.zeros()
-    points[evidence.slots] = by_file[evidence.files[evidence.slots]]
-    points[chosen] += own
-    evidence.ranking.award(group, points)
+def _explain(evidence: Evidence, weighed: Weighed, repeats: Floats) -> None:
+    """Gives each group its points. Those of learning take the place of what its own stages gave the code."""
+    ranking = evidence.ranking
+    share = np.float32(1 if ranking.by_file else weighed.symbol_weights["file"])
+    for group in (group for group in dict.fromkeys((*GROUPS, *signals.LEARNED)) if ranking.is_on[group]):
+        by_file = weighed.files.weighed(weighed.file_weights, f"{group}.") * share
+        points = np.append(by_file, np.float32(0))[evidence.files] if by_file.any() else ranking.zeros()
+        if not ranking.by_file:
+            points[weighed.chosen] += weighed.symbols.weighed(weighed.symbol_weights, f"{group}.")
+        if group in ranking.learned_of_files:
+            points += ranking.learned_of_symbols * (group == "cues") - ranking.parts[group]
+        if points.any():
+            ranking.award(group, points * evidence.is_ranked)
+    if repeats.any():
+        points = ranking.zeros()
+        points[weighed.chosen] = -repeats
+        ranking.award(VARIETY, points)

@@ -1,4 +1,4 @@
-"""The weight of each signal, for files and for symbols, and for short questions and long reports."""
+"""The weight of each signal. Files and symbols have their own for each kind of query, with vectors and without."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -14,19 +14,24 @@ FILE = "weights.json"
 
 
 @cache
-def usual_weights() -> dict[str, Weights]:
+def shipped_weights() -> dict[str, Weights]:
     """By the name that `model_name` gives. `benchmarks/fit.py` writes them."""
     weights: dict[str, Weights] = orjson.loads((files(__package__) / FILE).read_bytes())
     return weights
 
 
-def model_name(is_long: bool, of_files: bool) -> str:
-    return f"{'files' if of_files else 'symbols'} for a {'report' if is_long else 'question'}"
+def model_name(kind: str, has_vectors: bool, of_files: bool) -> str:
+    return f"{'files' if of_files else 'symbols'} for a {kind}{'' if has_vectors else ', by words'}"
 
 
-def weighed(signals: Mapping[str, Floats], weights: Weights) -> Floats:
-    total = np.zeros_like(next(iter(signals.values())), np.float32)
-    for name, weight in weights.items():
-        if weight and name in signals:
-            total += signals[name] * np.float32(weight)
-    return total
+class Table:
+    """The signals of some files or symbols, side by side."""
+
+    def __init__(self, signals: Mapping[str, Floats]) -> None:
+        self.names, self.values = list(signals), np.stack(list(signals.values()))
+
+    def weighed(self, weights: Weights, group: str = "") -> Floats:
+        """Returns the weighted sum of all the signals, or of those of one group."""
+        chosen = [weights.get(name, 0) if name.startswith(group) else 0 for name in self.names]
+        total: Floats = np.einsum("i,ij->j", np.array(chosen, np.float32), self.values)
+        return total

@@ -10,6 +10,7 @@ from synaptide.usage.cues.evidence import Cue, cue_evidence, recent_evidence
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
+from synaptide.usage.synapses.habits import Habits
 from synaptide_schema.entries import Goal, TrainedReranker
 from synaptide_schema.mechanisms import Mechanism
 from synaptide_schema.rows import Node
@@ -20,8 +21,6 @@ BELIEF_POINTS = 2.0
 FILE_HITS_SHARE = 2.0
 SYMBOL_SHARE = 0.5
 """What was learned of a file counts for more when the hits are files, and for less for each symbol in it."""
-SHARE_FOR_A_REPORT = 0.2
-"""Cues are short, and many are the subjects of commits, which `history` has weighed against the whole report."""
 RERANKED = 30
 
 _SURE_EVIDENCE = 0.7
@@ -33,7 +32,7 @@ def cues(ranking: Ranking) -> None:
     ledgers = _ledgers(ranking, Mechanism.CUES)
     if not (evidence := cue_evidence(ledgers, cue_of(ranking))):
         return
-    ranking.award("cues", _points(ranking, evidence) * np.float32(CUE_POINTS))
+    _award(ranking, "cues", evidence, CUE_POINTS)
     for id, share in evidence.items():
         slot = ranking.view.slots[id]
         if share > 0 and ranking.allowed[slot]:
@@ -45,7 +44,7 @@ def cues(ranking: Ranking) -> None:
 def recent_use(ranking: Ranking) -> None:
     """Work tends to stay where it is."""
     if evidence := recent_evidence(_ledgers(ranking, Mechanism.RECENT_USE)):
-        ranking.award("recent_use", _points(ranking, evidence) * np.float32(RECENT_POINTS))
+        _award(ranking, "recent_use", evidence, RECENT_POINTS)
 
 
 def beliefs(ranking: Ranking) -> None:
@@ -94,6 +93,11 @@ def owner_of(ranking: Ranking) -> Owner:
     return Owner.of(ranking.view.caller, ranking.request.user)
 
 
+def habits_of(ranking: Ranking) -> Habits:
+    weights, switches = owner_of(ranking).weights(ranking.request.namespace), ranking.settings.learning.switches
+    return Habits(ranking.view.index(UsageIndex), weights, switches, ranking.query.now)
+
+
 def cue_of(ranking: Ranking) -> Cue:
     encoder, query = ranking.index.embeddings.encoder, ranking.query
     if encoder is None or query.vector is None:
@@ -109,19 +113,18 @@ def _ledgers(ranking: Ranking, mechanism: Mechanism) -> list[tuple[Ledger, float
     return [(ledger.before(ranking.before), weight) for ledger, weight in ledgers] if ranking.before else ledgers
 
 
-def _points(ranking: Ranking, evidence: dict[str, float]) -> Floats:
-    """What was learned of a file holds for everything in it."""
+def _award(ranking: Ranking, stage: str, evidence: dict[str, float], most: float) -> None:
+    """What was learned of a file holds for everything in it. For code, `fitted` then decides what that is worth."""
     files = ranking.index.catalogue.files
     own, by_file = ranking.zeros(), np.zeros(len(files.values) + 1, np.float32)
-    share = FILE_HITS_SHARE if ranking.by_file else SYMBOL_SHARE
     for id, value in evidence.items():
         item = ranking.index.item(slot := ranking.view.slots[id])
         if isinstance(item, Node) and item.is_file:
-            by_file[files.codes[slot]] += value * share
-            own[slot] += value * max(1 - share, 0)
+            by_file[files.codes[slot]] += value
         else:
-            own[slot] += value
-    points: Floats = own + by_file[files.codes[: ranking.size]]  # A slot with no file reads the last place.
-    if ranking.knows_history and ranking.report.is_long:
-        points[ranking.is_fitted] *= SHARE_FOR_A_REPORT
-    return points
+            own[slot] += value * most
+    ranking.learned_of_files[stage] = by_file[:-1]
+    ranking.learned_of_symbols += own
+    share = FILE_HITS_SHARE if ranking.by_file else SYMBOL_SHARE
+    # A slot with no file reads the last place.
+    ranking.award(stage, own + by_file[files.codes[: ranking.size]] * np.float32(share * most))
