@@ -1,160 +1,189 @@
-"""Fits the weights by which code is ranked, and scores them on repositories that are left out of the fit.
+"""Fits the weights by which code is ranked, and scores each repository with weights that were fitted without it.
 
-    python benchmarks/fit.py --fit CLONE... --score CLONE... [--by-words CLONE...] [--cache FOLDER] [--write]
+    python benchmarks/fit.py CACHE [--leave-out REPOSITORY[:SET]...] [--without GROUP] [--write]
 
-Each clone is checked out 300 commits back, and the commits that follow are asked by their messages.
+CACHE is the folder that `ranking_cases.py` has filled.
 """
 
 import argparse
 import json
 import math
-import pickle
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from questions import Question, git, scratch_clone
-from synaptide.core.brain import Brain
-from synaptide.index.arrays import Floats, Mask
-from synaptide.index.roles import PRODUCT, role_of
-from synaptide.search.code import signals, weights
-from synaptide.search.code.evidence import Evidence
-from synaptide.search.code.fitting import Example, file_example, fit, places
-from synaptide.search.code.past import past_of
-from synaptide.search.code.stage import GROUPS
-from synaptide.search.pipeline import rank
-from synaptide_schema.api.finding import Search
-from synaptide_schema.settings import DEFAULT_MODEL, NO_MODEL
-from synaptide_schema.symbols import symbol_props
+import fit_chance
+from ranking_cases import USUAL, Case, cached_cases
+from softmax_fit import Doubles, Examples
+from synaptide.index.arrays import Floats, Mask, highest
+from synaptide.index.reports import KINDS, QUESTION, REPORT, TASK
+from synaptide.search.code import order, weights
 
-COMMITS_BACK = 300
-PULL = 1.0
-SHORT_AMONG_LONG = 1 / 3
-"""Long messages are few, so subjects help to fit the weights for reports, each with this weight."""
-ONLY_TUNED = "file_size"
-"""It wins nothing across repositories, and counts only where a brain's own trial finds that it does."""
-STARTS = {"report.frame": 2.5, "report.quotation": 1.5}
-"""Commit messages seldom hold a traceback or an error message. So these weights stay near where they are set."""
+PULL = 1.5
+PRIORS = {
+    "roles.test": -2,
+    "roles.aside": -2,
+    "roles.document": -2,
+    "roles.changelog": -4,
+    "roles.data": -3,
+    "roles.test_asked_for": 3,
+    "roles.copy": -3,
+    "report.frame": 1.5,
+    "report.quotation": 1,
+}
+"""Few cases bear on these signals, so their weights are drawn toward these values and not toward zero."""
+SHARES = {
+    QUESTION: {"questions": 1.5, "plain": 1, "titles": 0.1, "commits": 0.1},
+    TASK: {"commits": 1, "titles": 1},
+    REPORT: {"reports": 1, "languages": 1, "commits": 0.2},
+}
+"""How much a case of each set counts for each kind of query."""
+SHARE_OF_ANOTHER_KIND = 0.15
+"""The other kinds count a little as well, since each has few cases of its own."""
+SHARE_OF_ANOTHER_WAY = 0.4
+EVEN_CASES = {"reports": 25, "languages": 25, "titles": 25}
+"""Beyond this many cases, a repository counts only by the root of their number."""
+HITS = 10
+
+Model = tuple[str, bool]
+"""A kind of query, and whether there are vectors."""
+Fitted = dict[str, Doubles]
+"""The weights without each repository. Those with all of them are under the empty name."""
 
 
-class Case(NamedTuple):
-    is_long: bool
-    files: Example
-    file_names: list[str]
+class Scored(NamedTuple):
+    case: Case
+    files: Floats
     symbols: Floats
-    symbol_names: list[str]
-    of_their_files: Floats
-    """The signals of each symbol's file."""
-    is_answer: Mask
-    answers: tuple[int, int]
-    """How many files, and how many symbols."""
-
-    def symbol_example(self, file_weights: Floats) -> Example:
-        own = self.symbols.copy()
-        own[:, self.symbol_names.index("file")] = self.of_their_files @ file_weights
-        return Example(own, self.is_answer)
 
 
-def cases_of(brain: Brain, questions: Iterable[Question]) -> Iterator[Case]:
-    """A commit that changed no code of the product counts only if it says so, as someone who asks for a test does."""
-    for text, paths, symbols in (question for question in questions if question.text.strip()):
-        with brain.reading() as view:
-            ranking = rank(view, brain.settings, Search(query=text, stages={"fitted": False, "edges": False}))
-            evidence, is_long = Evidence(ranking, ranking.report), ranking.report.is_long
-            if role_of(min(paths)) not in {PRODUCT, *ranking.report.asks_for}:
-                continue
-            of_files = signals.file_signals(evidence, past := past_of(evidence, math.inf))
-            usual = weights.usual_weights()[weights.model_name(is_long, of_files=True)]
-            scores = weights.weighed(of_files, usual)
-            slots = signals.candidates(evidence, signals.first_guess(evidence, scores))
-            own = signals.symbol_signals(evidence, past, slots, scores)
-            nodes = [ranking.index.item(slot) for slot in slots.tolist()]
-            is_answer = np.array([(n.file, (props := symbol_props(n)) and props.qualified) in symbols for n in nodes])
-            yield Case(
-                is_long,
-                file_example(evidence, of_files, usual, paths),
-                list(of_files),
-                np.stack(list(own.values()), axis=1),
-                list(own),
-                np.stack([each[evidence.files[slots]] for each in of_files.values()], axis=1),
-                is_answer,
-                (len(paths), len(symbols)),
-            )
+def shares_of(cases: Sequence[Case], kind: str) -> Doubles:
+    counts = Counter((case.set, case.repository) for case in cases if case.way == USUAL)
+    shares = []
+    for case in cases:
+        share = SHARES[kind].get(case.set, 0) * (1 if case.kind == kind else SHARE_OF_ANOTHER_KIND)
+        share *= 1 if case.way == USUAL or case.set == "commits" else SHARE_OF_ANOTHER_WAY
+        shares.append(
+            share * min(EVEN_CASES.get(case.set, math.inf) / max(counts[case.set, case.repository], 1), 1) ** 0.5
+        )
+    return np.array(shares)
 
 
-def start_of(origin: Path) -> str:
-    then = git(origin, "log", "--no-merges", "-1", f"--skip={COMMITS_BACK}", "--format=%ct").strip()
-    return git(origin, "rev-list", "--first-parent", "-1", f"--before={then}", "HEAD").strip()
+def fitted(cases: Sequence[Case], shares: Doubles, examples: Examples, prior: Doubles) -> Fitted:
+    whole = examples.fit(shares, prior, PULL)
+    repositories = np.array([case.repository for case in cases])
+    without = {name: examples.fit(shares * (repositories != name), prior, PULL, whole) for name in set(repositories)}
+    return without | {"": whole}
 
 
-def collect(origin: Path, model: str, cache: Path | None) -> list[Case]:
-    if cache and (kept := cache / f"{origin.name}.pickle").exists():
-        return [Case(*each) for each in pickle.loads(kept.read_bytes())]
-    head = git(origin, "rev-parse", "HEAD").strip()
-    with scratch_clone(origin, model) as clone:
-        clone.move_to(start_of(origin))
-        cases = list(cases_of(clone.brain, clone.commits_until(head)))
-    if cache:
-        cache.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(pickle.dumps(list(map(tuple, cases))))
-    return cases
+def with_file_scores(case: Case, file_scores: Floats) -> Floats:
+    table = case.symbols.copy()
+    table[:, case.symbol_names.index("file")] = (file_scores - file_scores.max())[case.files_of_symbols]
+    return table
 
 
-def fitted(cases: list[Case], is_long: bool, without: str = "") -> tuple[Floats, Floats]:
-    """The weights of files and of symbols. For a report, the symbols that count are functions."""
-    first, kept = cases[0], [case for case in cases if is_long or not case.is_long]
-    shares = [1 if case.is_long == is_long else SHORT_AMONG_LONG for case in kept]
-
-    def solved(examples: list[Example], names: list[str]) -> Floats:
-        is_on = np.array([name.partition(".")[0] not in (without, ONLY_TUNED) for name in names], np.float32)
-        weighted = [Example(e.signals * is_on, e.is_answer, share) for e, share in zip(examples, shares, strict=True)]
-        return fit(weighted, np.array([STARTS.get(name, 0) for name in names], np.float32) * is_on, PULL)
-
-    of_files = solved([case.files for case in kept], first.file_names)
-    examples, function = [case.symbol_example(of_files) for case in kept], first.symbol_names.index("roles.function")
-    if is_long:
-        examples = [each._replace(is_answer=each.is_answer & (each.signals[:, function] > 0)) for each in examples]
-    return of_files, solved(examples, first.symbol_names)
+def wanted_symbols(case: Case, kind: str) -> Mask:
+    """For a report, the symbols that count are functions."""
+    wanted = np.any(case.wanted_symbols, axis=0) if case.wanted_symbols else np.zeros(len(case.symbols), np.bool_)
+    return wanted & (case.symbols[:, case.symbol_names.index("roles.function")] > 0) if kind == REPORT else wanted
 
 
-def row(name: str, cases: list[Case], models: dict[bool, tuple[Floats, Floats]]) -> str:
-    """The share of questions with all of their answers among the first few."""
+def fit_model(
+    every: Sequence[Case], model: Model, is_left_out: Callable[[Case], bool], without: str
+) -> tuple[list[Scored], Doubles, Doubles]:
+    """Returns the cases of this model, scored without their repositories, and its weights of files and of symbols."""
+    kind, has_vectors = model
+    cases = [
+        each for each in every if each.has_vectors == has_vectors and (each.set in SHARES[kind] or each.kind == kind)
+    ]
+    shares = shares_of(cases, kind) * [not is_left_out(case) for case in cases]
 
-    def has_all(example: Example, weights: Floats, wanted: int, among: int) -> bool:
-        return sum(place <= among for place in places(example, weights)) >= wanted
+    def solved(tables: list[Floats], answers: list[Mask], names: list[str]) -> Fitted:
+        is_on = np.array([not (without and name.startswith(without)) for name in names], np.float32)
+        prior = np.array([PRIORS.get(name, 0) for name in names]) * is_on
+        return fitted(cases, shares, Examples([table * is_on for table in tables], answers), prior)
 
-    files = [np.mean([has_all(c.files, models[c.is_long][0], c.answers[0], k) for c in cases]) for k in (1, 5)]
-    with_symbols = [(c.symbol_example(models[c.is_long][0]), c) for c in cases if c.answers[1]]
-    symbols = np.mean([has_all(each, models[c.is_long][1], c.answers[1], 10) for each, c in with_symbols])
-    return f"| {name} | {len(cases)} | " + " | ".join(f"{share:.2f}" for share in (*files, symbols)) + " |"
+    answers = [np.array([path in case.answers for path in case.paths]) for case in cases]
+    of_files = solved([case.files for case in cases], answers, cases[0].file_names)
+    file_scores = [case.files @ of_files[case.repository].astype(np.float32) for case in cases]
+    tables = list(map(with_file_scores, cases, file_scores))
+    of_symbols = solved(tables, [wanted_symbols(case, kind) for case in cases], cases[0].symbol_names)
+    scored = [
+        Scored(case, scores, in_order(case, table @ of_symbols[case.repository].astype(np.float32), scores))
+        for case, scores, table in zip(cases, file_scores, tables, strict=True)
+        if case.kind == kind
+    ]
+    return scored, of_files[""], of_symbols[""]
+
+
+def in_order(case: Case, scores: Floats, file_scores: Floats) -> Floats:
+    scores = order.with_their_files(scores, file_scores, case.files_of_symbols, case.kind)
+    scores -= order.cost_of_repeating(scores, case.files_of_symbols, case.kind)
+    return scores + case.is_asked_for * (np.ptp(scores) + 1)
+
+
+def measures(scored: Scored) -> dict[str, float]:
+    case, hits = scored.case, highest(scored.symbols, HITS)
+    files = [case.paths[place] for place in highest(scored.files, 5)]
+    of_hits = [case.paths[place] for place in case.files_of_symbols[hits]]
+    gained = sum(1 / math.log2(of_hits.index(path) + 2) for path in case.answers if path in of_hits)
+    found = {
+        "A right file first": files[0] in case.answers,
+        "All files first": case.answers <= set(files[:1]),
+        "All in five": case.answers <= set(files),
+        "NDCG@10": gained / sum(1 / math.log2(place + 2) for place in range(len(case.answers))),
+    }
+    if case.wanted_symbols:
+        found["A right symbol first"] = any(wanted[hits[0]] for wanted in case.wanted_symbols)
+        found["All symbols in ten"] = all(wanted[hits].any() for wanted in case.wanted_symbols)
+    return found
+
+
+def print_table(scored: Iterable[Scored], by_repository: bool) -> None:
+    rows: dict[str, list[dict[str, float]]] = defaultdict(list)
+    for each in (each for each in scored if each.case.answers):
+        case = each.case
+        way = case.repository if by_repository else case.way + ", by words" * (not case.has_vectors)
+        if not by_repository or (case.way == USUAL and case.has_vectors):
+            rows[f"{case.set}: {way}"].append(measures(each))
+    columns = list(dict.fromkeys(name for row in rows.values() for found in row for name in found))
+    print(f"\n| | Queries | {' | '.join(columns)} |\n|" + " --- |" * (len(columns) + 2))
+    for name, row in sorted(rows.items()):
+        values = ([found[column] for found in row if column in found] for column in columns)
+        print(
+            f"| {name} | {len(row)} | " + " | ".join(f"{np.mean(each):.3f}" if each else "" for each in values) + " |"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("--fit", "--score"):
-        parser.add_argument(name, type=Path, nargs="+", required=True)
-    parser.add_argument("--by-words", type=Path, nargs="*", default=[], help="more to fit on, too large to embed")
-    parser.add_argument("--cache", type=Path, help="a folder of your own that keeps the signals between runs")
+    parser.add_argument("cache", type=Path)
+    parser.add_argument("--leave-out", nargs="+", default=[], help="score these, but fit nothing on them")
+    parser.add_argument("--without", default="", help="a group of signals, or one signal, to do without")
     parser.add_argument("--write", action="store_true", help="make these the product's weights")
     asked = parser.parse_args()
-    origins = dict.fromkeys(asked.fit, DEFAULT_MODEL) | dict.fromkeys(asked.by_words, NO_MODEL)
-    known = [case for origin, model in origins.items() for case in collect(origin, model, asked.cache)]
-    left_out = {origin.name: collect(origin, DEFAULT_MODEL, asked.cache) for origin in asked.score}
-    models = {is_long: fitted(known, is_long) for is_long in (False, True)}
-    print(f"Fitted on {len(known):,} questions.\n\n| | Questions | File@1 | File@5 | Symbols@10 |\n|" + " --- |" * 5)
-    every = [case for cases in left_out.values() for case in cases]
-    for name, cases in (*left_out.items(), ("All", every)):
-        print(row(name, cases, models))
-    for group in (group for group in GROUPS if group != ONLY_TUNED):
-        print(row(f"Without `{group}`", every, {is_long: fitted(known, is_long, group) for is_long in models}))
+
+    def is_left_out(case: Case) -> bool:
+        return case.repository in asked.leave_out or f"{case.repository}:{case.set}" in asked.leave_out
+
+    cases, scored, written = cached_cases(asked.cache), [], {}
+    for model in product(KINDS, (True, False)):
+        own, of_files, of_symbols = fit_model(cases, model, is_left_out, asked.without)
+        scored += own
+        for is_of_files, names, values in (
+            (True, cases[0].file_names, of_files),
+            (False, cases[0].symbol_names, of_symbols),
+        ):
+            rounded = zip(names, values.round(2).tolist(), strict=True)
+            written[weights.model_name(*model, is_of_files)] = {name: weight for name, weight in rounded if weight}
+    print_table(scored, by_repository=False)
+    print_table(scored, by_repository=True)
+    fit_chance.fit_and_print([each for each in scored if not is_left_out(each.case)], asked.write)
     if asked.write:
-        written = {
-            weights.model_name(is_long, of_files): {n: round(float(w), 2) for n, w in zip(names, own, strict=True)}
-            for is_long, (files, symbols) in models.items()
-            for of_files, names, own in ((True, known[0].file_names, files), (False, known[0].symbol_names, symbols))
-        }
         Path(weights.__file__).with_name(weights.FILE).write_text(json.dumps(written, indent=2) + "\n")
 
 

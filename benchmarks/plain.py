@@ -8,18 +8,17 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from fit import start_of
-from questions import scratch_clone
+from questions import scratch_clone, start_of
+from ranking_cases import PLAIN_QUESTIONS, is_named
 from synaptide.search.search import search
 from synaptide_schema.api.finding import Search
 from synaptide_schema.settings import DEFAULT_MODEL
-from synaptide_schema.symbols import symbol_props
 
 HITS = 20
 
 
 def main() -> None:
-    questions = json.loads(Path(__file__).with_name("plain_questions.json").read_text())
+    questions = json.loads(PLAIN_QUESTIONS.read_text())
     places: dict[bool, list[float]] = {True: [], False: []}
     for origin in map(Path, sys.argv[1:]):
         with scratch_clone(origin, DEFAULT_MODEL) as clone:
@@ -28,9 +27,8 @@ def main() -> None:
                 for question, answers in questions[origin.name].items():
                     hits = search(clone.brain, Search(query=question, limit=HITS, stages={"fitted": is_fitted}))["hits"]
                     with clone.brain.reading() as view:
-                        props = [symbol_props(view.record.nodes[hit["id"]]) for hit in hits]
-                    endings = tuple(f".{name}" for name in answers)
-                    right = (n for n, each in enumerate(props, 1) if each and f".{each.qualified}".endswith(endings))
+                        nodes = [view.record.nodes[hit["id"]] for hit in hits]
+                    right = (place for place, node in enumerate(nodes, 1) if is_named(answers, node))
                     found.append(next(right, float("inf")))
     for is_fitted, found in places.items():
         first, among_five = (mean(place <= k for place in found) for k in (1, 5))

@@ -1,77 +1,68 @@
-"""Fits the weights of a linear ranker, so that each question's answers get the most of a softmax over its rivals."""
+"""Fits the weights of a linear ranker, so that each query's answers get the most of a softmax over its rivals."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from synaptide.index.arrays import Floats, Mask, highest
-from synaptide.search.code.evidence import Evidence
-from synaptide.search.code.weights import Weights, weighed
+from synaptide.index.arrays import Floats, Mask
 
 Doubles = NDArray[np.float64]
 
-_RIVALS = 200
-_STEPS = 12
+_STEPS = 15
 _HALVINGS = 10
+_SETTLED = 0.02
+_NEGLIGIBLE = 1e-4
 
 
-class Example(NamedTuple):
-    signals: Floats
-    """A row for each rival, and a column for each signal."""
-    is_answer: Mask
-    weight: float = 1
+class Examples:
+    """The rivals of many queries, as one table. A query none of whose rivals is an answer teaches nothing."""
+
+    def __init__(self, tables: Sequence[Floats], answers: Sequence[Mask]) -> None:
+        self._kept = [number for number, each in enumerate(answers) if each.any()]
+        self._signals = np.concatenate([tables[number] for number in self._kept])
+        self._wanted = np.concatenate([answers[number] / answers[number].sum() for number in self._kept])
+        self._sizes = np.array([len(answers[number]) for number in self._kept])
+        self._starts = np.cumsum(self._sizes) - self._sizes
+
+    def fit(self, shares: Doubles, prior: Doubles, pull: float, start: Doubles | None = None) -> Doubles:
+        """By Newton's method. `shares` says how much each query counts, and `pull` draws the weights to `prior`."""
+        shares = np.repeat(shares[self._kept], self._sizes)
+
+        def loss(at: Doubles) -> float:
+            return float(-(shares * self._wanted) @ self._log_chances(at) + pull / 2 * ((at - prior) ** 2).sum())
+
+        weights = prior if start is None else start
+        least = loss(weights)
+        for _ in range(_STEPS):
+            chances = np.exp(self._log_chances(weights))
+            slope = (shares * (chances - self._wanted)).astype(np.float32) @ self._signals + pull * (weights - prior)
+            step = np.linalg.solve(self._curvature(chances, shares) + pull * np.eye(len(prior)), slope)
+            tries = ((loss(tried := weights - step / 2**times), tried) for times in range(_HALVINGS))
+            lower, weights = next((pair for pair in tries if pair[0] < least), (least, weights))
+            if least - lower < _SETTLED:
+                break
+            least = lower
+        return weights
+
+    def _log_chances(self, weights: Doubles) -> Doubles:
+        scores = (self._signals @ weights.astype(np.float32)).astype(np.float64)
+        scores -= np.repeat(np.maximum.reduceat(scores, self._starts), self._sizes)
+        return scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), self._starts)), self._sizes)
+
+    def _curvature(self, chances: Doubles, shares: Doubles) -> Doubles:
+        means = np.add.reduceat(self._signals * chances[:, None].astype(np.float32), self._starts)
+        rows = np.flatnonzero(chances * shares > _NEGLIGIBLE)
+        centred = self._signals[rows] - means[np.searchsorted(self._starts, rows, side="right") - 1]
+        return (centred.T * (chances * shares)[rows].astype(np.float32)) @ centred
 
 
-def example(signals: Mapping[str, Floats], is_answer: Mask) -> Example:
-    return Example(np.stack(list(signals.values()), axis=1), is_answer)
-
-
-def fit(examples: Sequence[Example], start: Floats, pull: float) -> Floats:
-    """By Newton's method. `pull` draws the weights back toward `start`."""
-    usable = [each for each in examples if each.is_answer.any()]
-    weights = start.astype(np.float64)
-
-    def loss(at: Doubles) -> float:
-        misses = (-each.weight * _log_chances(each, at)[each.is_answer].mean() for each in usable)
-        return float(sum(misses) + pull / 2 * ((at - start) ** 2).sum())
-
-    least = loss(weights)
+def fit_logistic(signals: Doubles, is_right: Mask, shares: Doubles, pull: float) -> Doubles:
+    """Fits a logistic regression by Newton's method, with a pull toward zero."""
+    weights = np.zeros(signals.shape[1])
     for _ in range(_STEPS):
-        slope, curve = pull * (weights - start), pull * np.eye(len(start))
-        for each in usable:
-            chances = np.exp(_log_chances(each, weights))
-            mean = chances @ each.signals
-            slope += each.weight * (mean - each.signals[each.is_answer].mean(axis=0))
-            curve += each.weight * ((each.signals.T * chances) @ each.signals - np.outer(mean, mean))
-        step = np.linalg.solve(curve, slope)
-        tries = ((loss(tried := weights - step / 2**times), tried) for times in range(_HALVINGS))
-        if not (better := next((pair for pair in tries if pair[0] < least - 1e-3), None)):
-            break
-        least, weights = better
-    return weights.astype(np.float32)
-
-
-def _log_chances(each: Example, weights: Doubles) -> Doubles:
-    scores = each.signals @ weights
-    scores -= scores.max()
-    logs: Doubles = scores - np.log(np.exp(scores).sum())
-    return logs
-
-
-def places(each: Example, weights: Floats) -> list[int]:
-    """Where its answers come, from 1."""
-    order = np.argsort(-(each.signals @ weights), kind="stable")
-    return list(map(int, np.flatnonzero(each.is_answer[order]) + 1))
-
-
-def file_example(
-    evidence: Evidence, signals: Mapping[str, Floats], weights: Weights, paths: Collection[str]
-) -> Example:
-    """The rivals are the files that these weights put first."""
-    codes = np.flatnonzero(evidence.has_file)
-    values = evidence.index.catalogue.files.values
-    is_answer = np.array([values[code][1] in paths for code in codes.tolist()], np.bool_)
-    kept = highest(weighed(signals, weights)[codes] + is_answer.astype(np.float32) * np.float32(1e3), _RIVALS)[::-1]
-    return example({name: each[codes[kept]] for name, each in signals.items()}, is_answer[kept])
+        chances = 1 / (1 + np.exp(-signals @ weights))
+        slope = signals.T @ (shares * (chances - is_right)) + pull * weights
+        curvature = (signals.T * shares * chances * (1 - chances)) @ signals + pull * np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, slope)
+    return weights

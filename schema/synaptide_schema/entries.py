@@ -268,23 +268,6 @@ class ForgottenCommit(NamedTuple):
         return self.mark
 
 
-class TunedWeights(NamedTuple):
-    """The outcome of the last trial of ranking weights on a source's own commits."""
-
-    source: str
-    tried_at: float
-    """The time of the newest commit in the trial."""
-    usual: float
-    """The mean reciprocal rank of the usual weights on the commits that were held out, and then that of the tuned."""
-    tuned: float
-    weights: tuple[tuple[str, float], ...] = ()
-    """Empty unless they won."""
-
-    @property
-    def identity(self) -> str:
-        return self.source
-
-
 class ErasedEdge(NamedTuple):
     """An edge or a link between two items that was forgotten for good."""
 
@@ -619,7 +602,6 @@ BrainEntry = (
     | Task
     | GitCommit
     | ForgottenCommit
-    | TunedWeights
     | ErasedText
     | RunKey
 )

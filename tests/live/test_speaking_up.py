@@ -90,7 +90,7 @@ def test_a_file_that_is_read_through_the_shell_brings_its_facts(shop, line, is_r
         )),
         *((prompt, False) for prompt in (
             "never mind, go on", "the test always fails on CI", "Why do we never use floats?", "fix the function that never returns",
-            "no, the other file", "it compiles but never finishes", "I have never seen this error", "add a flag to always print the total",
+            "no, the other file", "say that we target v5 going forward", "it compiles but never finishes", "I have never seen this error", "add a flag to always print the total",
         )),
     ],
 )  # fmt: skip

@@ -37,7 +37,7 @@ _LASTING = re.compile(
     r"(?:(?:never|always) (?!mind\b|\w+ed\b|\w+[^s]s\b|(?:got|get|see|have|be)\b)"
     r"|(?:don['’]?t|do not) ever |no longer use |stop (?:using|adding|writing|running|editing) )\w"
     r"|\b(?:must|should) (?:never|always) (?:have|be) \w"
-    r"|\b(?:from now on|going forward|in (?:the )?future,|as a rule|our convention|how many times"
+    r"|(?:^|, )going forward\b|\b(?:from now on|in (?:the )?future,|as a rule|our convention|how many times"
     r"|i(?:['’]ve| have)? (?:already )?told you)\b"
     r"|\b(?:don['’]?t|do not|only|we) use\b.{0,80}\b(?:in this (?:project|repo|codebase)|here|anywhere)\b"
     r"|\bwe (?:don['’]?t|do not) (?:use|allow|edit|commit|import|do)\b|\bwe use \S+(?: \S+)?, not\b",

@@ -24,7 +24,6 @@ from synaptide_schema.entries import (
     NodeHistory,
     Replaced,
     SymbolText,
-    TunedWeights,
     WithheldText,
 )
 from synaptide_schema.ids import digest, source_of, stand_in
@@ -199,7 +198,6 @@ def stop_following(draft: Draft, source: str) -> None:
     for file in draft.view.all(LiveFile):
         if file.source == source:
             draft.drop(file)
-    draft.discard(TunedWeights, source)
     for commit in draft.view.all(GitCommit):
         if commit.source == source:
             draft.drop(commit)

@@ -1,7 +1,7 @@
 """Estimates the chance that a file is one that a query is about, with a small logistic model."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from synaptide.index.arrays import Floats
+from synaptide.index.reports import KINDS, REPORT
 from synaptide.index.roles import CHANGELOG, DATA, DOCUMENT, role_of
 from synaptide.search.confidence import is_confident
 from synaptide.search.ranking import Ranking
@@ -21,6 +22,8 @@ RIVALS = 30
 """A file's lead is measured against this many files, so that a repository's size counts for little."""
 LEAST_LEAD, MOST_LEAD = -6.0, 4.0
 """A file with no rival has the largest lead, which alone does not make it sure."""
+DOUBT_OF_A_DOCUMENT = 1.4
+"""In log-odds. A document that comes first for a short query is less often the file to change than code is."""
 
 
 class FileChance(NamedTuple):
@@ -31,7 +34,7 @@ class FileChance(NamedTuple):
 
 @cache
 def shipped_weights() -> dict[str, float]:
-    """Returns the weight of each signal. `benchmarks/prompts.py` writes them."""
+    """Returns the weight of each signal. `benchmarks/fit.py` writes them."""
     weights: dict[str, float] = orjson.loads((files(__package__) / FILE).read_bytes())
     return weights
 
@@ -42,54 +45,54 @@ def chance_of_first_file(ranking: Ranking, hits: Iterable[Hit]) -> float:
     first = next(slots, None)
     if first is None:
         return 0.0
-    [signals] = signals_of(ranking, [first])
-    return round(chance_from(signals, shipped_weights()), 2)
+    return round(_chances_of(ranking, [first])[0], 2)
 
 
 def likeliest_files(ranking: Ranking) -> list[FileChance]:
     """Returns the first few files with their chances, the likeliest first."""
     slots = ranking.best_of_each_file(CANDIDATES).tolist()
-    chances = [chance_from(signals, shipped_weights()) for signals in signals_of(ranking, slots)]
+    chances = _chances_of(ranking, slots)
     return sorted(map(FileChance, slots, chances), key=lambda each: -each.chance)
 
 
-def chance_from(signals: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    log_odds = sum(weight * signals[name] for name, weight in weights.items())
-    return 1 / (1 + math.exp(-log_odds))
-
-
-def signals_of(ranking: Ranking, slots: Iterable[int]) -> list[dict[str, float]]:
-    """Returns what speaks for and against the file of each slot.
-
-    The names, paths and frames in a query count through the files' scores. As signals of their own they added nothing.
-    """
-    codes = ranking.index.catalogue.files.codes
-    leaders = ranking.best_of_each_file(RIVALS)
-    is_report = ranking.report.is_long
-    of_the_query = {"base": 1.0, "report": float(is_report), "not_confident": float(not is_confident(ranking))}
-    every = []
+def _chances_of(ranking: Ranking, slots: Iterable[int]) -> list[float]:
+    """Returns the chance of each slot's file."""
+    codes, leaders, confident = (
+        ranking.index.catalogue.files.codes,
+        ranking.best_of_each_file(RIVALS),
+        is_confident(ranking),
+    )
+    chances = []
     for slot in slots:
         file = int(codes[slot])
-        rivals = leaders[codes[leaders] != file]
-        lead = _lead(ranking.scores[slot], ranking.scores[rivals])
+        lead = lead_over(ranking.scores[slot], ranking.scores[leaders[codes[leaders] != file]])
         is_fitted = bool(ranking.is_fitted[slot]) and math.isfinite(ranking.file_scores[file])
-        is_prose = role_of(ranking.index.item(slot).file) in (DOCUMENT, CHANGELOG, DATA)
-        own = {
-            "lead": lead,
-            "file_lead": _file_lead(ranking.file_scores, file) if is_fitted else lead,
-            "document": float(is_prose and not is_fitted),
-            "coverage": 0.0 if is_report else float(ranking.coverage[slot]),
-        }
-        every.append(of_the_query | own)
-    return every
+        of_the_file = file_lead(ranking.file_scores, file) if is_fitted else lead
+        signals = signals_of_a_file(lead, of_the_file, float(ranking.coverage[slot]), ranking.report.kind, confident)
+        log_odds = sum(weight * signals[name] for name, weight in shipped_weights().items())
+        if not is_fitted and role_of(ranking.index.item(slot).file) in (DOCUMENT, CHANGELOG, DATA):
+            log_odds -= DOUBT_OF_A_DOCUMENT
+        chances.append(1 / (1 + math.exp(-log_odds)))
+    return chances
 
 
-def _file_lead(scores: Floats, file: int) -> float:
+def signals_of_a_file(lead: float, of_the_file: float, coverage: float, kind: str, confident: bool) -> dict[str, float]:
+    """The names, paths and frames in a query count through the scores. As signals of their own they add nothing."""
+    return {
+        **{each: float(kind == each) for each in KINDS},
+        "not_confident": float(not confident),
+        "lead": lead,
+        "file_lead": of_the_file,
+        "coverage": 0.0 if kind == REPORT else coverage,
+    }
+
+
+def file_lead(scores: Floats, file: int) -> float:
     others = np.sort(np.delete(scores, file))
-    return _lead(scores[file], others[-RIVALS:])
+    return lead_over(scores[file], others[-RIVALS:])
 
 
-def _lead(score: float, rivals: Floats) -> float:
+def lead_over(score: float, rivals: Floats) -> float:
     """Returns the log-odds of a score against all of its rivals together."""
     together = np.logaddexp.reduce(rivals, initial=-np.inf)
     return float(np.clip(score - together, LEAST_LEAD, MOST_LEAD))
