@@ -147,8 +147,8 @@ def print_table(scored: Iterable[Scored], by_repository: bool) -> None:
     rows: dict[str, list[dict[str, float]]] = defaultdict(list)
     for each in (each for each in scored if each.case.answers):
         case = each.case
-        way = case.repository if by_repository else case.way + ", by words" * (not case.has_vectors)
-        if not by_repository or (case.way == USUAL and case.has_vectors):
+        way = case.repository if by_repository else case.way + ", by words" * (case.mode == "keyword")
+        if not by_repository or (case.way == USUAL and case.mode == "fused"):
             rows[f"{case.set}: {way}"].append(measures(each))
     columns = list(dict.fromkeys(name for row in rows.values() for found in row for name in found))
     print(f"\n| | Queries | {' | '.join(columns)} |\n|" + " --- |" * (len(columns) + 2))

@@ -69,7 +69,7 @@ def fit_and_print(scored: Sequence[tuple[Case, Floats, Floats]], write: bool) ->
         weights = fitted([each for each in every if each.case.repository != name])
         for each in (each for each in every if each.case.repository == name and each.case.way == USUAL):
             chances = 1 / (1 + np.exp(-each.signals @ weights))
-            row = each.case.set + ", by words" * (not each.case.has_vectors)
+            row = each.case.set + ", by words" * (each.case.mode == "keyword")
             rows[row].append((chances[0], each.is_right[0], pointed(each, chances)))
     print("\n| | Prompts | Mean chance | First file right | Names code | Then has a right file |\n|" + " --- |" * 6)
     for row, found in sorted(rows.items()):

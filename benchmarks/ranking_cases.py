@@ -30,6 +30,7 @@ from synaptide.search.code import stage
 from synaptide.search.confidence import is_confident
 from synaptide.search.pipeline import rank
 from synaptide.search.stages.matching import WHOLE_QUERY_NAME_POINTS
+from synaptide_adapters.extractors.files import read_file
 from synaptide_schema.api.finding import Search
 from synaptide_schema.rows import Node
 from synaptide_schema.settings import DEFAULT_MODEL
@@ -82,6 +83,7 @@ class Case(NamedTuple):
     is_asked_for: Mask
     is_spelled_out: Mask
     coverage: Floats
+    mode: str
 
 
 def case_of(brain: Brain, repository: str, asked: Asked, way: str, mode: str) -> Case:
@@ -111,6 +113,7 @@ def case_of(brain: Brain, repository: str, asked: Asked, way: str, mode: str) ->
             ranking.parts.get("names", ranking.zeros())[chosen] >= WHOLE_QUERY_NAME_POINTS,
             np.isin(chosen, pointers.named_slots(ranking)),
             ranking.coverage[chosen],
+            mode,
         )
 
 
@@ -133,13 +136,23 @@ def is_named(names: Collection[str], node: Node) -> bool:
     )
 
 
-def report_cases(data: Path, origin: Path) -> Iterator[Case]:
+def names_within(origin: Path, commit: str, path: str, first: int, last: int) -> list[str]:
+    symbols = read_file(path, git(origin, "show", f"{commit}:{path}").encode(), is_wanted=True).symbols
+    return [f"{path}::{each.qualified}" for each in symbols if each.qualified and first <= each.line <= last]
+
+
+def report_cases(data: Path, origin: Path, together: int) -> Iterator[Case]:
+    """Those that are asked together share the commit of the earliest, and their functions are known by name."""
     reports = json.loads(gzip.decompress(data.read_bytes()))["reports"]
     reports.sort(key=lambda report: int(git(origin, "log", "-1", "--format=%ct", report["commit"])))
     with scratch_clone(origin, DEFAULT_MODEL) as clone:
-        for report in reports:
-            clone.move_to(report["commit"])
-            functions = [partial(lies_within, *function) for function in report["functions"]]
+        for number, report in enumerate(reports):
+            if number % together == 0:
+                clone.move_to(report["commit"])
+                functions = [partial(lies_within, *function) for function in report["functions"]]
+            else:
+                names = (names_within(origin, report["commit"], *function) for function in report["functions"])
+                functions = [partial(is_named, each) for each in names]
             asked = Asked(data.parent.name, report["text"], report["files"], functions)
             yield from in_each_way(clone.brain, origin.name, asked)
             title = asked._replace(set="titles", text=report["text"].strip().splitlines()[0])
@@ -199,9 +212,11 @@ def main() -> None:
     parser.add_argument("cache", type=Path, help="a folder of your own")
     for name in ("--reports", "--questions", "--commits"):
         parser.add_argument(name, nargs="+", default=[])
+    parser.add_argument("--together", type=int, default=1, help="ask this many reports on one commit, to save time")
     asked = parser.parse_args()
+    reports = partial(report_cases, together=asked.together)
     asked.cache.mkdir(parents=True, exist_ok=True)
-    for kind, collect in (("questions", question_cases), ("commits", commit_cases), ("reports", report_cases)):
+    for kind, collect in (("questions", question_cases), ("commits", commit_cases), ("reports", reports)):
         for given in getattr(asked, kind):
             paths = list(map(Path, given.split("=", 1)))
             with (asked.cache / f"{kind}.{paths[-1].name}.pickle").open("wb", buffering=0) as file:

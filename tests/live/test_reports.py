@@ -1,18 +1,19 @@
 """From a bug report to the code of its fix. Each group of signals decides one of these."""
 
-import numpy as np
+# ruff: noqa: E501
+
 import pytest
 
 from synaptide.briefs.briefing import brief
 from synaptide.history.storing import take_commits
 from synaptide.index.reports import read_report
 from synaptide.index.roles import role_of
-from synaptide.search.code.fitting import Example, fit, places
-from synaptide.search.code.tuning import tune_if_due
 from synaptide.search.search import search
+from synaptide.usage.observing import observe
+from synaptide_migrations.steps import upgrade_record
 from synaptide_schema.api.finding import Context, Search
 from synaptide_schema.api.history import SentHistory
-from synaptide_schema.entries import TunedWeights
+from synaptide_schema.api.learning import Observe
 
 STEPS = "".join(f"    step_{number} = prepare({number})\n" for number in range(40))
 FILES = {
@@ -115,26 +116,89 @@ def test_the_form_and_the_versions_are_no_part_of_a_report():
 
 
 def test_a_files_role_is_told_by_its_path():
-    paths = "numpy/testing/utils.py testing/helpers.py src/test/Cart.java examples/a.py docs/a.rst CHANGES a.toml"
-    assert " ".join(map(role_of, paths.split())) == "product test test aside document changelog data"
+    paths = "numpy/testing/utils.py testing/helpers.py src/test/Cart.java examples/a.py docs/a.rst CHANGES a.toml dist/a.js a.snap"
+    assert " ".join(map(role_of, paths.split())) == "product test test aside document changelog data aside test"
 
 
-def test_a_fit_finds_the_signal_that_tells():
-    chance = np.random.default_rng(0)
-    tables = [chance.random((20, 2), np.float32) for _ in range(50)]
-    examples = [Example(table, table[:, 1] == table[:, 1].max()) for table in tables]
-    weights = fit(examples[:40], np.array([1, 0], np.float32), pull=0.01)
-    assert [places(each, weights) for each in examples[40:]] == [[1]] * 10
+@pytest.mark.parametrize(
+    ("query", "kind"),
+    [
+        ("how are fixes applied to a cart?", "question"),
+        ("radix tree path matching", "question"),
+        ("Engine", "question"),
+        ("Fix the total of an empty cart", "task"),
+        ("cart: round the total", "task"),
+        ("the total is wrong for refunds", "task"),
+        (f"It crashes{FORM}", "report"),
+    ],
+)
+def test_a_query_is_a_question_a_task_or_a_report(query, kind):
+    assert read_report(query).kind == kind
 
 
-@pytest.mark.parametrize("names_mislead", [True, False])
-def test_a_brain_keeps_weights_of_its_own_only_where_they_win_a_trial(make_repo, names_mislead):
-    words = [f"{first}{second}zx" for first in "bcdfghjklmnpqrstvw" for second in "aeiouybcdfghj"]
+def first_hits(repo, query, **fields):
+    return [(hit["file"], hit["label"]) for hit in search(repo.now(), Search(query=query, **fields))["hits"]]
+
+
+ENGINE = {
+    "engine.go": "package web\n\n// Engine serves requests.\ntype Engine struct {\n\troutes []string\n}\n",
+    "single/one.go": "package single\n\nfunc engine() *Engine {\n\tengine := start(engine)\n\treturn engine\n}\n",
+    "use.go": "package web\n\nfunc RunEngine(engine *Engine) *Engine {\n\treturn engine\n}\n",
+}
+
+
+def test_a_name_finds_its_definition_before_its_users_and_namesakes(make_repo):
+    repo = make_repo(ENGINE)
+    assert first_hits(repo, "Engine")[0] == ("engine.go", "Engine")
+    assert first_hits(repo, "engine")[0][1] in ("engine()", "Engine")
+
+
+def test_a_type_is_found_by_its_name_in_separate_words(make_repo):
     repo = make_repo(
-        {f"{w}.py": f"def {w}():\n    return {w}\n" for w in words} | {"core.py": "def run():\n    pass\n"}
+        {
+            "JsonObject.java": "/** A set of members. */\npublic class JsonObject {\n  int size() { return 0; }\n}\n",
+            "Reader.java": "class Reader {\n  void read(String json, Object object) {\n    parse(json, object);\n  }\n}\n",
+        }
     )
-    send(repo, [(word, "core.py", "run") if names_mislead else (word, f"{word}.py", word) for word in words])
-    tune_if_due(repo.brain)
-    with repo.brain.reading() as view:
-        outcome = view.get(TunedWeights, "shop")
-    assert bool(outcome.weights) == (outcome.tuned > outcome.usual) == names_mislead
+    assert first_hits(repo, "JSON object with members")[0] == ("JsonObject.java", "JsonObject")
+
+
+def test_one_file_does_not_take_all_the_first_hits(make_repo):
+    many = "".join(f"def round_total_{name}(total):\n    return round(total)\n\n\n" for name in "abcdef")
+    repo = make_repo({"money.py": many, "till.py": "def close(total):\n    return round(total)\n"})
+    varied, plain = (
+        first_hits(repo, "where is the total rounded?", limit=4, stages={"variety": on}) for on in (True, False)
+    )
+    assert "till.py" in dict(varied) and "till.py" not in dict(plain)
+
+
+def test_an_amalgamated_copy_comes_after_its_source(make_repo):
+    def function(name):
+        return f"int {name}(int width) {{\n  int rest = width % 8;\n  rest = rest * 3 + pad(width, rest);\n  return width + rest;\n}}\n"
+
+    source = "".join(function(f"align_{name}") for name in ("left", "right", "centre"))
+    others = "".join(function(f"step{number}") for number in range(20))
+    repo = make_repo({"lib/parts/text.c": source, "all.c": source + others})
+    [first, second] = search(repo.now(), Search(query="align the width", group_by="file"))["hits"]
+    assert (first["file"], second["file"]) == ("lib/parts/text.c", "all.c")
+    assert second["why"]["points"]["roles"] < -1
+
+
+def test_an_option_in_a_report_leads_to_the_code_that_acts_on_it(make_repo):
+    acting = "def scan(lines, config):\n" + STEPS + "    return lines[: config.max_count]\n"
+    repo = make_repo({"a.py": acting, "b.py": acting.replace("config.max_count", "max(config.count)")})
+    hits = search(repo.now(), Search(query=f"It ignores --max-count{FORM}", group_by="file"))["hits"]
+    assert hits[0]["file"] == "a.py" and hits[0]["why"]["points"]["report"] > 0
+
+
+def test_what_was_used_after_like_words_counts_among_the_signals(repo):
+    before = lead(repo, "fix the pennies in the total", "tally()")
+    observe(repo.now(), Observe(events=[{"refs": ["shop/money.py"], "cue": "lost pennies"}], source="shop"))
+    hit = search(repo.now(), Search(query="fix the pennies in the total"))["hits"][0]
+    assert hit["file"] == "shop/money.py" and hit["why"]["points"]["cues"] > 0 and hit["learned"] > 0
+    assert lead(repo, "fix the pennies in the total", "tally()", cues=False, recent_use=False) == pytest.approx(before)
+
+
+def test_the_weights_that_an_earlier_release_tuned_are_dropped():
+    rows = [{"type": "tunedweights", "source": "shop", "tried_at": 1, "usual": 0.5, "tuned": 0.6, "weights": []}]
+    assert upgrade_record(rows, 2) == []

@@ -169,7 +169,9 @@ def _can_only_mean_a_removed_member(index: NameIndex, scopes: Scopes, mention: _
     seen = [each for each in namesakes if module.is_test or not each.module.is_test]
     is_called = module.language.calls_bare or mention.reference.split(".")[mention.step].endswith(CALLED)
     can_be_meant = any(is_called or each.type != METHOD for each in seen)
-    return can_be_meant and all(each.id == REMOVED_ID for each in seen)
+    # Whoever still uses a class that has gone is found by the name of the class.
+    has_an_owner = any(each.module.symbols[each.parent].id != REMOVED_ID or not each.owner for each in seen)
+    return can_be_meant and has_an_owner and all(each.id == REMOVED_ID for each in seen)
 
 
 def _fails_to_import_module(view: View, file: LiveFile, stem: str) -> bool:

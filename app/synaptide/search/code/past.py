@@ -59,9 +59,10 @@ def _add(past: Past, evidence: Evidence, history: History) -> None:
         shares = of_commits[symbols.commits[ties]] * symbols.shares[ties]
         return np.bincount(symbols.nodes[ties], shares, evidence.ranking.size).astype(np.float32)
 
-    terms, title = list(evidence.terms)[:_MOST_TERMS], evidence.report.title_terms
+    title, counted = evidence.report.title_terms, evidence.report.all_terms
+    terms = list(dict.fromkeys([*title, *evidence.terms]))[:_MOST_TERMS]
     places, commits, counts = postings.counts_of(terms)
-    weights = np.array([postings.weight(term) * (evidence.terms[term] / 2 + (term in title)) for term in terms])
+    weights = np.array([postings.weight(term) * (counted.get(term, 1) / 2 + (term in title)) for term in terms])
     strengths = saturated(counts, postings.lengths[commits] / np.float32(postings.mean_length), LENGTH_PENALTY)
     fit = np.bincount(commits, strengths * weights[places], len(times)).astype(np.float32)
     alike, best = np.zeros(len(times), np.float32), highest(fit, _ALIKE)
