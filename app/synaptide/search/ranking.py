@@ -58,8 +58,8 @@ class Ranking:
         """The query is a report on this code, although no one text holds much of it."""
         self.learned_of_files: dict[str, Floats] = {}
         """For each stage that reads past use, its evidence for each file, by the file's code."""
-        self.learned_of_symbols: Floats = self.zeros()
-        """The points that those stages gave to symbols that were used themselves."""
+        self.learned_of_symbols: dict[str, Floats] = {}
+        """The points that each of those stages gave to symbols that were used themselves."""
         self.gathered: object = None
         """What the stage `fitted` has worked out ahead of its turn."""
         self.is_fitted: Mask = np.zeros(self.size, np.bool_)

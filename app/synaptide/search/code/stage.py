@@ -94,7 +94,8 @@ def _scores(evidence: Evidence, weighed: Weighed, found: Mask) -> tuple[Floats, 
     """Returns a score for every slot, and what each of the chosen has lost for repeating a file."""
     ranking, chosen, kind = evidence.ranking, weighed.chosen, evidence.report.kind
     own, files = weighed.symbols.weighed(weighed.symbol_weights), evidence.files[chosen]
-    own = order.with_their_files(own + ranking.learned_of_symbols[chosen], weighed.file_scores, files, kind)
+    own += sum(points[chosen] for points in ranking.learned_of_symbols.values())
+    own = order.with_their_files(own, weighed.file_scores, files, kind)
     repeats = order.cost_of_repeating(own, files, kind) * np.float32(ranking.is_on[VARIETY] and not ranking.by_file)
     own -= repeats
     scores = weighed.guess + (own.min() - weighed.guess[chosen].min())
@@ -116,7 +117,7 @@ def _explain(evidence: Evidence, weighed: Weighed, repeats: Floats) -> None:
         if not ranking.by_file:
             points[weighed.chosen] += weighed.symbols.weighed(weighed.symbol_weights, f"{group}.")
         if group in ranking.learned_of_files:
-            points += ranking.learned_of_symbols * (group == "cues") - ranking.parts[group]
+            points += ranking.learned_of_symbols[group] - ranking.parts[group]
         if points.any():
             ranking.award(group, points * evidence.is_ranked)
     if repeats.any():

@@ -23,6 +23,7 @@ SYMBOL_SHARE = 0.5
 """What was learned of a file counts for more when the hits are files, and for less for each symbol in it."""
 RERANKED = 30
 
+_NO_EVIDENCE = ("file_size", "roles", "fitted")
 _SURE_EVIDENCE = 0.7
 _BELIEFS_WEIGHED = 100
 
@@ -74,9 +75,9 @@ def reranker(ranking: Ranking) -> None:
 
 
 def learned_share(points: dict[str, float]) -> float:
-    """Of the points that a hit gained, by stage."""
-    gained = {stage: value for stage, value in points.items() if value > 0}
-    learned = sum(gained.get(stage.__name__, 0) for stage in (cues, recent_use, beliefs, reranker))
+    """Of the points that a hit gained, by stage. Those that it would have for any query are left out."""
+    gained = {stage: value for stage, value in points.items() if value > 0 and stage not in _NO_EVIDENCE}
+    learned = sum(gained.get(stage, 0) for stage in ("cues", "recent_use", "synapses", "beliefs", "reranker"))
     return round(learned / sum(gained.values()), 2) if gained else 0.0
 
 
@@ -123,8 +124,7 @@ def _award(ranking: Ranking, stage: str, evidence: dict[str, float], most: float
             by_file[files.codes[slot]] += value
         else:
             own[slot] += value * most
-    ranking.learned_of_files[stage] = by_file[:-1]
-    ranking.learned_of_symbols += own
+    ranking.learned_of_files[stage], ranking.learned_of_symbols[stage] = by_file[:-1], own
     share = FILE_HITS_SHARE if ranking.by_file else SYMBOL_SHARE
     # A slot with no file reads the last place.
     ranking.award(stage, own + by_file[files.codes[: ranking.size]] * np.float32(share * most))
