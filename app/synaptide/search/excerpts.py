@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from synaptide.index.terms import terms
 
@@ -75,10 +75,14 @@ def _best_start(parts: Sequence[str], length: int, weights: Mapping[str, float])
 
 def _may_match(parts: Sequence[str], asked: Iterable[str]) -> set[int]:
     """Finding a part's terms is slow. A stem is spelled as its word starts, but for a last i or e: copy, copi."""
-    openings = {term.rstrip("ie")[:OPENING_CHARS] for term in asked}
-    lowered = [part.lower().replace("_", "") for part in parts]
-    foreign = {place for place, part in enumerate(parts) if not part.isascii()}
-    return foreign | {place for opening in openings for place, part in enumerate(lowered) if opening in part}
+    openings = {term.rstrip("ie")[:OPENING_CHARS] or term for term in asked}
+    joined = "\0".join(parts)
+    if not joined.isascii() or joined.count("\0") >= len(parts):
+        return set(range(len(parts)))
+    lowered, places = joined.lower().replace("_", ""), set()
+    for opening in openings:
+        places.update(accumulate(piece.count("\0") for piece in lowered.split(opening)[:-1]))
+    return places
 
 
 def code_excerpt(text: str, start: int, first: int, chars: int, weights: Mapping[str, float]) -> str:

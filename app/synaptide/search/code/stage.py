@@ -16,6 +16,8 @@ GROUPS = ("file_words", "file_size", "report", "calls", "history", "synapses", "
 """Each group of signals has a switch, and points of its own in a hit's `why`."""
 VARIETY = "variety"
 """The switch for setting a file's lesser symbols back."""
+_FINDING = ("report.frame", "report.quotation", "history.alike")
+"""These signals make a symbol a hit, though it has none of the query's words."""
 
 
 class Gathered(NamedTuple):
@@ -75,8 +77,8 @@ def fitted(ranking: Ranking) -> None:
     if not (found := ranking.found & evidence.is_ranked).any():
         return
     level, weighed = ranking.scores[found].max(), weigh(gathered)
-    for name in ("report.frame", "report.quotation", "history.alike"):
-        found[weighed.chosen] |= weighed.symbols.weighed(weighed.symbol_weights, name) > 0
+    finding = {name: weighed.symbol_weights.get(name, 0) for name in _FINDING}
+    found[weighed.chosen] |= weighed.symbols.weighed(finding) > 0
     scores, repeats = _scores(evidence, weighed, found)
     is_asked_for = found & (ranking.parts.get("names", 0) >= WHOLE_QUERY_NAME_POINTS)
     if is_asked_for.any():
@@ -111,11 +113,15 @@ def _explain(evidence: Evidence, weighed: Weighed, repeats: Floats) -> None:
     """Gives each group its points. Those of learning take the place of what its own stages gave the code."""
     ranking = evidence.ranking
     share = np.float32(1 if ranking.by_file else weighed.symbol_weights["file"])
+    of_files, of_symbols = (
+        weighed.files.by_group(weighed.file_weights),
+        weighed.symbols.by_group(weighed.symbol_weights),
+    )
     for group in (group for group in dict.fromkeys((*GROUPS, *signals.LEARNED)) if ranking.is_on[group]):
-        by_file = weighed.files.weighed(weighed.file_weights, f"{group}.") * share
+        by_file = of_files[group] * share
         points = np.append(by_file, np.float32(0))[evidence.files] if by_file.any() else ranking.zeros()
-        if not ranking.by_file:
-            points[weighed.chosen] += weighed.symbols.weighed(weighed.symbol_weights, f"{group}.")
+        if group in of_symbols and not ranking.by_file:
+            points[weighed.chosen] += of_symbols[group]
         if group in ranking.learned_of_files:
             points += ranking.learned_of_symbols[group] - ranking.parts[group]
         if points.any():

@@ -30,8 +30,22 @@ class Table:
     def __init__(self, signals: Mapping[str, Floats]) -> None:
         self.names, self.values = list(signals), np.stack(list(signals.values()))
 
-    def weighed(self, weights: Weights, group: str = "") -> Floats:
-        """Returns the weighted sum of all the signals, or of those of one group."""
-        chosen = [weights.get(name, 0) if name.startswith(group) else 0 for name in self.names]
-        total: Floats = np.einsum("i,ij->j", np.array(chosen, np.float32), self.values)
+    def weighed(self, weights: Weights) -> Floats:
+        total: Floats = np.einsum("i,ij->j", self._in_order(weights), self.values)
         return total
+
+    def by_group(self, weights: Weights) -> dict[str, Floats]:
+        """Returns each group's part of the weighted sum."""
+        groups, members = _groups_of(tuple(self.names))
+        return dict(zip(groups, np.einsum("gi,ij->gj", members * self._in_order(weights), self.values), strict=True))
+
+    def _in_order(self, weights: Weights) -> Floats:
+        return np.array([weights.get(name, 0) for name in self.names], np.float32)
+
+
+@cache
+def _groups_of(names: tuple[str, ...]) -> tuple[list[str], Floats]:
+    """Returns the groups of these signals, and for each a row that has 1 for its members."""
+    own = [name.partition(".")[0] for name in names]
+    groups = list(dict.fromkeys(own))
+    return groups, np.array([[each == group for each in own] for group in groups], np.float32)

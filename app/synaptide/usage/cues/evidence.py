@@ -16,6 +16,7 @@ _AGE_SCALE_USES = 5
 _OLDEST_COUNTS = 0.2
 _CUE_DOUBT = 0.4
 _RECENCY_DOUBT = 0.5
+_FADED = 0.001
 _AGAINST_COUNTS = 0.5
 """A hit that one rating drove out of every brief could never be rated again."""
 
@@ -57,7 +58,8 @@ def recent_evidence(ledgers: Ledgers) -> dict[str, float]:
     votes: dict[str, float] = defaultdict(float)
     for ledger, weight in ledgers:
         for id, fresh in ledger.recency.fresh.items() if ledger.uses else ():
-            votes[id] += weight * fresh
+            if fresh > _FADED:
+                votes[id] += weight * fresh
     return _root_shares(votes, _RECENCY_DOUBT)
 
 
