@@ -46,7 +46,7 @@ NEWCOMER = "newcomer"
 """This user has learned nothing from the history, and only from the tasks that were replayed."""
 WAYS: dict[str, dict[str, Any]] = {
     USUAL: {},
-    COLD: {"stages": dict.fromkeys(("history", "cues", "recent_use", "synapses"), False)},
+    COLD: {"stages": dict.fromkeys(("history", "cues", "recent_use"), False)},
     ONLY_USE: {"stages": {"history": False}, "user": NEWCOMER},
 }
 _LATER_STAGES = dict.fromkeys(("fitted", "mentions", "edges", "links", "beliefs", "reranker"), False)

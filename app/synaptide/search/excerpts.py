@@ -79,7 +79,7 @@ def _may_match(parts: Sequence[str], asked: Iterable[str]) -> set[int]:
     joined = "\0".join(parts)
     if not joined.isascii() or joined.count("\0") >= len(parts):
         return set(range(len(parts)))
-    lowered, places = joined.lower().replace("_", ""), set()
+    lowered, places = joined.lower().replace("_", ""), set[int]()
     for opening in openings:
         places.update(accumulate(piece.count("\0") for piece in lowered.split(opening)[:-1]))
     return places

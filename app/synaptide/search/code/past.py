@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from synaptide.history.index import History, HistoryIndex, Ties
+from synaptide.history.index import History, HistoryIndex
 from synaptide.index.arrays import Floats, highest
 from synaptide.index.postings import saturated
 from synaptide.search.code.evidence import Evidence, scaled
@@ -14,37 +14,33 @@ from synaptide_schema.times import DAY
 _ALIKE = 30
 _MOST_TERMS = 40
 _MOST_TITLE_TERMS = 12
-_FORTNIGHT, _YEAR = 14 * DAY, 365 * DAY
+_HALF_LIFE = 14 * DAY
 
 
 class Past(NamedTuple):
     messages: Floats
     """BM25 of the title in all the messages of each file's commits."""
     files_of_alike: Floats
-    files_with_tests: Floats
-    """The files that were changed together with the tests that match."""
     lately: Floats
-    this_year: Floats
-    changes: Floats
     symbols_of_alike: Floats
-    symbols_with_tests: Floats
 
-
-_OF_FILES = 6
+    @property
+    def is_known(self) -> bool:
+        return bool(self.lately.any())
 
 
 def past_of(evidence: Evidence) -> Past:
-    sizes = [evidence.file_count] * _OF_FILES + [evidence.ranking.size] * (len(Past._fields) - _OF_FILES)
-    past = Past(*(np.zeros(size, np.float32) for size in sizes))
+    messages, alike, lately = np.zeros((3, evidence.file_count), np.float32)
+    past = Past(messages, alike, lately, evidence.ranking.zeros())
     histories = evidence.ranking.view.index(HistoryIndex).sources if evidence.ranking.is_on["history"] else {}
     scopes = evidence.index.catalogue.scopes
     for source, history in histories.items():
         if history.commits and (scopes.among([source], evidence.ranking.size) & evidence.is_ranked).any():
             _add(past, evidence, history)
-    if not past.changes.any():
+    if not past.is_known:
         return past
-    of_files = (scaled(each * evidence.has_file, evidence.is_product_file) for each in past[:_OF_FILES])
-    return Past(*of_files, *(scaled(each * evidence.is_ranked, evidence.is_product) for each in past[_OF_FILES:]))
+    messages, alike, lately = (scaled(each * evidence.has_file, evidence.is_product_file) for each in past[:-1])
+    return Past(messages, alike, lately, scaled(past.symbols_of_alike * evidence.is_ranked, evidence.is_product))
 
 
 def _add(past: Past, evidence: Evidence, history: History) -> None:
@@ -80,20 +76,5 @@ def _add(past: Past, evidence: Evidence, history: History) -> None:
         rarity = inverse_frequencies(np.array([np.count_nonzero(said)]), with_history)
         past.messages[:] += saturated(said, relative, LENGTH_PENALTY) * rarity
 
-    with_tests = _touching(evidence, symbols, len(times))
-    past.files_with_tests[:] += np.sqrt(by_file(with_tests))
-    past.symbols_with_tests[:] += np.sqrt(by_symbol(with_tests))
     age = (times[-1] - times).astype(np.float32)
-    past.lately[:] += np.log1p(by_file(np.exp2(-age / _FORTNIGHT)))
-    past.this_year[:] += np.log1p(by_file(np.exp2(-age / _YEAR)))
-    past.changes[:] += np.log1p(by_file(np.ones_like(age)))
-
-
-def _touching(evidence: Evidence, symbols: Ties, commit_count: int) -> Floats:
-    """Returns for each commit how much it changed the tests that match. A test that changes often says less."""
-    seeds = evidence.ranking.zeros()
-    seeds[list(evidence.matching_tests)] = list(evidence.matching_tests.values())
-    ties = np.flatnonzero(seeds[symbols.nodes])
-    nodes = symbols.nodes[ties]
-    shares = seeds[nodes] * symbols.shares[ties] / (np.bincount(nodes)[nodes] + 1) ** 0.75
-    return np.bincount(symbols.commits[ties], shares, commit_count).astype(np.float32)
+    past.lately[:] += np.log1p(by_file(np.exp2(-age / _HALF_LIFE)))

@@ -12,17 +12,15 @@ from synaptide.index.shapes import term_marks
 from synaptide.search.code.copies import copies_among
 from synaptide.search.code.evidence import Evidence, Shares, scaled
 from synaptide.search.code.past import Past
-from synaptide.search.stages.learned import habits_of
 from synaptide.search.stages.matching import VECTOR_POINTS
 
 Signals = dict[str, Floats]
-LEARNED = ("cues", "recent_use", "synapses")
+LEARNED = ("cues", "recent_use")
 
 _LEADERS = 400
 _HEAD_START = np.float32(0.125)
 """The product's symbols have this, or a great many tests would take all the leaders' places."""
 _CANDIDATES = 250
-_SEED_FILES = 3
 _WITH_VECTORS = 0.8
 """Until this share of the product's symbols have their vectors, code is ranked by words."""
 
@@ -45,7 +43,7 @@ class Fit:
             self.similarity = ranking.parts["vectors"] * evidence.is_ranked / np.float32(VECTOR_POINTS)
             self.meaning = scaled(self.similarity, is_product)
             self.mix = (2 * evidence.by_words + self.meaning) / np.float32(3)
-        promise = self.mix + is_product * _HEAD_START
+        promise = np.where(is_product, self.mix + _HEAD_START, self.mix)
         self.leaders: Slots = evidence.slots[highest(promise[evidence.slots], _LEADERS)]
         """The symbols that fit best, the best first. Only these are looked at closely."""
 
@@ -57,15 +55,13 @@ def signals_from_words(evidence: Evidence, past: Past) -> Signals:
     del roles[PRODUCT]
     size = scaled(np.log1p(e.file_lengths), product)
     signals = {
-        "file_words.title": e.title.files,
         "file_words.text": e.whole.files,
         "file_words.mass": scaled(np.log1p(e.summed_in_files(np.square(np.square(e.by_words)))), product),
         "file_words.path_in_title": scaled(_path_words(e, report.title_terms), product),
         "file_words.path_in_text": scaled(_path_words(e, e.terms), product),
-        "file_words.name_in_title": _name_share(e, report.title_terms),
         "file_words.name_in_text": _name_share(e, e.terms),
         "file_size.length": size,
-        "file_size.length_without_history": size * (not past.changes.any()),
+        "file_size.length_without_history": size * (not past.is_known),
         "file_size.depth": e.paths.depths,
         "report.path": _dense(_written_paths(e), e.file_count),
         "report.frame": _dense(e.traced[0], e.file_count),
@@ -75,15 +71,11 @@ def signals_from_words(evidence: Evidence, past: Past) -> Signals:
         "report.name": np.log1p(e.shared_by_files(e.named)),
         "report.compounds": e.words.rare_use(e.compounds, product),
         "report.quotation": np.minimum(e.shared_by_files(e.quoted), 1),
-        "calls.from_named": np.log1p(e.shared_by_files(e.used_by_named)),
         "calls.from_best": np.log1p(e.shared_by_files(e.used_by_best)),
         "calls.named_by_tests": np.log1p(_tested_files(e)),
         "history.messages": past.messages,
         "history.alike": past.files_of_alike,
-        "history.with_tests": past.files_with_tests,
         "history.lately": past.lately,
-        "history.this_year": past.this_year,
-        "history.changes": past.changes,
         **{f"roles.{role}": has_it for role, has_it in roles.items()},
         **{f"roles.{role}_asked_for": roles[role] & (role in report.asks_for) for role in (TEST, DOCUMENT, ASIDE)},
     }
@@ -108,33 +100,16 @@ def signals_from_symbols(evidence: Evidence, fit: Fit) -> Signals:
         "fitted.similarity": best(fit.similarity[leaders]),
         "fitted.meaning": best(fit.meaning[leaders]),
         "fitted.meaning_of_a_type": best(fit.meaning[leaders] * (shapes["is_class"] | shapes["is_file"])),
-        "fitted.meaning_on_average": e.summed_in_files(fit.similarity) / symbol_counts,
+        "fitted.meaning_on_average": np.divide(e.summed_in_files(fit.similarity), symbol_counts),
         "roles.copy": copies_among(e, leaders[shapes["is_function"] & e.is_product[leaders]]),
     }
 
 
-def signals_from_use(evidence: Evidence, fit: Fit, past: Past) -> Signals:
-    """Returns what was learned of each file. A history teaches much the same, so without one it counts for more."""
-    signals, of_stages = {}, evidence.ranking.learned_of_files | {"synapses": _used_with_the_best(evidence, fit)}
-    for stage in LEARNED:
-        learned = of_stages.get(stage, np.zeros(evidence.file_count, np.float32))
-        signals[f"{stage}.file"] = learned
-        signals[f"{stage}.file_without_history"] = learned * np.float32(not past.changes.any())
-    return signals
-
-
-def _used_with_the_best(evidence: Evidence, fit: Fit) -> Floats:
-    """Returns how strongly synapses join each file to the few that fit best, which may be tests."""
-    ranking, joined = evidence.ranking, np.zeros(evidence.file_count + 1, np.float32)
-    if not ranking.is_on["synapses"]:
-        return joined[:-1]
-    habits = habits_of(ranking)
-    seeds = {int(evidence.files[slot]): slot for slot in reversed(highest(fit.mix, 4 * _SEED_FILES).tolist())}
-    for slot in sorted(seeds.values(), key=lambda slot: -fit.mix[slot])[:_SEED_FILES]:
-        for partners in map(habits.partners, ranking.index.files.own_nodes(ranking.view, slot)):
-            codes = evidence.files[[ranking.view.slots[other] for other in partners]]
-            np.add.at(joined, codes, np.fromiter(partners.values(), np.float32) * fit.mix[slot] ** 2)
-    return np.sqrt(joined[:-1])
+def signals_from_use(evidence: Evidence, past: Past) -> Signals:
+    """Returns what was learned of each file. A history teaches much the same, so without one cues count for more."""
+    nothing = np.zeros(evidence.file_count, np.float32)
+    signals = {f"{stage}.file": evidence.ranking.learned_of_files.get(stage, nothing) for stage in LEARNED}
+    return signals | {"cues.file_without_history": nothing if past.is_known else signals["cues.file"]}
 
 
 def _written_paths(evidence: Evidence) -> Shares:
@@ -156,7 +131,7 @@ def _path_words(evidence: Evidence, said: Mapping[str, float]) -> Floats:
     points, files = np.zeros(evidence.file_count, np.float32), int(evidence.has_file.sum())
     for term in (term for term in said if term in evidence.paths.in_path):
         holders = np.array(evidence.paths.in_path[term])
-        points[holders] += said[term] * inverse_frequency(np.count_nonzero(evidence.has_file[holders]), files)
+        points[holders] += said[term] * inverse_frequency(int(evidence.has_file[holders].sum()), files)
     return points * evidence.has_file
 
 
@@ -207,7 +182,6 @@ def symbol_signals(evidence: Evidence, fit: Fit, past: Past, slots: Slots) -> Si
         "calls.from_named": np.log1p(of(e.used_by_named)),
         "calls.from_best": np.log1p(of(e.used_by_best)),
         "history.alike": past.symbols_of_alike[slots],
-        "history.with_tests": past.symbols_with_tests[slots],
         "roles.test": e.is_test[slots] & ("test" not in report.asks_for),
         "roles.function": shapes["is_function"],
         "roles.class": shapes["is_class"],

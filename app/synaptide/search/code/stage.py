@@ -12,7 +12,7 @@ from synaptide.search.code.weights import Table, Weights, model_name, shipped_we
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages.matching import WHOLE_QUERY_NAME_POINTS
 
-GROUPS = ("file_words", "file_size", "report", "calls", "history", "synapses", "roles")
+GROUPS = ("file_words", "file_size", "report", "calls", "history", "roles")
 """Each group of signals has a switch, and points of its own in a hit's `why`."""
 VARIETY = "variety"
 """The switch for setting a file's lesser symbols back."""
@@ -53,9 +53,7 @@ def weigh(gathered: Gathered) -> Weighed:
     file_weights, symbol_weights = (
         _switched(evidence.ranking, model_name(kind, fit.has_vectors, of_files)) for of_files in (True, False)
     )
-    files = Table(
-        of_files | signals.signals_from_symbols(evidence, fit) | signals.signals_from_use(evidence, fit, past)
-    )
+    files = Table(of_files | signals.signals_from_symbols(evidence, fit) | signals.signals_from_use(evidence, past))
     file_scores = files.weighed(file_weights)
     guess = signals.first_guess(evidence, fit, past, file_scores)
     chosen = signals.candidates(evidence, guess)
@@ -117,7 +115,7 @@ def _explain(evidence: Evidence, weighed: Weighed, repeats: Floats) -> None:
         weighed.files.by_group(weighed.file_weights),
         weighed.symbols.by_group(weighed.symbol_weights),
     )
-    for group in (group for group in dict.fromkeys((*GROUPS, *signals.LEARNED)) if ranking.is_on[group]):
+    for group in (group for group in (*GROUPS, *signals.LEARNED) if ranking.is_on[group]):
         by_file = of_files[group] * share
         points = np.append(by_file, np.float32(0))[evidence.files] if by_file.any() else ranking.zeros()
         if group in of_symbols and not ranking.by_file:

@@ -10,7 +10,6 @@ from synaptide.usage.cues.evidence import Cue, cue_evidence, recent_evidence
 from synaptide.usage.index import UsageIndex
 from synaptide.usage.ledger import Ledger
 from synaptide.usage.namespaces import Owner
-from synaptide.usage.synapses.habits import Habits
 from synaptide_schema.entries import Goal, TrainedReranker
 from synaptide_schema.mechanisms import Mechanism
 from synaptide_schema.rows import Node
@@ -77,7 +76,7 @@ def reranker(ranking: Ranking) -> None:
 def learned_share(points: dict[str, float]) -> float:
     """Of the points that a hit gained, by stage. Those that it would have for any query are left out."""
     gained = {stage: value for stage, value in points.items() if value > 0 and stage not in _NO_EVIDENCE}
-    learned = sum(gained.get(stage, 0) for stage in ("cues", "recent_use", "synapses", "beliefs", "reranker"))
+    learned = sum(gained.get(stage, 0) for stage in ("cues", "recent_use", "beliefs", "reranker"))
     return round(learned / sum(gained.values()), 2) if gained else 0.0
 
 
@@ -92,11 +91,6 @@ def features(ranking: Ranking, slots: Slots) -> dict[str, Floats]:
 
 def owner_of(ranking: Ranking) -> Owner:
     return Owner.of(ranking.view.caller, ranking.request.user)
-
-
-def habits_of(ranking: Ranking) -> Habits:
-    weights, switches = owner_of(ranking).weights(ranking.request.namespace), ranking.settings.learning.switches
-    return Habits(ranking.view.index(UsageIndex), weights, switches, ranking.query.now)
 
 
 def cue_of(ranking: Ranking) -> Cue:

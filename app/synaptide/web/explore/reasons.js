@@ -11,11 +11,12 @@ const STAGE_NAMES = {
   edges: "Along edges",
   file_words: "Words in its file",
   file_size: "Size of its file",
-  fitted: "The mix for code",
+  fitted: "How well the code itself fits",
   report: "Named or quoted in the report",
   calls: "Called by a match",
   history: "Changed by like commits",
   roles: "Kind of file or symbol",
+  variety: "Its file has better hits",
   cues: "Used after such words",
   beliefs: "Your ratings",
 };
