@@ -39,7 +39,7 @@ PRIORS = {
 SHARES = {
     QUESTION: {"questions": 1.5, "plain": 1, "titles": 0.1, "commits": 0.1},
     TASK: {"commits": 1, "titles": 1},
-    REPORT: {"reports": 1, "languages": 1, "commits": 0.2},
+    REPORT: {"reports": 1, "languages": 1, "commits": 0.3},
 }
 """How much a case of each set counts for each kind of query."""
 SHARE_OF_ANOTHER_KIND = 0.15

@@ -27,7 +27,7 @@ SUBJECT_CHARS = 72
 FIRST = 3
 """The hits that are told before any commit or lesser hit takes room."""
 SHARE_OF_THE_BEST = 0.3
-SHARE_OF_CITATIONS = 0.4
+SHARE_OF_CITATIONS = 0.5
 SHARE_OF_THE_REST = 0.5
 """Of the room that is left, what a hit's code may take while other code waits."""
 
