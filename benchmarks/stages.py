@@ -101,7 +101,9 @@ def main():
 
     variants = {"All defaults": {}}
     for name, is_on in switches().items():
-        if (arguments.only is None or name in arguments.only) and (name != "cross_encoder" or arguments.cross_encoder):
+        if (arguments.only is None or name in arguments.only) and (
+            name not in ("bodies", "cross_encoder") or arguments.cross_encoder
+        ):
             variants[f"`{name}` {'off' if is_on else 'on'}"] = {"stages": {name: not is_on}}
     if arguments.only is None:
         variants |= {f"Mode `{mode}`": {"mode": mode} for mode in ("keyword", "semantic")}

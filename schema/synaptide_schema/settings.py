@@ -42,6 +42,8 @@ class BrainSettings(BaseModel):
     """What makes the vectors. Any other sentence-transformers model or folder needs the `models` extra. Or `none`."""
     cross_encoder: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     """The model of the `cross_encoder` stage."""
+    body_model: str = "ibm-granite/granite-embedding-small-english-r2"
+    """The model of the `bodies` stage."""
     summarizer_url: str | None = None
     """An OpenAI-compatible endpoint that writes the concepts' text, such as http://127.0.0.1:11434/v1."""
     summarizer_model: str = "llama3.2"

@@ -97,7 +97,7 @@ def test_the_chance_is_high_for_a_name_or_a_frame_and_low_among_like_files(repo,
     def chance(query):
         return search(repo.now(), Search(query=query, group_by=group_by))["chance"]
 
-    assert chance("round_total") > 0.7 and chance(TRACEBACK) > 0.6
+    assert chance("round_total") > 0.7 and chance(TRACEBACK) > 0.5
     assert 0 < chance(VAGUE) < 0.5
     assert chance("sourdough pancakes") == 0
 

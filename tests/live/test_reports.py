@@ -2,6 +2,8 @@
 
 # ruff: noqa: E501
 
+import dataclasses
+
 import pytest
 
 from synaptide.briefs.briefing import brief
@@ -14,6 +16,7 @@ from synaptide_migrations.steps import upgrade_record
 from synaptide_schema.api.finding import Context, Search
 from synaptide_schema.api.history import SentHistory
 from synaptide_schema.api.learning import Observe
+from synaptide_schema.settings import DEFAULT_MODEL
 
 STEPS = "".join(f"    step_{number} = prepare({number})\n" for number in range(40))
 FILES = {
@@ -202,3 +205,18 @@ def test_what_was_used_after_like_words_counts_among_the_signals(repo):
 def test_the_weights_that_an_earlier_release_tuned_are_dropped():
     rows = [{"type": "tunedweights", "source": "shop", "tried_at": 1, "usual": 0.5, "tuned": 0.6, "weights": []}]
     assert upgrade_record(rows, 2) == []
+
+
+def test_a_model_that_reads_the_bodies_finds_what_no_name_or_comment_says(make_repo, real_model):
+    repo = make_repo(
+        {
+            "a.py": "def handle(order):\n    return order.weight * tariff + postage\n",
+            "b.py": "def handle(order):\n    return sorted(order.colours, key=brightness)\n",
+        }
+    )
+    brain = dataclasses.replace(
+        repo.now(), settings=repo.brain.settings.model_copy(update={"body_model": DEFAULT_MODEL})
+    )
+    for query, path in (("handle the shipping cost of an order", "a.py"), ("handle the hues of an order", "b.py")):
+        hit = search(brain, Search(query=query, stages={"bodies": True}))["hits"][0]
+        assert hit["file"] == path and hit["why"]["points"]["bodies"] > 0

@@ -48,7 +48,7 @@ class TorchEncoder:
     is_symmetric = False
 
     def __init__(self, model: str) -> None:
-        self._model = _load(SentenceTransformer, model)
+        self._model = _load(SentenceTransformer, model).float()  # Most processors are slow with 16-bit weights.
         # The library changes its tokenizer's settings on each call, which two threads must not do at once.
         self._lock = threading.Lock()
         self.name = _identity(model)

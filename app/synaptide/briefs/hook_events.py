@@ -55,9 +55,8 @@ def on_prompt(brain: Brain, request: Prompt) -> Told:
         return Told(text="", cited=[])
     if has_a_subject(text) or not conversation.cue:
         conversation.previous_cue, conversation.cue, conversation.touched = conversation.cue, text, {}
-    asked = Context(
-        query=text, sources=[request.source, FACTS], **request.model_dump(include={"episode", "namespace", "user"})
-    )
+    whose = request.model_dump(include={"episode", "namespace", "user"})
+    asked = Context(query=text, sources=[request.source, FACTS], stages={"bodies": False}, **whose)
     conversation.lived.update([task_id(in_hand)] if in_hand else ())
     unasked = Unasked(request.known_files, may_name_code=not (is_correction(text) or states_a_rule(text)))
     reply, state = brief(brain, asked, conversation.told | conversation.lived, unasked)

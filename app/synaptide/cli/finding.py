@@ -31,6 +31,9 @@ def ask(
     question: Words,
     budget: Annotated[int, typer.Option(help="The most characters that the brief may have.")] = 2400,
     profile: Annotated[str, typer.Option(help="agentic, chat (facts first) or lightweight.")] = "agentic",
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Have a model read the best hits' code. It needs the `models` extra.")
+    ] = False,
     source: SourcesOption = None,
     everywhere: EverywhereOption = False,
     kind: KindsOption = None,
@@ -45,6 +48,7 @@ def ask(
         text_or_input(question),
         budget=budget,
         profile=profile.lower(),
+        stages={"bodies": True} if deep else None,
         sources=session.scope(source, everywhere),
         kinds=kind,
         since=since,

@@ -48,6 +48,7 @@ STAGES = [
     Stage(learned.cues),
     Stage(learned.recent_use),
     Stage(fitted),
+    Stage(reranking.bodies, is_default=False),
     Stage(graph.edges),
     Stage(graph.links),
     Stage(learned.beliefs),

@@ -56,7 +56,7 @@ def _example(brain: Brain, owner: Owner, use: Use) -> lambdamart.Example | None:
             query=" ".join(use.terms),
             sources=sorted({FACTS, *map(scope_of, items)}),
             user=owner.name or None,
-            stages={"beliefs": False, "reranker": False, "cross_encoder": False},
+            stages={"beliefs": False, "reranker": False, "bodies": False, "cross_encoder": False},
         )
         ranking = rank(view, brain.settings, request, by_file, _reading(view, use), before=use)
         slots = learned.candidates(ranking)

@@ -17,6 +17,7 @@ const STAGE_NAMES = {
   history: "Changed by like commits",
   roles: "Kind of file or symbol",
   variety: "Its file has better hits",
+  bodies: "Meaning of its code",
   cues: "Used after such words",
   beliefs: "Your ratings",
 };
