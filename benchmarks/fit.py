@@ -37,8 +37,8 @@ PRIORS = {
 }
 """Few cases bear on these signals, so their weights are drawn toward these values and not toward zero."""
 SHARES = {
-    QUESTION: {"questions": 1.5, "plain": 1, "titles": 0.1, "commits": 0.1},
-    TASK: {"commits": 1, "titles": 1},
+    QUESTION: {"questions": 1.5, "plain": 1, "titles": 0.1, "commits": 0.1, "graphs": 0.3},
+    TASK: {"commits": 1, "titles": 1, "graphs": 1},
     REPORT: {"reports": 1, "languages": 1, "commits": 0.3},
 }
 """How much a case of each set counts for each kind of query."""
@@ -66,7 +66,7 @@ def shares_of(cases: Sequence[Case], kind: str) -> Doubles:
     shares = []
     for case in cases:
         share = SHARES[kind].get(case.set, 0) * (1 if case.kind == kind else SHARE_OF_ANOTHER_KIND)
-        share *= 1 if case.way == USUAL or case.set == "commits" else SHARE_OF_ANOTHER_WAY
+        share *= 1 if case.way == USUAL or case.set in ("commits", "graphs") else SHARE_OF_ANOTHER_WAY
         shares.append(
             share * min(EVEN_CASES.get(case.set, math.inf) / max(counts[case.set, case.repository], 1), 1) ** 0.5
         )

@@ -5,7 +5,7 @@
 DATA is gzipped JSON. Reports are {"reports": [{"commit", "text", "files", "functions": [[path, first, last]]}]}, and
 each is asked on its own commit. Questions are {"commit", "folder", "questions": [{"question", "gold"}]}. A clone of
 `--commits` is checked out 300 commits back. It is asked its `plain_questions.json`, and then does the later commits as
-tasks, each of which is asked before it is learned.
+tasks, each of which is asked before it is learned. `--graphs` takes {"graph", "questions"}, a snapshot with its tasks.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import stages
 from questions import git, scratch_clone, start_of
 from synaptide.briefs import pointers
 from synaptide.core.brain import Brain
@@ -30,8 +31,11 @@ from synaptide.search.code import stage
 from synaptide.search.confidence import is_confident
 from synaptide.search.pipeline import rank
 from synaptide.search.stages.matching import WHOLE_QUERY_NAME_POINTS
+from synaptide.usage.cues.vectors import embed_cues
+from synaptide.usage.observing import observe
 from synaptide_adapters.extractors.files import read_file
 from synaptide_schema.api.finding import Search
+from synaptide_schema.api.learning import Observe
 from synaptide_schema.rows import Node
 from synaptide_schema.settings import DEFAULT_MODEL
 from synaptide_schema.symbols import symbol_props
@@ -169,6 +173,17 @@ def question_cases(data: Path, origin: Path) -> Iterator[Case]:
             )
 
 
+def graph_cases(data: Path) -> Iterator[Case]:
+    """Each question is asked of a snapshot that has no source text, and its answer is then learned."""
+    given = stages.load(data)
+    with stages.brain_holding(given) as brain:
+        for each in given["questions"]:
+            asked = Asked("graphs", each["question"], each["gold"])
+            yield from in_each_way(brain, data.name.partition(".")[0], asked, [COLD, ONLY_USE])
+            observe(brain, Observe(events=[{"refs": each["gold"], "cue": each["question"]}], user=NEWCOMER))
+            embed_cues(brain)
+
+
 def commit_cases(origin: Path) -> Iterator[Case]:
     """Each commit is asked in one of the ways, in turn."""
     head, turns = git(origin, "rev-parse", "HEAD").strip(), cycle(WAYS)
@@ -210,13 +225,14 @@ def cached_cases(cache: Path) -> list[Case]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cache", type=Path, help="a folder of your own")
-    for name in ("--reports", "--questions", "--commits"):
+    for name in ("--reports", "--questions", "--commits", "--graphs"):
         parser.add_argument(name, nargs="+", default=[])
     parser.add_argument("--together", type=int, default=1, help="ask this many reports on one commit, to save time")
     asked = parser.parse_args()
     reports = partial(report_cases, together=asked.together)
     asked.cache.mkdir(parents=True, exist_ok=True)
-    for kind, collect in (("questions", question_cases), ("commits", commit_cases), ("reports", reports)):
+    collectors = {"questions": question_cases, "graphs": graph_cases, "commits": commit_cases, "reports": reports}
+    for kind, collect in collectors.items():
         for given in getattr(asked, kind):
             paths = list(map(Path, given.split("=", 1)))
             with (asked.cache / f"{kind}.{paths[-1].name}.pickle").open("wb", buffering=0) as file:

@@ -102,6 +102,7 @@ def test_a_brief_quotes_the_lines_that_match_and_more_with_a_larger_budget(repo)
         ("\tat com.shop.Cart.pay(Cart.java:3)", ("Cart.java", "pay")),
         ("    at Cart.pay (/app/cart.js:3:9)", ("/app/cart.js", "pay")),
         ("lib/cart.rb:3:in 'Cart#pay'", ("lib/cart.rb", "pay")),
+        ("    (shop 1.2.0) lib/cart.ex:3: Shop.Cart.pay/2", ("lib/cart.ex", "pay")),
         ("\t/app/cart.go:3 +0x1d", ("/app/cart.go", "")),
     ],
 )
@@ -154,6 +155,27 @@ def test_a_name_finds_its_definition_before_its_users_and_namesakes(make_repo):
     repo = make_repo(ENGINE)
     assert first_hits(repo, "Engine")[0] == ("engine.go", "Engine")
     assert first_hits(repo, "engine")[0][1] in ("engine()", "Engine")
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("Shop.Cart.total", ("lib/cart.ex", "total")),
+        ("Shop.Till.total/1", ("lib/till.ex", "total")),
+        ("Shop.Cart", ("lib/cart.ex", "Cart")),
+        ("money::total", ("src/money.rs", "total")),
+    ],
+)
+def test_a_name_with_its_owners_finds_that_definition(make_repo, query, answer):
+    files = {
+        f"lib/{n.lower()}.ex": f"defmodule Shop.{n} do\n  def total(x) do\n    x\n  end\nend\n"
+        for n in ("Cart", "Till")
+    }
+    repo = make_repo(
+        files | {"src/money.rs": "pub fn total() {}\n", "README.md": "# Shop.Cart\n\nThe Shop.Cart total.\n"}
+    )
+    file, label = first_hits(repo, query)[0]
+    assert (file, label.strip(".()")) == answer
 
 
 def test_a_type_is_found_by_its_name_in_separate_words(make_repo):

@@ -86,7 +86,9 @@ def search(
     user: UserOption = None,
     files: Annotated[bool, typer.Option("--files", help="One hit for each file.")] = False,
     mode: Annotated[str, typer.Option(help="fused, keyword or semantic.")] = "fused",
-    why: Annotated[bool, typer.Option("--why", help="Show what each score is made of.")] = False,
+    why: Annotated[
+        bool, typer.Option("--why", help="Show what each score is made of. The manual's Search explains the parts.")
+    ] = False,
     limit: Annotated[int, typer.Option(help="How many hits.")] = 10,
 ) -> None:
     """Find code and facts by plain words."""

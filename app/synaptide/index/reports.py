@@ -37,6 +37,7 @@ _FRAMES = [
         r'File "(?P<path>[^"]+)", line \d+, in (?P<name>\w+)',
         r"^(?P<path>\S+\.\w+)(?::\d+:?)? ?in [`']?(?:[\w:]+[#.])?(?P<name>\w+)",
         r"\bat (?:async |new )?(?:\S+\.)?(?P<name>\w+) ?\((?P<path>[^():]+):\d+",
+        r"(?<!\S)(?P<path>\S+\.(?:exs?|erl)):\d+: (?:\S+\.)?(?P<name>\w+)[?!]?/\d",
         r"^\s+(?:at )?(?P<path>\S+\.\w+):\d+(?P<name>)",
     )
 ]

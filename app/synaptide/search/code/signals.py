@@ -13,6 +13,7 @@ from synaptide.search.code.copies import copies_among
 from synaptide.search.code.evidence import Evidence, Shares, scaled
 from synaptide.search.code.past import Past
 from synaptide.search.stages.matching import VECTOR_POINTS
+from synaptide_schema.entries import SymbolText
 
 Signals = dict[str, Floats]
 LEARNED = ("cues", "recent_use")
@@ -21,6 +22,8 @@ _LEADERS = 400
 _HEAD_START = np.float32(0.125)
 """The product's symbols have this, or a great many tests would take all the leaders' places."""
 _CANDIDATES = 250
+_TRIED_FOR_TEXT = 40
+_MORE_WITHOUT_TEXT = ("file_size.length", "cues.file", "recent_use.file")
 _WITH_VECTORS = 0.8
 """Until this share of the product's symbols have their vectors, code is ranked by words."""
 
@@ -110,6 +113,13 @@ def signals_from_use(evidence: Evidence, past: Past) -> Signals:
     nothing = np.zeros(evidence.file_count, np.float32)
     signals = {f"{stage}.file": evidence.ranking.learned_of_files.get(stage, nothing) for stage in LEARNED}
     return signals | {"cues.file_without_history": nothing if past.is_known else signals["cues.file"]}
+
+
+def signals_without_text(evidence: Evidence, fit: Fit, signals: Signals) -> Signals:
+    """Returns some signals once more where a snapshot has no source text. Its words say less, so these count more."""
+    ids = (evidence.index.item(slot).id for slot in fit.leaders[:_TRIED_FOR_TEXT].tolist())
+    has_text = any(evidence.ranking.view.get(SymbolText, id) for id in ids)
+    return {f"{name}_without_text": signals[name] * np.float32(not has_text) for name in _MORE_WITHOUT_TEXT}
 
 
 def _written_paths(evidence: Evidence) -> Shares:

@@ -53,7 +53,8 @@ def weigh(gathered: Gathered) -> Weighed:
     file_weights, symbol_weights = (
         _switched(evidence.ranking, model_name(kind, fit.has_vectors, of_files)) for of_files in (True, False)
     )
-    files = Table(of_files | signals.signals_from_symbols(evidence, fit) | signals.signals_from_use(evidence, past))
+    of_files = of_files | signals.signals_from_symbols(evidence, fit) | signals.signals_from_use(evidence, past)
+    files = Table(of_files | signals.signals_without_text(evidence, fit, of_files))
     file_scores = files.weighed(file_weights)
     guess = signals.first_guess(evidence, fit, past, file_scores)
     chosen = signals.candidates(evidence, guess)

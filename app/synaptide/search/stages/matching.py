@@ -1,14 +1,18 @@
 """The stages that compare the query with each text on its own."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
 
 from synaptide.index.arrays import Floats, highest
+from synaptide.index.roles import module_of
+from synaptide.index.terms import plain_words
 from synaptide.index.vectors import UNKNOWN
 from synaptide.search.ranking import Ranking
 from synaptide_adapters.encoders.base import Encoder
-from synaptide_schema.rows import Fact
+from synaptide_schema.rows import Fact, Node
+from synaptide_schema.symbols import CODE, symbol_props
 
 WORD_POINTS = 5.0
 VECTOR_POINTS = 6.0
@@ -21,6 +25,8 @@ SYNONYMS_A_TERM = 12
 LEAST_SYNONYM = 0.4
 """The similarity above which one word stands in for another, the more so the higher it is."""
 NEW_WORDS_A_QUERY = 8
+
+_QUALIFIED_NAME = re.compile(r"(\w+(?:(?:\.|::|#)\w+)+)[?!]?(?:\(\)|/\d+)?")
 
 RANK_DAMPING = 60
 RANKS_FUSED = 1000
@@ -130,4 +136,24 @@ def names(ranking: Ranking) -> None:
                 points[slot] = max(points.get(slot, 0), WHOLE_QUERY_NAME_POINTS if is_whole else NAME_POINTS * rarity)
             if is_whole or (is_identifier and len(run) == 1):
                 ranking.named.add(slot)
+    for slot in _named_with_their_owners(ranking):
+        points[slot] = 2 * WHOLE_QUERY_NAME_POINTS  # A heading in the documents may have the very same words.
+        ranking.named.add(slot)
     ranking.award_some("names", points, finds=True)
+
+
+def _named_with_their_owners(ranking: Ranking) -> list[int]:
+    """Returns the symbols that the whole query names by a path, as `Cart.total`, `shop::total` or `Cart.total/2` do."""
+    found = _QUALIFIED_NAME.fullmatch(ranking.query.text.strip())
+    if not found:
+        return []
+    *owners, name = plain_words(found[1])
+    slots = []
+    for slot in ranking.index.lexicon.bearers(name):
+        item = ranking.index.item(slot)
+        props = symbol_props(item) if ranking.allowed[slot] and item.kind == CODE and isinstance(item, Node) else None
+        if props:
+            own_owners = plain_words(props.qualified)[:-1]
+            in_its_module = [*plain_words(" ".join(module_of(item.file))), *own_owners]
+            slots += [slot] if owners in (own_owners[-len(owners) :], in_its_module[-len(owners) :]) else []
+    return slots
