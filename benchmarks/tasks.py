@@ -34,7 +34,9 @@ def main() -> None:
             subjects = clone.commits_until(git(origin, "rev-parse", "HEAD").strip())
             for task in (each for each in subjects if each.text.strip() and "\n" not in each.text):
                 for name, fields in COLUMNS.items() if role_of(min(task.files)) == PRODUCT else ():
-                    hits = search(clone.brain, Search(query=task.text, limit=5, group_by="file", **fields))["hits"]
+                    asked = Search(query=task.text, limit=5, group_by="file", **fields)
+                    asked.stages["its_test"] = False  # Only the product's files count here.
+                    hits = search(clone.brain, asked)["hits"]
                     recalls[name].append(len(task.files.intersection(hit["file"] for hit in hits)) / len(task.files))
                 clone.do_task(task, (None, NEWCOMER))
         shares = " | ".join(f"{mean(each):.3f}" for each in recalls.values())

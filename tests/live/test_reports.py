@@ -242,3 +242,18 @@ def test_a_model_that_reads_the_bodies_finds_what_no_name_or_comment_says(make_r
     for query, path in (("handle the shipping cost of an order", "a.py"), ("handle the hues of an order", "b.py")):
         hit = search(brain, Search(query=query, stages={"bodies": True}))["hits"][0]
         assert hit["file"] == path and hit["why"]["points"]["bodies"] > 0
+
+
+def test_the_files_of_a_task_include_the_test_of_its_first_file(make_repo):
+    files = {f"shop/{name}.py": "def refund(order):\n    return order.total\n" for name in ("a", "b", "c", "d", "e")}
+    tests = {f"tests/test_{name}.py": "def test_it():\n    assert order\n" for name in ("a", "till")}
+    repo = make_repo(files | tests | {"shop/till.py": "def round_refund(order):\n    return round(order.total)\n"})
+
+    def first_files(query, **stages):
+        return [file for file, _ in first_hits(repo, query, limit=5, group_by="file", stages=stages)]
+
+    task = "fix how the refund of an order is rounded"
+    assert first_files(task)[::3] == ["shop/till.py", "tests/test_till.py"]
+    assert "tests/test_till.py" not in first_files(task, its_test=False) + first_files(
+        "where is an order's refund rounded?"
+    )

@@ -133,7 +133,9 @@ def lead(hits, answer):
     return scores.pop(answer, 0) - max(scores.values())
 
 
-@pytest.mark.parametrize("stage", [*(stage.name for stage in STAGES if stage.name != "bodies"), "file_words"])
+@pytest.mark.parametrize(
+    "stage", [*(stage.name for stage in STAGES if stage.name not in ("bodies", "its_test")), "file_words"]
+)
 def test_each_stage_helps_its_answer_and_can_be_switched_off(shop, stage):
     if stage == "cross_encoder":
         pytest.importorskip("sentence_transformers")

@@ -15,6 +15,7 @@ from synaptide.index.terms import analyse
 from synaptide.search.code.stage import GROUPS, VARIETY, fitted, gather
 from synaptide.search.ranking import Ranking
 from synaptide.search.stages import episodes, graph, hints, learned, matching, mentions, reranking
+from synaptide.search.stages.its_test import its_test
 from synaptide_adapters.encoders.base import Reading
 from synaptide_schema.api.finding import Question
 from synaptide_schema.entries import Use
@@ -49,6 +50,7 @@ STAGES = [
     Stage(learned.recent_use),
     Stage(fitted),
     Stage(reranking.bodies, is_default=False),
+    Stage(its_test),
     Stage(graph.edges),
     Stage(graph.links),
     Stage(learned.beliefs),

@@ -22,7 +22,7 @@ SYMBOL_SHARE = 0.5
 """What was learned of a file counts for more when the hits are files, and for less for each symbol in it."""
 RERANKED = 30
 
-_NO_EVIDENCE = ("file_size", "roles", "fitted")
+_NO_EVIDENCE = ("file_size", "roles", "fitted", "its_test")
 _SURE_EVIDENCE = 0.7
 _BELIEFS_WEIGHED = 100
 

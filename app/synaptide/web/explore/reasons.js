@@ -18,6 +18,7 @@ const STAGE_NAMES = {
   roles: "Kind of file or symbol",
   variety: "Its file has better hits",
   bodies: "Meaning of its code",
+  its_test: "The likeliest test",
   cues: "Used after such words",
   beliefs: "Your ratings",
 };
