@@ -54,7 +54,7 @@ def test_a_fact_written_while_git_has_stopped_halfway_belongs_to_the_branch(proj
     assert any(word in project.git("status") for word in ("rebase in progress", "bisecting", "am session"))
     fact = project.json("remember", "Gifts are wrapped for free.")["id"]
     project.run("refresh")
-    project.git("clone", "-q", "--branch", "main", ".", "../other")
+    project.git("worktree", "add", "-q", "../other", "main")
     assert project.json("show", fact, cwd=project.top.with_name("other"))["branch"] == "gifts"
 
 

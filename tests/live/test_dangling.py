@@ -95,3 +95,9 @@ def test_a_diff_that_does_not_fit_the_file_is_read_by_its_lines(make_repo):
     repo = make_repo({"a.go": "package a\n", "u.go": "package a\nfunc f() { grow() }\n"})
     diff = "--- a/a.go\n+++ b/a.go\n@@ -9 +9 @@\n-func grow() {}\n+func enlarge() {}\n"
     assert check(repo.now(), Check(diff=diff))["dangling"] == {"grow": ["u.go"]}
+
+
+def test_a_method_of_a_removed_class_does_not_dangle_on_an_unknown_object(make_repo):
+    repo = make_repo({"a.rb": "class Finder\n  def secret_key; end\nend\n", "u.rb": "config.secret_key\n"})
+    repo.write({"a.rb": "# Nothing is left.\n"})
+    assert check(repo.now(), Check())["dangling"] == {}
