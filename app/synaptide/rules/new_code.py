@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from synaptide.code.text import file_text
 from synaptide.core.view import View
@@ -22,6 +22,26 @@ _EXCUSE = re.compile(r"synaptide: *allow\b[ :]*(\w.*?) *(?:\*/|-->)? *$", re.IGN
 _ALIKE = 0.6
 """A new line that is this much like a removed one is that line, edited."""
 _MOST_COMPARED = 200
+_FILES_KEPT = 64
+"""All the files of a turn are looked at after each of its edits, and only one of them has changed."""
+
+
+@lru_cache(maxsize=_FILES_KEPT)
+def _parse(path: str, text: str) -> tuple[list[str], list[tuple[int, Import]]]:
+    """Returns a file's lines without comments and docstrings, and its imports with their lines."""
+    content = content_of(path, text)
+    if not (content and content.language):
+        return [], []
+    source = content.code.encode()
+    tree = syntax.parse(content.language, source)
+    code = syntax.without_comments(source, tree)
+    lines, start = [], 0
+    for line in source.split(b"\n"):  # A comment of several lines is blanked with its line ends.
+        lines.append(code[start : start + len(line)].decode(errors="replace"))
+        start += len(line) + 1
+    found = read_imports(bytes(code), tree, content.language)
+    imports = [(source.count(b"\n", 0, place) + 1, each) for place, each in found if each.module]
+    return lines if content.code == content.text else [], imports
 
 
 class NewCode:
@@ -52,20 +72,7 @@ class NewCode:
 
     @cached_property
     def _parsed(self) -> tuple[list[str], list[tuple[int, Import]]]:
-        """The file's lines without comments and docstrings, and its imports with their lines."""
-        content = content_of(self.path, self.text)
-        if not (content and content.language):
-            return [], []
-        source = content.code.encode()
-        tree = syntax.parse(content.language, source)
-        code = syntax.without_comments(source, tree)
-        lines, start = [], 0
-        for line in source.split(b"\n"):  # A comment of several lines is blanked with its line ends.
-            lines.append(code[start : start + len(line)].decode(errors="replace"))
-            start += len(line) + 1
-        found = read_imports(bytes(code), tree, content.language)
-        imports = [(source.count(b"\n", 0, place) + 1, each) for place, each in found if each.module]
-        return lines if content.code == content.text else [], imports
+        return _parse(self.path, self.text)
 
     @property
     def imports(self) -> list[tuple[int, Import]]:
