@@ -8,7 +8,7 @@ from synaptide.code.live.earlier_texts import EarlierTexts
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.text import file_text, props_of
 from synaptide.core.view import View
-from synaptide.facts.marks import changed_or_stale, nearby_ids
+from synaptide.facts.marks import changed_or_stale, marked_and_nearby
 from synaptide.questions.edits import edited_nodes
 from synaptide.questions.marked_by import changed_in
 from synaptide_adapters.extractors.outline import CLASS
@@ -19,7 +19,8 @@ from synaptide_schema.rows import Fact, Node
 
 
 def begin_turn(view: View, source: str) -> Turn:
-    return Turn(changed_or_stale(view, source), dict(view.index(LiveIndex).files(source)), nearby_ids(view, source))
+    marked, nearby = marked_and_nearby(view, source)
+    return Turn(marked, dict(view.index(LiveIndex).files(source)), nearby)
 
 
 def note_tool(view: View, conversation: Conversation, use: ToolUse) -> set[str]:

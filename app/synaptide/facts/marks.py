@@ -2,7 +2,7 @@
 
 import orjson
 
-from synaptide.code.evidence.judging import holds, judge
+from synaptide.code.evidence.judging import judge
 from synaptide.core.view import View
 from synaptide.facts.branches import other_branch
 from synaptide.facts.change_marks import is_changed, is_nearby
@@ -45,15 +45,21 @@ def is_marked(view: View, fact: Fact) -> bool:
 
 
 def changed_or_stale(view: View, source: str) -> set[str]:
-    """The ids of the facts that this source's code has marked. Some may have ended or been forgotten."""
-    changed = (each for each in view.all(Evidence) if source_of(each.ends[1]) == source and not holds(view, each))
+    return marked_and_nearby(view, source)[0]
+
+
+def marked_and_nearby(view: View, source: str) -> tuple[set[str], set[str]]:
+    """Returns the ids of the facts that this source's code has made changed or stale, and of those that it is nearby.
+
+    Some of them may have ended or been forgotten.
+    """
     waiting = (row for (row,) in view.record.parked.values() if isinstance(row, Link))
-    rows: list[Evidence | Link] = [*changed, *waiting]
-    return {row.ends[0] for row in rows if source_of(row.ends[1]) == source}
-
-
-def nearby_ids(view: View, source: str) -> set[str]:
-    """Returns the ids of the facts beneath which, or in whose files, some of this source's code has changed."""
-    return {
-        each.ends[0] for each in view.all(Evidence) if source_of(each.ends[1]) == source and judge(view, each).nearby
-    }
+    marked, nearby = {link.start for link in waiting if source_of(link.end) == source}, set[str]()
+    for evidence in view.all(Evidence):
+        fact, subject = evidence.ends
+        verdict = judge(view, evidence) if source_of(subject) == source else None
+        if verdict and verdict.changed:
+            marked.add(fact)
+        if verdict and verdict.nearby:
+            nearby.add(fact)
+    return marked, nearby

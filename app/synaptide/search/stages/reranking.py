@@ -27,7 +27,7 @@ def bodies(ranking: Ranking) -> None:
     if len(slots) < 2:
         return
     encoder = open_encoder(ranking.settings.body_model)
-    vectors = encoder.encode([_body(ranking, ranking.index.item(slot)) for slot in slots])
+    vectors = encoder.encode([_body(ranking, ranking.index.item(slot)) for slot in slots.tolist()])
     cosines = vectors @ encoder.read(ranking.query.text[:BODY_CHARS]).vector
     points = ranking.zeros()
     points[slots] = BODY_POINTS * (cosines - cosines.min()) / max(float(cosines.std()), 1e-6)
