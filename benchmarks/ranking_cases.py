@@ -9,7 +9,6 @@ tasks, each of which is asked before it is learned. `--graphs` takes {"graph", "
 """
 
 import argparse
-import gzip
 import json
 import pickle
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -147,7 +146,7 @@ def names_within(origin: Path, commit: str, path: str, first: int, last: int) ->
 
 def report_cases(data: Path, origin: Path, together: int) -> Iterator[Case]:
     """Those that are asked together share the commit of the earliest, and their functions are known by name."""
-    reports = json.loads(gzip.decompress(data.read_bytes()))["reports"]
+    reports = stages.load(data)["reports"]
     reports.sort(key=lambda report: int(git(origin, "log", "-1", "--format=%ct", report["commit"])))
     with scratch_clone(origin, DEFAULT_MODEL) as clone:
         for number, report in enumerate(reports):
@@ -164,7 +163,7 @@ def report_cases(data: Path, origin: Path, together: int) -> Iterator[Case]:
 
 
 def question_cases(data: Path, origin: Path) -> Iterator[Case]:
-    given = json.loads(gzip.decompress(data.read_bytes()))
+    given = stages.load(data)
     with scratch_clone(origin, DEFAULT_MODEL) as clone:
         clone.keep_only(given["commit"], given["folder"])
         for each in given["questions"]:

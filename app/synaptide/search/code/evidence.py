@@ -11,7 +11,7 @@ from synaptide.index.catalogue import NONE
 from synaptide.index.reports import path_parts
 from synaptide.index.roles import DATA, DOCUMENT, PRODUCT, ROLES, TEST
 from synaptide.index.terms import analyse, terms
-from synaptide.search.code.words import Matches, Words
+from synaptide.search.code.words import Words
 from synaptide.search.ranking import Ranking
 from synaptide_schema.entries import SymbolText
 from synaptide_schema.rows import Edge
@@ -59,10 +59,10 @@ class Evidence:
         self.compounds = self._most_telling(self.report.compounds, _MOST_COMPOUNDS)
         every = list(self.terms | self.compounds)
         self.words = Words(self.index.lexicon.postings, every, self.is_ranked, self.files, self.file_lengths)
-        self.title = self._scaled(self.words.bm25(self.report.title_terms))
+        self.title = self._fit_of_symbols(self.report.title_terms)
         is_all_title = self.terms == self.report.title_terms
-        self.whole = self.title if is_all_title else self._scaled(self.words.bm25(self.terms))
-        self.by_words: Floats = (self.title.symbols + self.whole.symbols) / np.float32(2)
+        self.whole = self.title if is_all_title else self._fit_of_symbols(self.terms)
+        self.by_words: Floats = (self.title + self.whole) / np.float32(2)
 
     def _most_telling(self, said: Mapping[str, float], most: int) -> dict[str, float]:
         """Returns those of the title, and the rarest of the rest."""
@@ -71,8 +71,8 @@ class Evidence:
         order = sorted(held, key=lambda term: (term not in title, -said[term] * postings.weight(term)))
         return {term: said[term] for term in order[:most]}
 
-    def _scaled(self, matches: Matches) -> Matches:
-        return Matches(scaled(matches.symbols, self.is_product), scaled(matches.files, self.is_product_file))
+    def _fit_of_symbols(self, said: Mapping[str, float]) -> Floats:
+        return scaled(self.words.bm25_of_symbols(said), self.is_product)
 
     def best_in_files(self, values: Floats, slots: Slots) -> Floats:
         """`values` are those of the slots."""

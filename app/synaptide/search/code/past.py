@@ -6,9 +6,9 @@ import numpy as np
 
 from synaptide.history.index import History, HistoryIndex
 from synaptide.index.arrays import Floats, highest
-from synaptide.index.postings import saturated
+from synaptide.index.postings import inverse_frequency, saturated
 from synaptide.search.code.evidence import Evidence, scaled
-from synaptide.search.code.words import LENGTH_PENALTY, inverse_frequencies
+from synaptide.search.code.words import LENGTH_PENALTY
 from synaptide_schema.times import DAY
 
 _ALIKE = 30
@@ -73,7 +73,7 @@ def _add(past: Past, evidence: Evidence, history: History) -> None:
         own, (holders, held) = np.zeros(len(times), np.float32), postings.counts(term)
         own[holders] = held
         said = by_file(own)
-        rarity = inverse_frequencies(np.array([np.count_nonzero(said)]), with_history)
+        rarity = np.float32(inverse_frequency(int(np.count_nonzero(said)), with_history))
         past.messages[:] += saturated(said, relative, LENGTH_PENALTY) * rarity
 
     age = (times[-1] - times).astype(np.float32)

@@ -58,7 +58,7 @@ def signals_from_words(evidence: Evidence, past: Past) -> Signals:
     del roles[PRODUCT]
     size = scaled(np.log1p(e.file_lengths), product)
     signals = {
-        "file_words.text": e.whole.files,
+        "file_words.text": scaled(e.words.bm25_of_files(e.terms), product),
         "file_words.mass": scaled(np.log1p(e.summed_in_files(np.square(np.square(e.by_words)))), product),
         "file_words.path_in_title": scaled(_path_words(e, report.title_terms), product),
         "file_words.path_in_text": scaled(_path_words(e, e.terms), product),
@@ -96,8 +96,8 @@ def signals_from_symbols(evidence: Evidence, fit: Fit) -> Signals:
 
     return {
         "fitted.mix": best(fit.mix[leaders]),
-        "fitted.title": best(e.title.symbols[leaders]),
-        "fitted.text": best(e.whole.symbols[leaders]),
+        "fitted.title": best(e.title[leaders]),
+        "fitted.text": best(e.whole[leaders]),
         "fitted.coverage": best(e.words.coverage(e.report.title_terms)[leaders]),
         "fitted.action": scaled(best(fit.mix[leaders] * shapes["action"]), product),
         "fitted.similarity": best(fit.similarity[leaders]),
@@ -176,9 +176,9 @@ def symbol_signals(evidence: Evidence, fit: Fit, past: Past, slots: Slots) -> Si
     signals = {
         "fitted.mix": mix,
         "fitted.behind_in_file": e.best_in_files(mix, slots)[e.files[slots]] - mix,
-        "fitted.title": e.title.symbols[slots],
-        "fitted.text": e.whole.symbols[slots],
-        "fitted.action": e.whole.symbols[slots] * shapes["action"],
+        "fitted.title": e.title[slots],
+        "fitted.text": e.whole[slots],
+        "fitted.action": e.whole[slots] * shapes["action"],
         "fitted.meaning": fit.meaning[slots],
         "fitted.name_in_title": _share_said(shapes["name"], report.title_terms),
         "fitted.name_in_text": _share_said(shapes["name"], report.all_terms),

@@ -64,8 +64,6 @@ def weigh(gathered: Gathered) -> Weighed:
 
 def _switched(ranking: Ranking, model: str) -> Weights:
     weights = shipped_weights()[model]
-    if all(map(ranking.is_on.get, GROUPS)):
-        return weights
     return {name: weight for name, weight in weights.items() if ranking.is_on.get(name.partition(".")[0], True)}
 
 

@@ -1,25 +1,19 @@
 """How well the words of a query match each symbol and each file. All of its terms are looked up in one go."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 
 from synaptide.index.arrays import Floats, Mask, Slots
 from synaptide.index.lexicon import SOURCE_TEXT_WEIGHT
-from synaptide.index.postings import Postings, saturated
+from synaptide.index.postings import Postings, inverse_frequency, saturated
 
 LENGTH_PENALTY = 0.75
 _RARITY = 0.75
 
 
-class Matches(NamedTuple):
-    symbols: Floats
-    files: Floats
-
-
-def inverse_frequencies(holders: Slots, total: int) -> Floats:
-    return np.log1p((total - holders + 0.5) / (holders + 0.5)).astype(np.float32)
+def _rarities(holders: Slots, total: int) -> Floats:
+    return np.array([inverse_frequency(count, total) for count in holders.tolist()], np.float32)
 
 
 class Words:
@@ -32,14 +26,14 @@ class Words:
         kept = np.flatnonzero(is_ranked[slots])
         self._places, self._slots = places, slots = places[kept], slots[kept]
         counts = counts[kept] / np.float32(SOURCE_TEXT_WEIGHT)
-        self._rarities = inverse_frequencies(np.bincount(places, minlength=len(terms)), int(is_ranked.sum()))
+        self._rarities = _rarities(np.bincount(places, minlength=len(terms)), int(is_ranked.sum()))
         lengths = postings.lengths[slots] / np.float32(postings.mean_length)
         self._strengths = saturated(counts, lengths, LENGTH_PENALTY)
 
         shape, file_count = (len(terms), len(file_lengths)), np.count_nonzero(file_lengths)
         in_files = np.bincount(places * shape[1] + files[slots], counts, shape[0] * shape[1])
         self._in_files = in_files.astype(np.float32).reshape(shape)
-        self._file_rarities = inverse_frequencies(np.count_nonzero(self._in_files, axis=1), int(file_count))
+        self._file_rarities = _rarities(np.count_nonzero(self._in_files, axis=1), int(file_count))
         relative = file_lengths * np.float32(file_count / max(float(file_lengths.sum()), 1))
         self._file_strengths = saturated(self._in_files, relative, LENGTH_PENALTY)
 
@@ -49,10 +43,12 @@ class Words:
     def _summed(self, values: Floats) -> Floats:
         return np.bincount(self._slots, values, self._size).astype(np.float32)
 
-    def bm25(self, said: Mapping[str, float]) -> Matches:
-        weights = self._weights(said)
-        symbols = self._summed(self._strengths * (weights * self._rarities)[self._places])
-        return Matches(symbols, np.einsum("i,ij->j", weights * self._file_rarities, self._file_strengths))
+    def bm25_of_symbols(self, said: Mapping[str, float]) -> Floats:
+        return self._summed(self._strengths * (self._weights(said) * self._rarities)[self._places])
+
+    def bm25_of_files(self, said: Mapping[str, float]) -> Floats:
+        scores: Floats = np.einsum("i,ij->j", self._weights(said) * self._file_rarities, self._file_strengths)
+        return scores
 
     def coverage(self, said: Mapping[str, float]) -> Floats:
         """Returns the share of these terms that each symbol holds. A rare term counts for more."""
