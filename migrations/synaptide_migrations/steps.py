@@ -20,9 +20,8 @@ class Step(NamedTuple):
 
 
 def _to_format_3(rows: PlainRows) -> PlainRows:
-    rows = [
-        row for row in rows if row["type"] != "tunedweights"
-    ]  # They weighed signals that the ranking no longer has.
+    # Tuned weights were for signals that the ranking no longer has.
+    rows = [row for row in rows if row["type"] != "tunedweights"]
     return v0003_wider_evidence.upgrade(v0003_call_sites.upgrade(v0003_one_evidence.upgrade(rows)))
 
 

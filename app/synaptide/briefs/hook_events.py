@@ -80,7 +80,7 @@ def before_tool(brain: Brain, request: PlannedUse) -> Told:
 
 def on_tool(brain: Brain, request: ToolUse) -> Told:
     conversation, command = conversation_of(brain, request), request.command
-    error = error_lines(mask_secrets(command.output).text, command.failed) if command else []
+    error = error_lines(mask_secrets(command.output).text, command.failed) if command and command.output else []
     with conversation.lock:
         with brain.reading() as view:
             edited = note_tool(view, conversation, request)

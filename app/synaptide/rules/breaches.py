@@ -30,7 +30,7 @@ def broken_rules(
     files = [NewCode(view, source, change) for change in changes]
     finder = _Finder(view, source, [file for file in files if not file.path.startswith(_OWN_FOLDER)])
     found: dict[tuple[str, str, int | None], Broken] = {}
-    rules = list(rules_in(view, source)) if files else []
+    rules = rules_in(view, source) if files else []
     by_lines = [breach for fact, rule in rules for breach in finder.breaches_by_lines(fact, rule)]
     spent = {(breach["file"], breach["line"]) for breach in by_lines}
     by_files = [breach for fact, rule in rules for breach in finder.breaches_by_files(fact, rule, also_changed, spent)]
@@ -61,10 +61,10 @@ class _Finder:
             return
         for pattern in rule.never_write:
             for file, line in _written(arriving, pattern):
-                yield _breach(fact, file, line, f"it matches {code_span(pattern)}")
+                yield _of_a_line(fact, file, line, f"it matches {code_span(pattern)}")
         for forbidden in rule.never_import:
             for file, line in self.imported(arriving, forbidden):
-                yield _breach(fact, file, line, f"it imports or uses something from {code_span(forbidden)}")
+                yield _of_a_line(fact, file, line, f"it imports or uses something from {code_span(forbidden)}")
 
     def breaches_by_files(
         self, fact: Fact, rule: Rule, also_changed: Collection[str] | None, spent: Collection[_Line]
@@ -85,7 +85,6 @@ class _Finder:
 
     def _excused(self, breach: Broken, files: list[NewCode], spent: Collection[_Line]) -> Broken:
         """A comment on a new line of these files excuses the breach, and so does one elsewhere that names the file."""
-        breach.pop("allowed", None)
         name = breach["file"].rpartition("/")[2]
         for file, line, reason in self._excuses:
             if (file.path, line) not in spent and (file in files or name in reason):
@@ -130,8 +129,12 @@ def _paths_of(file: NewCode) -> list[str]:
 
 
 def _breach(fact: Fact, file: NewCode, line: int | None, how: str) -> Broken:
-    breach = Broken(id=fact.id, text=fact.text, file=file.path, line=line, how=how)
-    reason = file.excuse_at(line) if line else ""
+    return Broken(id=fact.id, text=fact.text, file=file.path, line=line, how=how)
+
+
+def _of_a_line(fact: Fact, file: NewCode, line: int, how: str) -> Broken:
+    breach = _breach(fact, file, line, how)
+    reason = file.excuse_at(line)
     if reason:
         breach["allowed"] = reason
     return breach
