@@ -9,8 +9,8 @@ import typer
 from pydantic import BaseModel
 
 from synaptide.cli.session import Session
-from synaptide.http.app import ROUTERS
-from synaptide.program import app
+from synaptide.http.lazy_routes import MODULES, router_of
+from synaptide.program import whole_app
 from synaptide.service.settings import Settings
 from synaptide_schema import limits
 
@@ -26,7 +26,7 @@ def table(columns, rows):
 
 
 def commands(command=None, name="synaptide"):
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(whole_app())
     for child_name, child in sorted(getattr(command, "commands", {}).items()):
         if hasattr(child, "commands"):
             yield from commands(child, f"{name} {child_name}")
@@ -84,7 +84,9 @@ def routes():
         "# Routes\n\nA running service gives each one's fields at `/docs`. See [the API](api.md) for what they share.\n"
     )
     groups = {}
-    for route in (route for router in ROUTERS for route in router.routes if getattr(route, "include_in_schema", False)):
+    for route in (
+        route for name in MODULES for route in router_of(name).routes if getattr(route, "include_in_schema", False)
+    ):
         row = [f"`{min(route.methods)} {route.path_format}`", route.description.partition("\n\n")[0]]
         groups.setdefault(route.tags[0], []).append(row)
     return text + "".join(f"\n## {tag}\n\n{table(['Route', 'What it does'], rows)}" for tag, rows in groups.items())

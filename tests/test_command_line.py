@@ -77,7 +77,7 @@ def test_a_bad_settings_file_is_named(run, tmp_path):
 
 
 def test_the_command_line_imports_no_engine_or_model():
-    code = "import sys, synaptide.cli.main; print(*sys.modules)"
+    code = "import sys, synaptide.program; synaptide.program.whole_app(); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "typer" in loaded and not loaded & {"kuzu", "onnxruntime", "numpy", "fastapi", "tantivy"}
 

@@ -1,9 +1,10 @@
-"""The `synaptide` command. Hooks and MCP are reached before the command line's libraries are imported."""
+"""The `synaptide` command. Hooks, MCP and a client's service start without the command line's libraries."""
 
 import sys
 
 
 def main() -> None:
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]  # Or httpx spends 60 ms on a command line of its own.
     match sys.argv[1:]:
         case ["hook"] | ["hook", "--git" | "--plugin"] | ["hook", "--agent", _] as words:
             from synaptide.hooks import handling
@@ -14,6 +15,10 @@ def main() -> None:
 
             options = dict(zip(words[::2], words[1::2], strict=True))
             stdio.serve(options.get("--project"), options.get("--tools", "default"))
+        case ["serve", "--data", data, "--background"]:
+            from synaptide.http import starting
+
+            starting.main(is_for_a_client=True, data=data)
         case _:
             from synaptide.program import run
 

@@ -7,16 +7,12 @@ from typing import Annotated
 import typer
 
 from synaptide.cli import output
-from synaptide.cli.main import app
+from synaptide.cli.main import make_app
 from synaptide.cli.options import DataOption, TokenOption, UrlOption
-from synaptide.local import service_process
-from synaptide_adapters.data_folder.folder import DataFolder
 from synaptide_adapters.system.pipes import write_utf_8_to_pipes
-from synaptide_schema.errors import Conflict, Damaged, SynaptideError
+from synaptide_schema.errors import SynaptideError
 
 launchers = typer.Typer()
-app.add_typer(launchers)
-_IDLE_SECONDS = 4 * 3600
 
 
 @launchers.command(rich_help_panel="The service")
@@ -32,25 +28,11 @@ def serve(
     config: Annotated[
         Path | None, typer.Option(envvar="SYNAPTIDE_CONFIG", help="Default: synaptide.toml in the data folder.")
     ] = None,
-    background: Annotated[bool, typer.Option(hidden=True)] = False,
 ) -> None:
     """Run the service in the foreground."""
     from synaptide.http import starting
-    from synaptide.service.settings import load_settings
 
-    settings = load_settings(config, data=data, host=host, port=port, roots=root, store=store)
-    # Started by a client, it takes any port, has only the roots that clients add, and goes when it is not needed.
-    defaults = {"port": 0, "idle_seconds": _IDLE_SECONDS} if background else {"roots": [Path.cwd()]}
-    unset = {name: value for name, value in defaults.items() if name not in settings.model_fields_set}
-    if not background:  # The client that starts one in the background has done this, and a later `stop` must hold.
-        service_process.allow_start(DataFolder(settings.data))
-    try:
-        starting.serve(settings.model_copy(update=unset))
-    except (Conflict, Damaged) as error:
-        output.note(f"Error: {error}")
-        raise typer.Exit(
-            service_process.DAMAGED if isinstance(error, Damaged) else service_process.FOLDER_IN_USE
-        ) from None
+    starting.main(config, data=data, host=host, port=port, roots=root, store=store)
 
 
 @launchers.command(rich_help_panel="Agents")
@@ -80,11 +62,17 @@ def hook(
     handling.main(agent, is_git=git)
 
 
+def whole_app(command: str = "") -> typer.Typer:
+    app = make_app(command)
+    app.add_typer(launchers)
+    return app
+
+
 def run() -> None:
     """Turns errors into a line and an exit status."""
     write_utf_8_to_pipes()
     try:
-        app(prog_name="synaptide")
+        whole_app("".join(sys.argv[1:2]))(prog_name="synaptide")
     except (SynaptideError, OSError, UnicodeError) as error:
         output.note(f"Error: {error}")
         sys.exit(1)

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 MARK_CHARS = 6
 COMPLETE = "ffffff"
 """This follows a commit's marks in a symbol if no other line that it wrote can be there."""
-_LAYOUT = str.maketrans("", "", " \t\r\n\"'(),;\\")
+_LAYOUT = b" \t\r\n\"'(),;\\"
 
 
 def squeezed(text: str) -> str:
-    return text.translate(_LAYOUT)
+    """Bytes are translated several times as fast as text is."""
+    return text.encode("utf-8", "surrogatepass").translate(None, _LAYOUT).decode("utf-8", "surrogatepass")
 
 
 def line_mark(line: str) -> str:

@@ -1,19 +1,25 @@
+from collections import Counter
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from synaptide.index import counting
 from synaptide.index.arrays import highest
-from synaptide.index.postings import Postings, Texts
+from synaptide.index.counting import POSTING, Texts
+from synaptide.index.postings import Postings
+from synaptide.index.terms import terms
 
-TERMS = "abcd"
+TERMS = "wxyz"
 COUNTS = st.dictionaries(st.sampled_from(TERMS), st.sampled_from([0.25, 1, 3]))
 
 
 def texts(counts_by_slot):
     packed = Texts()
     for slot, counts in counts_by_slot.items():
-        packed.add(slot, counts)
+        packed.add(slot, counts.items())
     return packed
 
 
@@ -35,7 +41,44 @@ def test_an_index_changed_step_by_step_equals_one_made_at_once(steps):
     for term in TERMS:
         assert strengths(changed, term) == strengths(fresh, term)
         assert strengths(changed, term).keys() == {slot for slot, counts in held.items() if term in counts}
-    assert set(changed.holders("ab")) == {slot for slot, counts in held.items() if counts.keys() >= {"a", "b"}}
+    assert set(changed.holders("wx")) == {slot for slot, counts in held.items() if counts.keys() >= {"w", "x"}}
+
+
+PIECES = [
+    "getUser",
+    "get_user",
+    "C++",
+    "i++",
+    "C#",
+    "x#y",
+    "naïve",
+    "—",
+    "東京都",
+    "the",
+    " ",
+    "\n",
+    ".",
+    "+",
+    "9",
+    "\ud800",
+]
+FIELDS = st.lists(st.tuples(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from([0.25, 1, 2])), max_size=4)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(FIELDS, max_size=5))
+def test_texts_counted_together_have_the_terms_that_a_query_would(texts):
+    counted, expected = Texts(), Counter()
+    with patch.object(counting, "_WORDS_AT_ONCE", 6):
+        for slot, fields in enumerate(texts):
+            counted.add(slot, fields)
+            for text, weight in fields:
+                for term in terms(text):
+                    expected[term, slot] += weight
+    postings = {term: np.frombuffer(packed, POSTING).tolist() for term, packed in counted.by_term()}
+    assert {(term, slot): count for term in postings for slot, count in postings[term]} == expected
+    lengths = [sum(count for (_, holder), count in expected.items() if holder == slot) for slot in range(len(texts))]
+    assert counted.lengths().tolist() == lengths
 
 
 @pytest.mark.parametrize("matches", [0, 3, 50, 2400, 5000])

@@ -150,6 +150,9 @@ def test_a_write_goes_on_beside_a_query(store, monkeypatch):
 def test_a_long_log_is_folded_in_by_itself(store):
     before, generation = store.load(), store._rows.generation
     store.apply(Changeset.between(before, Record(NODE._replace(id=f"s:{n}", text="x" * 10**6) for n in range(5))))
+    assert not store._rows.needs_compacting  # New rows would only be copied.
+    before = store.load()
+    store.apply(Changeset.between(before, Record(node._replace(label="again") for node in before.nodes.values())))
     wait_until(lambda: store._rows.generation != generation)
     assert len(ids(store)) == 5 and store._rows.base == store._rows.end
 

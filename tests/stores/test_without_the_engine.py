@@ -67,7 +67,8 @@ def test_everything_but_cypher_works_when_the_engine_fails(service_with_a_graph,
 
     log = service.data / "record" / "rows.log"
     header = log.read_bytes().partition(b"\n")[0]
-    client.sync("large", {"nodes": [node(f"n{n}", padding="x" * 500_000) for n in range(10)], "links": []})
+    for letter in "xy":
+        client.sync("large", {"nodes": [node(f"n{n}", padding=letter * 500_000) for n in range(10)], "links": []})
     wait_until(lambda: not log.read_bytes().startswith(header))  # The log is compacted by itself.
 
     backup = b"".join(client.backup())

@@ -173,6 +173,7 @@ def test_without_the_extra_nothing_else_needs_it(tmp_path):
 import sys
 sys.modules["pydantic_ai"] = sys.modules["openai"] = None
 import synaptide.http.server, synaptide.program
+synaptide.program.whole_app()
 assert not [name for name in sys.modules if name.startswith("synaptide.workflows")]
 sys.argv = ["synaptide", "run", "review"]
 synaptide.program.run()

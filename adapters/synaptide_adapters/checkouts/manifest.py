@@ -100,6 +100,13 @@ class Scanner:
                 manifest[path] = FORCED + version if verdict and version[0] != NAME_ONLY else version
         return manifest
 
+    def size_of(self, path: str) -> int:
+        """Returns the bytes of a file that is read, and 0 for any other."""
+        try:
+            return os.path.getsize(os.path.join(self.folder, path)) if path in self.known else 0
+        except OSError:
+            return 0
+
     def _list(self, began: int) -> None:
         files, watched, self._kept_out = list_files(self.folder)
         files = [path for path in files if not path.startswith(self._without)]

@@ -1,36 +1,39 @@
 """Reads many files side by side. Parsing holds Python's lock, so it takes processes."""
 
-import gc
 import multiprocessing
 import os
-import threading
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 
 from synaptide_adapters.extractors.files import read_file, read_with_text
 from synaptide_adapters.extractors.outline import FileOutline
+from synaptide_adapters.system.workers import start_worker
 from synaptide_adapters.text.secrets import has_provider_secret, load_rules_aside, may_have_provider_secret
 
 Job = tuple[str, bytes, bool]
 """The arguments of `read_file`."""
 
-_BYTES_A_WORKER = 1_500_000
+_BYTES_A_WORKER = 750_000
 """Less is read in the time that a process takes to start."""
 _MOST_WORKERS = 8
-_FILES_A_TASK = 16
+_FILES_A_TASK = 8
 
 
-def read_files(jobs: Sequence[Job]) -> list[FileOutline]:
-    """The workers begin at the front and this process at the back, until they meet."""
+def read_files(jobs: Sequence[Job], is_urgent: bool = True) -> list[FileOutline]:
+    """The workers begin at the front and this process at the back, until they meet.
+
+    What is not urgent is left to workers of low priority alone, so that this process can answer questions meanwhile.
+    """
     readers = min(sum(len(data) for _, data, _ in jobs) // _BYTES_A_WORKER, os.cpu_count() or 1, _MOST_WORKERS)
-    if readers < 2:
+    workers = readers - 1 if is_urgent else readers
+    if workers < 1:
         return [read_file(*job) for job in jobs]
     load_rules_aside()
     batches = [jobs[start : start + _FILES_A_TASK] for start in range(0, len(jobs), _FILES_A_TASK)]
-    with ProcessPoolExecutor(readers - 1, multiprocessing.get_context("spawn"), _start_worker) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), start_worker, (is_urgent,)) as pool:
         tasks = [pool.submit(_read_each, batch) for batch in batches]
         own = []
-        while tasks and tasks[-1].cancel():
+        while is_urgent and tasks and tasks[-1].cancel():
             tasks.pop()
             own.append(_read_each(batches[len(tasks)]))
         read = [each for batch in (*(task.result() for task in tasks), *reversed(own)) for each in batch]
@@ -48,14 +51,3 @@ def _read_each(jobs: Sequence[Job]) -> list[tuple[FileOutline, str]]:
         is_in_doubt = not outline.left_out and may_have_provider_secret(text)
         read.append((outline, text if is_in_doubt else ""))
     return read
-
-
-def _start_worker() -> None:
-    gc.set_threshold(100_000)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -43,10 +43,11 @@ class Patch(NamedTuple):
 def newest_commits(folder: Path, head: str, is_whole: bool = True) -> list[str]:
     """Returns the latest commits, newest first and without merges.
 
-    If the folder is not the whole repository, only the commits that changed it are returned.
+    If the folder is not the whole repository, only the commits that changed it are returned. They are in git's default
+    order, since any other makes it read the whole history first.
     """
     paths = [] if is_whole else ["."]
-    options = "--no-merges", "--date-order", f"--max-count={limits.COMMITS}"
+    options = "--no-merges", f"--max-count={limits.COMMITS}"
     shas = git.demand(folder, "rev-list", *options, head, "--", *paths)
     boundary = git.shallow_boundary(folder)
     return [sha for sha in shas.split() if sha not in boundary]

@@ -1,4 +1,5 @@
 import sys
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -68,13 +69,14 @@ def init(
     if remove:
         wiring.remove(named)
     else:
+        found = _found_meanwhile(session)
         _note_installation(session, workspace, check_source(session.source(source) or ""), bool(agents), journal)
         wiring.add(agents)
         if instructions is None:
             instructions = _consent("Add a marked block to AGENTS.md that tells agents to use memory?")
         if instructions is not None:
             wiring.advise(instructions)
-        _learn(session, report)
+        _learn(session, report, found)
     session.show(report, lambda _: _show_report(report, remove, agents))
     instruction_files = [name for name in ("AGENTS.md", "CLAUDE.md") if _has_instructions(workspace, name)]
     if agents and instruction_files:
@@ -114,13 +116,22 @@ def _note_installation(session: Session, workspace: Workspace, source: str, agen
     workspace.write(INSTALLED, source=source, token=session.token, agents=agents, journal=journal, **brain)
 
 
-def _learn(session: Session, report: dict[str, list[str]]) -> None:
-    from synaptide.local.day_one import what_it_says
+def _found_meanwhile(session: Session) -> Future[tuple[str, list[str]]]:
+    """Looks for the repository's rules and decisions while the service starts."""
 
+    def find() -> tuple[str, list[str]]:
+        from synaptide.local.day_one import what_it_says
+
+        return what_it_says(session)
+
+    return ThreadPoolExecutor(1).submit(find)
+
+
+def _learn(session: Session, report: dict[str, list[str]], finding: Future[tuple[str, list[str]]]) -> None:
     report["learned"], problems = bring_up_to_date(session, may_wait=False)
     report["problems"] += problems
     if not problems:
-        found, warnings = what_it_says(session)
+        found, warnings = finding.result()
         report["learned"].append(found)
         report["warnings"] += warnings
         with suppress(NotAllowed):  # A limited token may not count what the whole brain holds.

@@ -175,10 +175,10 @@ class Writer:
             return time.monotonic() - self._unsaved_since if self.has_unsaved else 0
 
     @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
+    def turn(self, needs: Needs = None) -> Iterator[None]:
         """Keeps all other threads from writing until the block ends."""
         with _queued(self._write_queue, f"{limits.QUEUED_WRITES} writes"), self._turn:
-            self.take_in(None)
+            self.take_in(needs)
             yield
 
     @property

@@ -2,7 +2,6 @@
 
 import copy
 import re
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from numpy.typing import NDArray
 from synaptide.core.view import Commit, View
 from synaptide.history.edit_index import EditIndex
 from synaptide.index.arrays import Floats, Slots
-from synaptide.index.postings import Postings, Texts
-from synaptide.index.terms import terms
+from synaptide.index.counting import Texts
+from synaptide.index.postings import Postings
 from synaptide_schema.entries import GitCommit, NodeHistory
 from synaptide_schema.ids import digest, make_id, source_of
 from synaptide_schema.layered_dict import layer_over
@@ -82,7 +81,7 @@ class History:
     def postings(self) -> Postings:
         postings, texts = Postings(), Texts()
         for place, commit in enumerate(self.in_order):
-            texts.add(place, Counter(terms(own_words(commit))))
+            texts.add(place, [(own_words(commit), 1)])
         postings.prepare(Texts(), texts)()
         return postings
 

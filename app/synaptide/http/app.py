@@ -8,45 +8,14 @@ from fastapi import FastAPI
 
 from synaptide.core.brain import Brain
 from synaptide.http.access import Access
+from synaptide.http.lazy_routes import LazyRoutes
 from synaptide.http.metrics import Metrics
 from synaptide.http.middleware import AccessMiddleware
 from synaptide.http.problems import handle_errors
-from synaptide.http.routes import (
-    agents,
-    api_page,
-    code,
-    cypher,
-    explorer,
-    facts,
-    finding,
-    health,
-    knowledge,
-    learning,
-    operations,
-    preferences,
-    sources,
-)
 from synaptide.mcp.mount import McpMount
 from synaptide.service.jobs import Activity
 from synaptide_schema import __version__, limits
 
-ROUTERS = [
-    part.router
-    for part in (
-        health,
-        finding,
-        code,
-        explorer,
-        learning,
-        facts,
-        sources,
-        cypher,
-        agents,
-        knowledge,
-        preferences,
-        operations,
-    )
-]
 _THREADS_FOR_READS = 64
 
 
@@ -72,11 +41,8 @@ def make_app(brain: Brain, access: Access, activity: Activity, instance: str) ->
     )
 
     app.state.instance, app.state.metrics = instance, Metrics()
-    for router in ROUTERS:
-        app.include_router(router)
     app.router.add_route("/mcp", McpMount(app), ["GET", "POST", "DELETE"], include_in_schema=False)  # type: ignore[arg-type]
-    app.include_router(explorer.pages)
-    app.include_router(api_page.pages)
     handle_errors(app)
+    app.add_middleware(LazyRoutes, api=app)
     app.add_middleware(AccessMiddleware, brain=brain, access=access, activity=activity, metrics=app.state.metrics)
     return app

@@ -11,7 +11,7 @@ from synaptide.core.brain import Brain
 from synaptide.http.access import OPEN_PATHS, Access
 from synaptide.http.metrics import Metrics
 from synaptide.http.problems import problem
-from synaptide.http.routes.explorer import sign_in_page
+from synaptide.http.routes.pages import sign_in_page
 from synaptide.service.jobs import Activity
 from synaptide_schema import limits
 from synaptide_schema.errors import SynaptideError, Unauthenticated

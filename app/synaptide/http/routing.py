@@ -3,7 +3,7 @@
 import codecs
 import dataclasses
 from collections.abc import Callable, Coroutine
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from urllib.parse import unquote
 
 import orjson
@@ -19,6 +19,8 @@ from synaptide.http.problems import Problem
 from synaptide_schema import limits
 from synaptide_schema.errors import Invalid
 from synaptide_schema.headers import CHECKOUT_HEADER, FOLDER_HEADER
+
+T = TypeVar("T")
 
 
 class _AnyText(PathConvertor):
@@ -84,13 +86,22 @@ BrainDep = Annotated[Brain, Depends(_brain)]
 _SOURCE_FIELDS = ("source", "sources", "project", "within")
 
 
-async def _in_the_checkout(request: Request) -> Brain:
+async def in_the_checkout(request: Request) -> Brain:
     return await run_in_threadpool(as_it_is_now, request.state.brain, await _asker(request))
 
 
 async def _in_its_sources(request: Request) -> Brain:
     asker = await _asker(request)
     return await run_in_threadpool(as_it_is_now, request.state.brain, asker._replace(is_confined=True))
+
+
+async def answer_early(connection: Request, answer: Callable[[Brain], T]) -> T:
+    """Answers a search or a brief, which does not wait for the end of a new source's first reading.
+
+    These come before every prompt. As dependencies of a plain function, they would change threads three times.
+    """
+    asker = (await _asker(connection))._replace(is_confined=True, takes_early_answer=True)
+    return await run_in_threadpool(lambda: answer(as_it_is_now(connection.state.brain, asker)))
 
 
 async def _asker(request: Request) -> Asker:
@@ -106,7 +117,7 @@ async def _asker(request: Request) -> Asker:
     )
 
 
-CheckoutDep = Annotated[Brain, Depends(_in_the_checkout)]
+CheckoutDep = Annotated[Brain, Depends(in_the_checkout)]
 """The brain with the code as the asker has it on disk."""
 ConfinedDep = Annotated[Brain, Depends(_in_its_sources)]
 """The same, for a route that tells nothing from outside the sources that it is given."""

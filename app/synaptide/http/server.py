@@ -1,5 +1,6 @@
 """Serves an open brain until it is told to stop."""
 
+import contextlib
 import logging
 import os
 import signal
@@ -11,11 +12,12 @@ import uvicorn
 from synaptide.core.brain import Brain
 from synaptide.http.access import Access
 from synaptide.http.app import make_app
+from synaptide.index.search_index import save_words
 from synaptide.service import jobs
 from synaptide.service.settings import Settings
 from synaptide_adapters.data_folder.folder import Announcement, DataFolder
 from synaptide_schema import __version__
-from synaptide_schema.errors import Unavailable
+from synaptide_schema.errors import SynaptideError, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -61,6 +63,8 @@ def run(brain: Brain, settings: Settings) -> None:
         answering = jobs.Job("answer-requests", _REQUEST_CHECK_SECONDS, answer_requests, needs_every_source=False)
         with jobs.running([*jobs.JOBS, answering], brain, activity):
             server.run([listener])
+        with contextlib.suppress(SynaptideError, OSError):  # Without them the next start only takes longer.
+            save_words(brain)
 
 
 def _listen_where_it_did(settings: Settings, folder: DataFolder) -> socket.socket:

@@ -6,7 +6,6 @@ import time
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -15,11 +14,10 @@ from synaptide.index.arrays import Floats
 from synaptide.index.embedded_text import is_found_by_words, text_to_embed
 from synaptide.index.lexicon import spellings
 from synaptide.index.pieces import pieces
-from synaptide.index.roles import DOCUMENT, PRODUCT, role_of
+from synaptide.index.roles import LEAST_URGENT, urgency_of
 from synaptide.index.vectors import VectorTable
 from synaptide_adapters.encoders.base import Encoder
 from synaptide_adapters.encoders.cache import STORED, VectorCache, text_key
-from synaptide_adapters.extractors.decision_records import is_decision_record
 from synaptide_schema.errors import Unavailable
 from synaptide_schema.rows import Fact, Item
 
@@ -33,7 +31,6 @@ LOADING_SECONDS = 5
 """How long closing waits for a model that is loading: time enough to read it, though not to download it."""
 STALE_CACHE = 3
 """At the start, a cache with this many vectors for each text in use is cleared of the unused."""
-_LAST = 2
 _OVERLAY_QUEUES = 24
 _OVERLAY_VECTORS = 10_000
 UNRELATED = (
@@ -44,15 +41,6 @@ UNRELATED = (
     "Simmer the onions until they are soft.",
     "The midfielder scored in extra time.",
 )
-
-
-@lru_cache(maxsize=4096)
-def _urgency(path: str) -> int:
-    """The product's code comes first, with the rules and decisions. Then other documents, and then all the rest."""
-    role = role_of(path) if path else PRODUCT
-    if role == DOCUMENT:
-        return int("/" in path and not is_decision_record(path))
-    return 0 if role == PRODUCT else _LAST
 
 
 class _Queue:
@@ -81,7 +69,7 @@ class EmbeddingIndex:
         self._word_uses = Counter[str]()
         self._spelled: dict[str, str] = {}
         self._facts, self._spellings = _Queue(self.items), _Queue(self.words)
-        self._nodes = tuple(_Queue(self.items) for _ in range(_LAST + 1))
+        self._nodes = tuple(_Queue(self.items) for _ in range(LEAST_URGENT + 1))
         self._overlays = deque[_Queue](maxlen=_OVERLAY_QUEUES)
         self._overlay_vectors: OrderedDict[str, Floats] = OrderedDict()
         """The vectors of the texts that overlays have had lately."""
@@ -208,7 +196,7 @@ class EmbeddingIndex:
         return self._facts, self._spellings, *self._overlays, *self._nodes
 
     def _queue_of(self, item: Item) -> _Queue:
-        return self._facts if isinstance(item, Fact) else self._nodes[_urgency(item.file)]
+        return self._facts if isinstance(item, Fact) else self._nodes[urgency_of(item.file)]
 
     def _work(self) -> None:
         while not self._closing:

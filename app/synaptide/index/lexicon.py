@@ -1,13 +1,12 @@
 """Everything that search knows about words: who holds a term, who bears a name, and how facts spell a term."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from synaptide.core.view import Commit
-from synaptide.index.postings import Postings, Texts
-from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words, terms, words_in
+from synaptide.index.counting import Field, Texts
+from synaptide.index.postings import Postings
+from synaptide.index.terms import STOP_WORDS, WORD, analyse, plain_words
 from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.rows import Fact, Item
 
@@ -19,30 +18,13 @@ LONGEST_NAME = 8
 SPELLED_CHARS = 20_000
 """Each new word costs a run of the model, so only those this early in a fact get synonyms."""
 LONGEST_SPELLING = 24
-_SHORT_TEXT = 300
-"""In a longer one so many words recur that it pays to count them first."""
 _QUALIFIER = re.compile(r"(?<=\w) \(.*|, .*")
 
 
-_path_terms = lru_cache(maxsize=4096)(terms)
-
-
-def term_counts(item: Item, source_text: str = "") -> dict[str, float]:
-    fields: list[tuple[str, float]]
+def fields_of(item: Item, source_text: str) -> list[Field]:
     if isinstance(item, Fact):
-        fields = [(item.title or "", TITLE_WEIGHT), (item.text, 1), (item.topic or "", 1)]
-    else:
-        fields = [(item.label, 1), (item.file, 1), (item.text, 1), (source_text, SOURCE_TEXT_WEIGHT)]
-    counts: dict[str, float] = {}
-    for text, weight in fields:
-        if len(text) > _SHORT_TEXT:
-            for word, count in Counter(words_in(text)).items():
-                for term in analyse(word).terms:
-                    counts[term] = counts.get(term, 0) + weight * count
-        elif text:
-            for term in _path_terms(text) if text is item.file else terms(text):
-                counts[term] = counts.get(term, 0) + weight
-    return counts
+        return [(item.title or "", TITLE_WEIGHT), (item.text, 1), (item.topic or "", 1)]
+    return [(item.label, 1), (item.file, 1), (item.text, 1), (source_text, SOURCE_TEXT_WEIGHT)]
 
 
 def name_of(item: Item) -> str:
@@ -70,7 +52,7 @@ class Wordings:
         self.names: list[tuple[int, str]] = []
 
     def add(self, slot: int, item: Item, source_text: str) -> None:
-        self.texts.add(slot, term_counts(item, source_text))
+        self.texts.add(slot, fields_of(item, source_text))
         if name := name_of(item):
             self.names.append((slot, name))
 

@@ -2,23 +2,21 @@
 
 import copy
 import math
-from array import array
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Collection, Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from synaptide.core.view import Commit
 from synaptide.index.arrays import Floats, Slots, with_room
+from synaptide.index.counting import POSTING, Texts
 from synaptide_schema.layered_dict import layer_over
 
 SATURATION = 1.2
 """BM25's k1."""
 LENGTH_PENALTY = 0.3
 """BM25's b. It is low because a longer memory mostly says more, not the same thing in more words."""
-POSTING = np.dtype([("slot", np.int32), ("count", np.float32)])
 
 
 def saturated(counts: Floats, relative_lengths: Floats, penalty: float = LENGTH_PENALTY) -> Floats:
@@ -28,31 +26,6 @@ def saturated(counts: Floats, relative_lengths: Floats, penalty: float = LENGTH_
 
 def inverse_frequency(holders: int, total: int) -> float:
     return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
-
-
-class Texts:
-    """The term counts of many texts, packed as they come."""
-
-    def __init__(self) -> None:
-        self.slots: list[int] = []
-        self.lengths: list[float] = []
-        self.terms: dict[str, int] = defaultdict(count().__next__)
-        self._sizes: list[int] = []
-        self._numbers, self._counts = array("i"), array("f")
-
-    def add(self, slot: int, counts: Mapping[str, float]) -> None:
-        self.slots.append(slot)
-        self.lengths.append(sum(counts.values()))
-        self._sizes.append(len(counts))
-        self._numbers.extend(map(self.terms.__getitem__, counts))
-        self._counts.extend(counts.values())
-
-    def by_term(self) -> Iterator[tuple[str, bytes]]:
-        postings = np.empty(len(self._numbers), POSTING)
-        postings["slot"], postings["count"] = np.repeat(self.slots, self._sizes), self._counts
-        packed = postings[np.argsort(self._numbers, kind="stable")].tobytes()
-        ends = (np.cumsum(np.bincount(self._numbers)) * POSTING.itemsize).tolist()
-        return zip(self.terms, (packed[start:end] for start, end in zip([0, *ends], ends, strict=False)), strict=True)
 
 
 class Postings:
@@ -71,24 +44,41 @@ class Postings:
     def prepare(self, leaving: Texts, arriving: Texts) -> Commit:
         stays = np.ones(len(self.lengths), np.bool_)
         stays[leaving.slots] = False
-        changed = {term: (held := self._postings(term))[stays[held["slot"]]].tobytes() for term in leaving.terms}
+        changed = {term: (held := self._postings(term))[stays[held["slot"]]].tobytes() for term in leaving.terms()}
         for term, added in arriving.by_term():
             changed[term] = (changed if term in changed else self._packed).get(term, b"") + added
+        lengths, lost_length = arriving.lengths(), float(leaving.lengths().sum())
 
         def commit() -> None:
             self._packed.update(changed)
-            for term in leaving.terms:
+            for term in leaving.terms():
                 if not changed[term]:
                     del self._packed[term]
             self.lengths = with_room(self.lengths, max(arriving.slots, default=-1) + 1)
-            self.lengths[arriving.slots] = arriving.lengths
-            self._total_length += sum(arriving.lengths) - sum(leaving.lengths)
+            self.lengths[arriving.slots] = lengths
+            self._total_length += float(lengths.sum()) - lost_length
             self.texts += len(arriving.slots) - len(leaving.slots)
 
         return commit
 
     def _postings(self, term: str) -> NDArray[np.void]:
         return np.frombuffer(self._packed.get(term, b""), POSTING)
+
+    def of_slots(self, slots: list[int]) -> tuple[list[str], NDArray[np.int32], NDArray[np.void]]:
+        """Returns the terms that these slots hold, the place among them of each posting's term, and the postings.
+
+        In place of its slot, each posting has that slot's place in `slots`.
+        """
+        numbers = np.full(len(self.lengths), -1, np.int32)
+        numbers[slots] = np.arange(len(slots))
+        postings = np.frombuffer(bytearray().join(self._packed.values()), POSTING)
+        postings["slot"] = numbers[postings["slot"]]
+        sizes = [len(packed) // POSTING.itemsize for packed in self._packed.values()]
+        is_kept = postings["slot"] >= 0
+        places = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)[is_kept]
+        is_held = np.bincount(places, minlength=len(sizes)) > 0
+        terms = list(compress(self._packed, is_held.tolist()))
+        return terms, (np.cumsum(is_held, dtype=np.int32) - 1)[places], postings[is_kept]
 
     def frequency(self, term: str) -> int:
         """How many texts hold the term."""

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from synaptide.index.reports import path_parts
+from synaptide_adapters.extractors.decision_records import is_decision_record
 from synaptide_adapters.extractors.languages import language_of
 from synaptide_adapters.extractors.text_files import is_document
 from synaptide_schema.symbols import is_test
@@ -21,6 +22,7 @@ _DATA = re.compile(
 )
 _HELPS_USERS_TEST = re.compile(r"(?:src/|lib/)?(?!tests?/|testing/|src/)\w+/test(?:ing)?/(?!test|conftest)\w+\.py")
 """Such as `numpy/testing/utils.py`, which is part of the product."""
+LEAST_URGENT = 2
 _STANDS_FOR_ITS_FOLDER = ("__init__", "index", "mod")
 
 
@@ -34,6 +36,15 @@ def role_of(path: str) -> str:
     if is_document(path):
         return DOCUMENT
     return DATA if _DATA.search(path) else ASIDE if _ASIDE.search(path) else PRODUCT
+
+
+@lru_cache(maxsize=4096)
+def urgency_of(path: str) -> int:
+    """Returns 0 for the product's code, its rules and its decisions, 1 for other documents, and 2 for all the rest."""
+    role = role_of(path) if path else PRODUCT
+    if role == DOCUMENT:
+        return int("/" in path and not is_decision_record(path))
+    return 0 if role == PRODUCT else LEAST_URGENT
 
 
 @lru_cache(maxsize=4096)

@@ -9,9 +9,7 @@ from synaptide.history.fixes import is_fix
 from synaptide.history.reverts import is_revert
 from synaptide.local.checkout import Checkout
 from synaptide_adapters.git import commands as git
-from synaptide_adapters.git.edit_marks import sample_edits
 from synaptide_adapters.git.patches import newest_commits, read_patches
-from synaptide_adapters.git.tracing import Tracer
 from synaptide_schema import limits
 from synaptide_schema.ids import KEY_CHARS
 from synaptide_schema.times import iso
@@ -21,25 +19,43 @@ _LONG_AGO = 100
 """Among this many commits, some are old enough for their lines to have moved to other files."""
 
 
-def send_commits(checkout: Checkout) -> int:
-    """Those of the source's own code, and so none of a worktree or, for a team, of work that is not shared yet."""
-    workspace, repository = checkout.workspace, checkout.repository
-    assert workspace and repository
-    top, route = Path(workspace.top), f"sources/{checkout.source()}/commits"
-    head = git.head(top)[0] if checkout.folder else workspace.shared_commit()
-    if not head or (checkout.folder and repository.home != top):
-        return 0
-    shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(top, head, is_whole=not workspace.part)}
-    # A teammate's clone may be behind or shallow, so it drops nothing.
-    offer = {"keys": list(shas), "is_whole": bool(checkout.folder), "can_update": True}
-    wanted = checkout.post(route, offer)["wanted"]
-    commits, stored = traced_commits(top, [shas[key] for key in wanted]), 0
-    while batch := list(islice(commits, _AT_ONCE)):
-        stored += checkout.post(route, {"commits": batch})["stored"]
-    return stored
+class Sending:
+    """Sends the commits of the source's own code: none of a worktree or, for a team, of work that is not shared yet."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        """Asks which commits the brain lacks, and traces the first of them. The code may still be being read."""
+        self._checkout, self._route = checkout, f"sources/{checkout.source()}/commits"
+        self._commits = self._wanted()
+        self._batch = list(islice(self._commits, _AT_ONCE))
+
+    def _wanted(self) -> Iterator[dict[str, Any]]:
+        checkout = self._checkout
+        workspace, repository = checkout.workspace, checkout.repository
+        assert workspace and repository
+        top = Path(workspace.top)
+        head = git.head(top)[0] if checkout.folder else workspace.shared_commit()
+        if not head or (checkout.folder and repository.home != top):
+            return
+        shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(top, head, is_whole=not workspace.part)}
+        # A teammate's clone may be behind or shallow, so it drops nothing.
+        offer = {"keys": list(shas), "is_whole": bool(checkout.folder), "can_update": True}
+        wanted = checkout.post(self._route, offer)["wanted"]
+        if wanted:
+            yield from traced_commits(top, [shas[key] for key in wanted])
+
+    def finish(self) -> int:
+        """Returns how many commits were new to the brain."""
+        stored = 0
+        while self._batch:
+            stored += self._checkout.post(self._route, {"commits": self._batch})["stored"]
+            self._batch = list(islice(self._commits, _AT_ONCE))
+        return stored
 
 
 def traced_commits(top: Path, shas: Sequence[str]) -> Iterator[dict[str, Any]]:
+    from synaptide_adapters.git.edit_marks import sample_edits  # Most refreshes have no commit to trace.
+    from synaptide_adapters.git.tracing import Tracer
+
     tracer = Tracer(str(top), set(git.demand(top, "ls-files", "-z").split("\0")), len(shas) >= _LONG_AGO)
     for patch in read_patches(top, shas):
         changed = [{"path": path, "name": name, "lines": lines} for (path, name), lines in tracer.trace(patch).items()]

@@ -84,8 +84,8 @@ def promote_merged(checkout: Checkout, source: str | None, user: str | None) -> 
     """Promotes the namespaces of this repository's branches whose work is over, and gives those branches."""
     if not (checkout.workspace and checkout.workspace.has_git):
         return []
-    held = (info["namespace"] for info in checkout.client.namespaces(source=source, user=user)["namespaces"])
-    branches = [namespace.removeprefix("branch:") for namespace in held if namespace.startswith("branch:")]
+    held = checkout.client.namespaces(source=source, user=user, branches_only=True)["namespaces"]
+    branches = [info["namespace"].removeprefix("branch:") for info in held]
     merged = history.merged_branches(checkout.workspace, branches) if branches else []
     for branch in merged:
         checkout.client.promote_namespace(f"branch:{branch}", source=source, user=user)

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from synaptide_schema.api.code import Followed
 
 
-def read_code(checkout: Checkout, dry_run: bool = False) -> "Followed":
+def read_code(checkout: Checkout, dry_run: bool = False, early: bool = False) -> "Followed":
     assert checkout.repository
     source, top = checkout.source_of(checkout.repository), checkout.repository.top
     with checkout.working(f"Reading the code of {source}"):
         if checkout.folder:
-            reply = checkout.client.follow(source, top, dry_run=dry_run)
+            reply = checkout.client.follow(source, top, dry_run=dry_run, early=early)
         elif dry_run:
             raise Invalid("A live source on a team's service has no dry run. `git diff` shows what differs.")
         else:
@@ -50,6 +50,9 @@ def summary(reply: "Followed") -> str:
     counts = ", ".join(f"{count:,} {verb}" for verb, count in reply["nodes"].items() if count)
     said = f"Read the code of {reply['source']} (files: {reply['files']:,}; nodes: {counts or 'none'})."
     left_out = ", ".join(f"{len(paths):,} {reason}" for reason, paths in reply["left_out"].items())
-    return " ".join(
-        [said, *reply["warnings"], *[f"Not read whole: {left_out}; `synaptide status` names them."] * bool(left_out)]
-    )
+    sentences = [said, *reply["warnings"]]
+    if reply.get("unread"):
+        sentences.append(f"Its calls, and {reply['unread']:,} tests and other files, are read in the background.")
+    if left_out:
+        sentences.append(f"Not read whole: {left_out}; `synaptide status` names them.")
+    return " ".join(sentences)

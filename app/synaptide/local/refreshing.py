@@ -1,6 +1,7 @@
 """Brings the brain level with a repository, as `init` does once and git's hooks do after each change."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from synaptide.local.branches import release_merged_facts
 from synaptide.local.bundles import BUNDLE, import_bundle
 from synaptide.local.checkout import Checkout
-from synaptide.local.commits import send_commits
+from synaptide.local.commits import Sending
 from synaptide.local.history import has_long_history, learn_history
 from synaptide.local.install.wiring import Wiring
 from synaptide.local.reading import read_code, summary
@@ -46,7 +47,7 @@ def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
 def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[str], list[str]]:
     """What was done, and what went wrong. One step's failure does not hold up the next.
 
-    Unless it `may_wait`, a long history is left to a `refresh` in the background.
+    Unless it `may_wait`, a long history and the tests and documents of a large new source are left to the background.
     """
     workspace = checkout.workspace
     assert workspace
@@ -54,9 +55,20 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
     followed: list[Followed] = []
     done: list[str] = []
     problems: list[str] = []
+    ahead: Sending | None = None
+
+    def prepare_commits() -> None:
+        """Traces new commits while the service reads the code. If that fails, `history` meets the fault again."""
+        nonlocal ahead
+        ahead = Sending(checkout)
 
     def code() -> str:
-        followed.append(read_code(checkout))
+        is_needed_whole = may_wait or (top / GRAPH_FILE).exists() or (top / BUNDLE).exists()
+        is_known = checkout.source() in checkout.known_sources
+        with ThreadPoolExecutor(1) as beside:
+            if may_wait and is_known and checkout.folder and workspace.has_git:
+                beside.submit(prepare_commits)
+            followed.append(read_code(checkout, early=not is_needed_whole))
         return summary(followed[0])
 
     def graph() -> str:
@@ -77,11 +89,12 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
         return f"Took from {GRAPH_FILE}, as it is, what only graphify gives."
 
     def history() -> str:
-        if not may_wait and has_long_history(checkout):
-            start_refresh(workspace.top)
+        is_still_reading = any(reply.get("unread") for reply in followed)
+        if is_still_reading or (not may_wait and has_long_history(checkout)):
+            start_refresh(workspace.top, is_urgent=False)
             return "The history is being learned in the background."
         with checkout.working("Reading the commits"):
-            stored = send_commits(checkout) if followed else 0
+            stored = (ahead or Sending(checkout)).finish() if followed else 0
         with suppress(Conflict):  # Learning is switched off, which is the user's choice and no fault.
             stored = max(stored, learn_history(checkout, top, None, checkout.user)["learned"])
         return f"Learned the history (new commits: {stored:,})."

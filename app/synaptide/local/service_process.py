@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import IO
 
 from synaptide_adapters.data_folder.folder import Announcement, DataFolder
+from synaptide_adapters.system.priority import lower_priority
 from synaptide_schema import __version__
 from synaptide_schema.errors import Damaged, Unavailable
 
@@ -18,7 +19,7 @@ FOLDER_IN_USE = 3
 DAMAGED = 4
 _START_SECONDS = 600
 _STOP_SECONDS = 300
-_SHORTEST_PAUSE = 0.03
+_SHORTEST_PAUSE = 0.02
 _LONGEST_PAUSE = 2
 _LONGEST_LOG = 2**20
 _APART_ON_WINDOWS = 0x00000200 | 0x08000000  # A new process group, with no window.
@@ -71,11 +72,11 @@ def ensure(folder: DataFolder, heeds_stop: bool = False) -> str:
 
 
 def _attempts(seconds: float) -> Iterator[None]:
-    """Yields again and again for this long. Each pause is a tenth of the time so far, so a long wait looks seldom."""
+    """Yields again and again for this long. Each pause is a fiftieth of the time so far, so long waits are cheap."""
     started = time.monotonic()
     while time.monotonic() - started < seconds:
         yield
-        pause = (time.monotonic() - started) / 10
+        pause = (time.monotonic() - started) / 50
         time.sleep(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE))
 
 
@@ -116,9 +117,11 @@ def start(folder: DataFolder, heeds_stop: bool = False) -> "subprocess.Popen[byt
         raise Unavailable(f"{folder.path} cannot be the data folder: {error.strerror}.") from None
 
 
-def start_refresh(top: str) -> None:
+def start_refresh(top: str, is_urgent: bool = True) -> None:
     """Refreshes the repository at `top` in the background, into the brain that `init` chose for it."""
-    spawn(["refresh", "--background"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
+    process = spawn(["refresh", "--background"], top, without=("SYNAPTIDE_DATA", "SYNAPTIDE_URL"))
+    if not is_urgent:
+        lower_priority(process.pid)
 
 
 def spawn(

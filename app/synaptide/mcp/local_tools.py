@@ -1,11 +1,11 @@
 """The tools as stdio serves them: for the checkout that the agent is in, with that checkout's files at hand."""
 
-import contextlib
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from synaptide.mcp.arguments import Fields
+from synaptide.mcp.checkouts import Checkouts
 from synaptide.mcp.tools import Place, listing, result_texts, tool_named
 from synaptide_adapters.agents.whereabouts import folder_of_call
 from synaptide_adapters.git.workspace import Workspace
@@ -16,26 +16,20 @@ if TYPE_CHECKING:
 
 
 class LocalTools:
-    def __init__(self, brain: dict[str, Any], lists_all: bool) -> None:
-        self._brain = brain
+    def __init__(self, checkouts: Checkouts, lists_all: bool) -> None:
+        self._checkouts = checkouts
         self._lists_all = lists_all
         self._listed = listing(lists_all)
-        self._checkouts: dict[str, Checkout] = {}
-        self._opening = threading.Lock()
 
     def listed(self) -> list[Fields]:
         return self._listed
-
-    def start_service(self, folder: str) -> None:
-        with contextlib.suppress(SynaptideError, OSError):  # The first call meets it again, and can tell the agent.
-            self._checkout(folder)
 
     def call(self, folder: str, name: str, arguments: Fields, cancelled: threading.Event) -> Fields:
         """Runs a tool, unless the call is cancelled while the service starts."""
         tool = tool_named(name)
         try:
             started_in = Workspace.around(folder)
-            checkout = self._checkout((started_in and folder_of_call(started_in, name, arguments)) or folder)
+            checkout = self._checkouts.at((started_in and folder_of_call(started_in, name, arguments)) or folder)
             fields = tool.request(arguments, _place(checkout))
             if cancelled.is_set():
                 return {}
@@ -43,17 +37,6 @@ class LocalTools:
         except (SynaptideError, OSError) as error:
             texts, failed = [str(error)], True
         return {"content": [{"type": "text", "text": text} for text in texts], "isError": failed}
-
-    def _checkout(self, folder: str) -> "Checkout":
-        with self._opening:
-            from synaptide.local.checkout import Checkout
-
-            if folder not in self._checkouts:
-                installed = Workspace.installed_around(folder)
-                checkout = Checkout(installed.top if installed else folder, **self._brain)
-                _ = checkout.client
-                self._checkouts[folder] = checkout
-            return self._checkouts[folder]
 
 
 def _run(checkout: "Checkout", name: str, fields: Fields) -> Any:

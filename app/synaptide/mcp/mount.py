@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 import anyio.to_thread
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from synaptide.mcp.arguments import Fields
-from synaptide.mcp.tools import Place, tool_named
 from synaptide_schema import limits
 from synaptide_schema.headers import BRANCH_HEADER, CHECKOUT_HEADER, FOLDER_HEADER
 
@@ -55,8 +53,9 @@ class McpMount:
             server, json_response=True, stateless=True, max_request_body_size=limits.REQUEST_BYTES
         )
 
-    async def _call(self, request: "Request | None", name: str, arguments: Fields) -> Any:
+    async def _call(self, request: "Request | None", name: str, arguments: dict[str, Any]) -> Any:
         from synaptide.local.connection import error_in
+        from synaptide.mcp.tools import Place, tool_named
 
         assert request
         fields = tool_named(name).request(arguments, Place(request.query_params.get("source")))

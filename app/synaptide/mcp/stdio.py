@@ -10,6 +10,7 @@ import sys
 import threading
 
 from synaptide.mcp import protocol
+from synaptide.mcp.checkouts import Checkouts
 from synaptide.mcp.protocol import META, ProtocolError, object_in
 from synaptide_adapters.agents import loose_json
 from synaptide_adapters.agents.instructions import advice_comes_by, files_in_prompt
@@ -48,7 +49,7 @@ def serve(project: str | None = None, tools: str = "default", **brain: "Any") ->
 
 class _Session:
     def __init__(self, project: str | None, brain: "dict[str, Any]", lists_all: bool) -> None:
-        self._folder, self._brain = os.path.realpath(project or "."), brain
+        self._folder, self._checkouts = os.path.realpath(project or "."), Checkouts(brain)
         self._lists_all = lists_all
         self._follows_roots = not project
         self._wants_roots = False
@@ -107,7 +108,7 @@ class _Session:
         if not cancelled.is_set():
             self._send(id=request["id"], **reply)
         if "result" in reply and method in ("initialize", "server/discover"):
-            threading.Thread(target=lambda: self._loaded().start_service(self._folder), daemon=True).start()
+            threading.Thread(target=self._checkouts.start_service, args=(self._folder,), daemon=True).start()
 
     def _complete_result(self, method: str, params: "dict[str, Any]", cancelled: threading.Event) -> "dict[str, Any]":
         """Returns the result with the fields that a stateless client expects besides."""
@@ -155,7 +156,7 @@ class _Session:
         with self._loading:
             from synaptide.mcp.local_tools import LocalTools
 
-            self._tools = self._tools or LocalTools(self._brain, self._lists_all)
+            self._tools = self._tools or LocalTools(self._checkouts, self._lists_all)
             return self._tools
 
     def _refuse(self, id: object, error: ProtocolError) -> None:

@@ -42,7 +42,7 @@ def open_brain(settings: Settings) -> Iterator[Brain]:
         stack.enter_context(holding(folder))
         backups = OwnBackups(folder.path)
         stack.enter_context(_naming_the_way_back(folder))
-        indexer = Indexer(settings, folder.path)
+        indexer = Indexer(settings, folder.path, is_shared=bool(settings.store))
         stack.callback(indexer.close)
         _check_has_its_record(folder, settings)
         store = open_store(settings.store, folder.record)

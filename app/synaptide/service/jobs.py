@@ -10,8 +10,10 @@ from typing import NamedTuple
 from synaptide.admin import backups, consolidating
 from synaptide.briefs import working_memory
 from synaptide.briefs.journal.keeping import drop_old_tasks
+from synaptide.code.live.folders import read_the_rest
 from synaptide.concepts import gathering
 from synaptide.core.brain import Brain
+from synaptide.index.search_index import save_words
 from synaptide.usage import query_log
 from synaptide.usage.cues.vectors import embed_cues
 from synaptide_adapters.system.idle import return_free_memory
@@ -42,6 +44,7 @@ def take_in_a_source(brain: Brain) -> None:
 
 JOBS = [
     Job("save-signals", 0.2, save_signals, needs_every_source=False),
+    Job("read-the-rest", 0.05, read_the_rest, needs_every_source=False),
     Job("take-in", 0.1, take_in_a_source, idle_seconds=1, needs_every_source=False),
     Job("save-queries", 1, query_log.save_queries),
     Job("drop-old-work", 3600, working_memory.drop_old_lines),
@@ -50,6 +53,7 @@ JOBS = [
     Job("back-up", 60, backups.keep_daily),
     Job("embed-cues", 0.1, embed_cues),
     Job("consolidate", 60, consolidating.consolidate_if_due, idle_seconds=consolidating.IDLE_SECONDS),
+    Job("save-words", 5, save_words, idle_seconds=2, needs_every_source=False),
     Job("return-memory", 5, lambda _: return_free_memory(), idle_seconds=1),
 ]
 

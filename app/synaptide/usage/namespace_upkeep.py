@@ -1,6 +1,8 @@
 """Listing, promoting and resetting namespaces."""
 
 from collections import Counter
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import get_args
 
 from synaptide.core.brain import Brain
@@ -10,7 +12,7 @@ from synaptide.usage.index import UsageIndex
 from synaptide.usage.namespaces import BRANCH, EPHEMERAL, Owner
 from synaptide.usage.observing import append
 from synaptide.usage.synapses.namespace_draft import NamespaceDraft
-from synaptide_schema.api.learning import InProject, NamespaceInfo, NamespaceList, NamespaceRequest
+from synaptide_schema.api.learning import NamespaceFilter, NamespaceInfo, NamespaceList, NamespaceRequest
 from synaptide_schema.entries import (
     ConfidenceGate,
     LastReset,
@@ -31,13 +33,16 @@ Row = AboutItems | LearnedCommits | ConfidenceGate | TrainedReranker
 """All that a namespace has learned. A user's goals and preferences were stated, not learned, so a reset keeps them."""
 
 
-def list_namespaces(brain: Brain, request: InProject) -> NamespaceList:
+def list_namespaces(brain: Brain, request: NamespaceFilter) -> NamespaceList:
     owner = Owner.of(brain.caller, request.user)
     with brain.reading() as view:
         grouped: dict[str, list[Row]] = {}
-        for row in (row for kind in get_args(AboutItems) for row in view.all(kind)):
-            if (spoken := owner.spoken(row.namespace)) and row.ends and in_project(view, row.ends, request.source):
-                grouped.setdefault(spoken, []).append(row)
+        for namespace, rows in groupby(chain(*map(view.all, get_args(AboutItems))), attrgetter("namespace")):
+            spoken = owner.spoken(namespace)
+            if spoken and (spoken.startswith(BRANCH) or not request.branches_only):
+                own = [row for row in rows if row.ends and in_project(view, row.ends, request.source)]
+                if own:
+                    grouped.setdefault(spoken, []).extend(own)
     return NamespaceList(namespaces=[_counted(namespace, rows) for namespace, rows in sorted(grouped.items())])
 
 

@@ -38,6 +38,8 @@ class Follow(Request):
     folder: Name
     """The top of a checkout, under a root of the service. For a worktree, the main checkout is followed."""
     dry_run: bool = False
+    early: bool = False
+    """For a large new source, reply once the product's symbols are read. Edges, tests and documents follow unasked."""
 
 
 class SentCheckout(Request):
@@ -66,6 +68,8 @@ class Followed(Synced, Wanted):
     files: int
     read: int
     """How many files differed."""
+    unread: int
+    """How many files are still being read, after an `early` reply."""
     left_out: dict[str, list[str]]
     """The files that are not read whole, by the reason."""
     has_other_code: bool

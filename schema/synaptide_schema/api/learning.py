@@ -168,6 +168,10 @@ class NamespaceInfo(TypedDict):
     beliefs: int
 
 
+class NamespaceFilter(InProject):
+    branches_only: bool = False
+
+
 class NamespaceList(TypedDict):
     namespaces: list[NamespaceInfo]
 

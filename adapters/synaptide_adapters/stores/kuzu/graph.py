@@ -22,10 +22,9 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _MIB = 2**20
-_WORTH_A_GRAPH = _MIB // 16
-"""A brain whose file of rows is smaller than this gets its graph only at the first query."""
 _FAR_BEHIND = _MIB
 """Once Cypher is in use, a graph that lacks more than this many bytes of changes takes them in between queries."""
+_WORTH_REBUILDING = 4 * _MIB
 _MOST_TRANSACTIONS = 500
 """The engine keeps about 180 KB for each transaction in its log."""
 _CHILD_MEMORY = 300 * _MIB
@@ -66,12 +65,13 @@ class Graph:
 
     @property
     def needs_updating(self) -> bool:
-        """Tells whether it is worth building or updating the graph before a query asks for it."""
-        if self._has_failed:
+        """Tells whether it is worth building or updating the graph before a query asks for it.
+
+        That is never so before the first query, since most brains get none, and a build takes much memory.
+        """
+        if self._has_failed or not self._is_in_use:
             return False
-        if not self._files.note:
-            return self._rows.end.offset > _WORTH_A_GRAPH
-        return self._is_in_use and self._bytes_behind() > _FAR_BEHIND
+        return not self._files.note or self._bytes_behind() > _FAR_BEHIND
 
     def _bytes_behind(self) -> int:
         note = self._files.note
@@ -82,7 +82,8 @@ class Graph:
 
         A row that is changed in place costs about ten times as much as a row in a new graph.
         """
-        return not self._files.note or (self._rows.needs_compacting and self._bytes_behind() > _FAR_BEHIND)
+        note = self._files.note
+        return not note or self._bytes_behind() > max(_WORTH_REBUILDING, note.level.offset / 4)
 
     def update(self) -> None:
         """Builds or updates the graph, if that is worth doing before the next query. A failure is only logged."""

@@ -25,7 +25,8 @@ _REVISION_DIGITS = 20
 _BUFFER_BYTES = 8 * 2**20
 _LOG_SHARE = 1 / 4
 _SHORT_LOG = 4 * 2**20
-"""The file needs compacting once its changesets take more than this many bytes, and more than a share of its base."""
+"""The file needs compacting once it has more than this many wasted bytes, and more than a share of the others."""
+_LONG_LINE = 2**20
 
 
 class Position(NamedTuple):
@@ -55,11 +56,11 @@ class RowFile:
         self.generation = ""
         self.base = self.end = Position(0, 0)
         """The changesets begin at `base`, and end at `end`."""
+        self._wasted_bytes = 0
 
     @property
     def needs_compacting(self) -> bool:
-        log_bytes = self.end.offset - self.base.offset
-        return log_bytes > max(_LOG_SHARE * self.base.offset, _SHORT_LOG)
+        return self._wasted_bytes > max(_LOG_SHARE * (self.end.offset - self._wasted_bytes), _SHORT_LOG)
 
     def exists(self) -> bool:
         """Tells whether the file exists. Raises `Damaged` if it is missing although something was written to it."""
@@ -92,8 +93,11 @@ class RowFile:
         with self._reading() as reader:
             record = reader.base()
             base = Position(reader.position, reader.revision)
+            self._wasted_bytes, line_start = 0, reader.position
             for changes in reader.changes():
                 record.apply(changes)
+                self._wasted_bytes += _waste_of(changes, reader.position - line_start)
+                line_start = reader.position
             self._check_read_to_the_end(reader)
             if self.path.stat().st_size > reader.position:  # A write that was cut short, and never acknowledged.
                 os.truncate(self.path, reader.position)
@@ -153,6 +157,7 @@ class RowFile:
                 os.truncate(self.path, self.end.offset)
                 raise
             self.end = Position(self.end.offset + len(line), changes.new.revision)
+            self._wasted_bytes += _waste_of(changes, len(line))
             self._acknowledge()
 
     def replace(self, record: Record) -> None:
@@ -164,6 +169,7 @@ class RowFile:
                 header = write_record(file, record)
                 end = Position(file.tell(), record.revision)
             self.generation, self.base, self.end = header.generation, end, end
+            self._wasted_bytes = 0
             self._acknowledge()
 
     @contextlib.contextmanager
@@ -199,6 +205,7 @@ class RowFile:
                 end = Position(new.tell(), max(copy.base.revision, self.end.revision))
             copy.path.replace(self.path)
             self.generation, self.base, self.end = copy.generation, copy.base, end
+            self._wasted_bytes = end.offset - copy.base.offset
             durable.sync_folder(self.path.parent)
             self._acknowledge()
 
@@ -215,6 +222,15 @@ class RowFile:
     def _acknowledged(self) -> int | None:
         text = unsealed(self._note.read_bytes()) if self._note.exists() else None
         return int(orjson.loads(text)) if text else None
+
+
+def _waste_of(changes: Changeset, line_bytes: int) -> int:
+    """Returns about how many bytes compacting would spare a start because of this line.
+
+    A long line of new rows, as a first reading writes, is read as quickly as the base. An old row is read twice in
+    vain. A short line costs much for its size, and so counts whole.
+    """
+    return line_bytes if line_bytes < _LONG_LINE else line_bytes * 2 * len(changes.old) // len(changes)
 
 
 def _note_of(revision: int) -> bytes:

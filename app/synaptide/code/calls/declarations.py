@@ -137,8 +137,12 @@ class Module:
         """Returns all that other files can learn from this one, each with the key under which they would look."""
         itself = self.symbols[0].id, self.family, self.package, orjson.dumps(self.manifest)
         offered: set[tuple[str, Hashable]] = {(key, itself) for key in self.path_keys()}
+        offered.add((exact_path_key(self.path), itself))
         for place, each in enumerate(self.imports):
-            offered.add((f"*{self.path}", (each, place)) if each.name == EVERYTHING else (each.alias, each))
+            if each.name == EVERYTHING:
+                offered.add((import_key(EVERYTHING, self.path), (each, place)))
+            else:
+                offered.add((import_key(each.alias, self.path), each))
         for symbol in self.named:
             said = symbol.id, symbol.type, symbol.qualified, self.package, symbol.gives, symbol.modifier, symbol.arity
             offered.update(
@@ -146,6 +150,15 @@ class Module:
             )
             offered.update((f"{symbol.name}.{field}", (symbol.id, type)) for field, type in symbol.fields.items())
         return offered
+
+
+def import_key(name: str, path: str) -> str:
+    """Returns the key for what one file imports or exports under a name. It concerns only those who look there."""
+    return f"{name}@{path}"
+
+
+def exact_path_key(path: str) -> str:
+    return f"/={path}"
 
 
 def package_key(package: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from synaptide.code.calls.declarations import Declared, Module, package_key
+from synaptide.code.calls.declarations import Declared, Module, import_key, package_key
 from synaptide.code.calls.file_names import Meaning
 from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.calls.scopes import Scopes
@@ -76,7 +76,9 @@ class _EdgeFinder:
             for (start, relation, end), sure in self._edges.items()
             if relation != "uses" or not any((start, other, end) in self._edges for other in _STRONGER)
         }
-        return FileEdges(edges, self._external, "\n".join(sorted(self._names.needs)))
+        own_imports = import_key("", module.path)  # A file that changes gets new edges anyway.
+        needs = (key for key in self._names.needs if not key.endswith(own_imports))
+        return FileEdges(edges, self._external, "\n".join(sorted(needs)))
 
     def _add(self, start: Declared, relation: str, ends: "tuple[Declared, ...] | list[Declared]", sure: bool) -> None:
         for end in ends:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from synaptide.code.calls.declarations import Module, stem_of
+from synaptide.code.calls.declarations import Module, exact_path_key, stem_of
 from synaptide.code.calls.name_index import NameIndex
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class FileLookup:
         return self.under(f"/{stem_of(path)}")
 
     def exactly(self, path: str) -> Module | None:
-        self._needs.add(f"/{stem_of(path)}")
+        self._needs.add(exact_path_key(path))
         return self._index.modules.get(path)
 
     def at(self, path: str, origin: Module) -> list[Module]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
-from synaptide.code.calls.declarations import Declared, Module
+from synaptide.code.calls.declarations import Declared, Module, import_key
 from synaptide.code.calls.file_lookup import FileLookup, folders_above, nearest
 from synaptide.code.calls.modules import ModuleFinder
 from synaptide.code.calls.name_index import NameIndex
@@ -64,7 +64,7 @@ class FileNames:
     def _offered(self, name: str, module: Module) -> Meaning | None:
         """Returns what the file declares or imports under this name."""
         assert module.language
-        self.needs.update((name, f"*{module.path}"))
+        self.needs.update((name, import_key(name, module.path), import_key(EVERYTHING, module.path)))
         if name in module.by_qualified:
             return Meaning(module.by_qualified[name])
         if name in module.by_alias:
@@ -86,7 +86,7 @@ class FileNames:
     def _exported(self, name: str, module: Module) -> Meaning:
         if not module.language:
             return NOT_KNOWN
-        self.needs.add(name)
+        self.needs.update((name, import_key(name, module.path)))
         return self.once(("export", name, module), lambda: self._find_export(name, module))
 
     def _find_export(self, name: str, module: Module) -> Meaning:

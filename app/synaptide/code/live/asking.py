@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Collection
 from typing import NamedTuple
 
-from synaptide.code.live.folders import catch_up, is_in_place, move_home, source_in, worktree_overlay
+from synaptide.code.live.folders import Folders, catch_up, is_in_place, move_home, source_in, worktree_overlay
 from synaptide.code.live.sent_files import sent_overlay
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
@@ -23,6 +23,8 @@ class Asker(NamedTuple):
     has_edited: bool = False
     is_confined: bool = False
     """Whether nothing outside `sources` can bear on the answer."""
+    takes_early_answer: bool = False
+    """Whether an answer from a source whose first reading is not over is better than waiting for it."""
 
 
 def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
@@ -40,7 +42,14 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
     doubts = []
     brain.writer.take_in(brain.needs and (*brain.needs, *named, own or "", asker.checkout.partition(":")[0]))
     for name in sorted(every.keys() & {*named, own} if named else every):
-        if (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
+        unread = brain.part(Folders).unread_in(every[name].folder)
+        is_in_a_worktree = name == own and every[name].folder != asker.folder
+        answers_early = asker.takes_early_answer and not (is_in_a_worktree or asker.checkout)
+        if unread and answers_early and is_in_place(every[name]):
+            doubts.append(
+                f"{name!r} is still being read. Its calls are missing, and so are {unread:,} tests and other files."
+            )
+        elif (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
             doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")
 
     if not (asker.folder or asker.checkout or brain.caller.branch):

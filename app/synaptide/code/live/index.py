@@ -46,6 +46,9 @@ class LiveIndex:
         since = time.monotonic() - RECENT_SECONDS
         return [id for id, at in self._arrivals.items() if at > since]
 
+    def forget_arrivals(self) -> None:
+        self._arrivals = {}
+
     def layered(self, changes: Changeset) -> "LiveIndex":
         if not changes.has(LiveFile):
             return self

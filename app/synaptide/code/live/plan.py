@@ -39,12 +39,16 @@ from synaptide_schema.ids import gid_of, source_of
 from synaptide_schema.rows import Node, Tombstone
 from synaptide_schema.symbols import DOCUMENT, is_extracted, symbol_props
 
+_WITHOUT_EDGES = "symbols only"
+
 
 class Read(NamedTuple):
     """Holds what was read from one version of a file."""
 
     version: str
     outline: FileOutline
+    has_edges: bool = True
+    """Without its edges, a file is stored under a version that no file has, so that it is taken in again."""
 
 
 ChangedFiles = Mapping[str, Read | None]
@@ -254,9 +258,10 @@ class _Plan:
             for summary, symbol in zip(summaries, outline.symbols, strict=True):
                 if summary.id:
                     self._put_symbol(summary, symbol, predecessors.get(summary), hidden, summary.id in withheld)
-            declarations = declarations_of(outline, ids) if ids else ""
+            declarations = declarations_of(outline, ids) if ids and read.has_edges else ""
+            version = read.version if read.has_edges else _WITHOUT_EDGES
             parsing = outline.language, outline.left_out, outline.has_errors
-            files[path] = LiveFile(self._source, path, read.version, *parsing, declarations)
+            files[path] = LiveFile(self._source, path, version, *parsing, declarations)
         return files
 
     def _put_symbol(

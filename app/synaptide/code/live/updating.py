@@ -73,13 +73,15 @@ def needs_content(version: str | None) -> bool:
     return version is not None and not version.startswith(NAME_ONLY)
 
 
-def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, bytes]) -> dict[str, Read]:
+def read_contents(
+    brain: Brain, versions: Differences, contents: Mapping[str, bytes], is_urgent: bool = True
+) -> dict[str, Read]:
     """Parses the files' contents. Each result has the version of its bytes, which may be newer than in `versions`."""
     jobs = [(path, data, (versions[path] or "").startswith(FORCED)) for path, data in contents.items()]
     with brain.writer.reading(needs=()) as view:
         embeddings = view.index(SearchIndex).embeddings
     with embeddings.paused():
-        outlines = read_files(jobs)
+        outlines = read_files(jobs, is_urgent)
     return {
         path: Read(FORCED * is_forced + version_of(data), outline)
         for (path, data, is_forced), outline in zip(jobs, outlines, strict=True)

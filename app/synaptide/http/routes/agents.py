@@ -1,11 +1,11 @@
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Request
 
 from synaptide.briefs import hook_events, priming, working_memory
 from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
-from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, answer_early, make_router
 from synaptide_schema.api.agents import (
     PlannedUse,
     Prime,
@@ -44,9 +44,9 @@ def prime(request: Prime, brain: ConfinedDep) -> Told:
 
 
 @router.post("/agent/prompt")
-def prompt(request: Prompt, brain: ConfinedDep) -> Told:
+async def prompt(request: Prompt, connection: Request) -> Told:
     """The brief for a user's prompt: empty when not confident, and without what the last one said."""
-    return hook_events.on_prompt(brain, request)
+    return await answer_early(connection, lambda brain: hook_events.on_prompt(brain, request))
 
 
 @router.post("/agent/touch")

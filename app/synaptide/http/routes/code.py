@@ -1,6 +1,9 @@
+from fastapi import Request
+from starlette.concurrency import run_in_threadpool
+
 from synaptide.code.live import folders, sent_files
 from synaptide.history import storing
-from synaptide.http.routing import BrainDep, CheckoutDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, in_the_checkout, make_router
 from synaptide.questions import checking, differences, outlines, symbols
 from synaptide_schema.api import code as api
 from synaptide_schema.api.history import HistoryTaken, SentHistory
@@ -51,6 +54,8 @@ def send_checkout(source: str, request: api.SentCheckout, brain: BrainDep) -> ap
 
 
 @router.post("/sources/{source}/commits")
-def send_history(source: str, request: SentHistory, brain: CheckoutDep) -> HistoryTaken:
+async def send_history(source: str, request: SentHistory, connection: Request) -> HistoryTaken:
     """Say which commits a source's code descends from, and send those that the brain wants."""
-    return storing.take_commits(brain, source, request)
+    # Commits are tied to the code as it is now. To say which are wanted, it need not wait until that has been read.
+    brain = await in_the_checkout(connection) if request.commits else connection.state.brain
+    return await run_in_threadpool(storing.take_commits, brain, source, request)

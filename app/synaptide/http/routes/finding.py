@@ -1,7 +1,9 @@
+from fastapi import Request
+
 from synaptide.briefs import briefing
 from synaptide.code.snapshots import file_text
 from synaptide.facts import confirming
-from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, make_router
+from synaptide.http.routing import BrainDep, CheckoutDep, answer_early, make_router
 from synaptide.questions import differences
 from synaptide.search import search as searching
 from synaptide_schema.api.code import Compare
@@ -12,15 +14,15 @@ router = make_router("Finding")
 
 
 @router.post("/search")
-def search(request: Search, brain: ConfinedDep) -> Found:
+async def search(request: Search, connection: Request) -> Found:
     """Find code and facts by plain words."""
-    return searching.search(brain, request)
+    return await answer_early(connection, lambda brain: searching.search(brain, request))
 
 
 @router.post("/context")
-def context(request: Context, brain: ConfinedDep) -> Brief:
+async def context(request: Context, connection: Request) -> Brief:
     """A cited Markdown brief of what is known, within a budget."""
-    return briefing.brief(brain, request)[0]
+    return await answer_early(connection, lambda brain: briefing.brief(brain, request)[0])
 
 
 @router.post("/sources/{source}/text")

@@ -53,7 +53,7 @@ def consolidate(request: api.Consolidate, brain: BrainDep) -> api.Consolidated:
 
 
 @router.get("/namespaces")
-def list_namespaces(request: Annotated[api.InProject, Query()], brain: BrainDep) -> api.NamespaceList:
+def list_namespaces(request: Annotated[api.NamespaceFilter, Query()], brain: BrainDep) -> api.NamespaceList:
     """Your namespaces and `shared`, with how much each holds."""
     return namespace_upkeep.list_namespaces(brain, request)
 
