@@ -511,6 +511,9 @@ class LiveSource(NamedTuple):
         return self.source
 
 
+EDGES_TO_BE_MADE = " "
+
+
 class LiveFile(NamedTuple):
     """A file of a live source as it was last read."""
 
@@ -525,7 +528,10 @@ class LiveFile(NamedTuple):
     declarations: str = ""
     """Its imports and symbols with the names that they mention, as JSON text: see `code.calls.declarations`."""
     needs: str = ""
-    """A line for each name that was looked up to make its edges. They are made anew when one of these changes."""
+    """A line for each name that was looked up to make its edges. They are made anew when one of these changes.
+
+    It is `EDGES_TO_BE_MADE` while the file has none yet.
+    """
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from synaptide.code.live import folders
+from synaptide.code.live import first_reading, folders
 from synaptide.code.live.asking import Asker, as_it_is_now
-from synaptide.code.live.folders import follow, read_the_rest
+from synaptide.code.live.folders import finish_first_readings, follow
 from synaptide.facts.remembering import remember
 from synaptide.search.search import search
 from synaptide.service.assembly import open_brain
@@ -25,7 +25,9 @@ FILES = {
 
 @pytest.fixture
 def repo(make_repo, monkeypatch):
-    monkeypatch.setattr(folders, "_BYTES_WORTH_DEFERRING", 1)
+    monkeypatch.setattr(folders, "LARGE_BYTES", 1)
+    monkeypatch.setattr(first_reading, "_BYTES_A_PART", 1)
+    monkeypatch.setattr(first_reading, "_FILES_RELATED_AT_ONCE", 2)
     return make_repo(FILES, follows=False)
 
 
@@ -44,9 +46,9 @@ def code_of(brain):
 
 
 def test_a_search_answers_from_the_products_code_and_says_what_it_lacks(repo):
-    assert follow_early(repo)["unread"] == 3
+    assert not follow_early(repo)["is_whole"]
     assert early_search(repo, "charge") == ({"shop/till.py"}, True)
-    read_the_rest(repo.brain)
+    finish_first_readings(repo.brain)
     files, is_early = early_search(repo, "charge")
     assert files >= {"shop/till.py", "tests/test_till.py", "docs/guide.md"} and not is_early
 
@@ -56,19 +58,26 @@ def test_any_other_question_waits_for_the_rest(repo):
     assert [caller["file"] for caller in repo.symbol("shop/till.py::charge")["callers"]] == ["tests/test_till.py"]
 
 
-def test_the_source_ends_up_as_if_it_had_been_read_at_once(repo, tmp_path):
-    follow_early(repo)
-    read_the_rest(repo.brain)
+@pytest.mark.parametrize("early", [True, False])
+def test_the_source_ends_up_as_if_it_had_been_read_at_once(repo, tmp_path, monkeypatch, early):
+    reply = follow(repo.brain, "shop", Follow(folder=str(repo.top), early=early))
+    finish_first_readings(repo.brain)
+    monkeypatch.undo()
     settings = repo.brain.settings.model_copy(update={"data": tmp_path / "other", "roots": [repo.top]})
     with open_brain(settings) as other:
-        assert follow(other, "shop", Follow(folder=str(repo.top)))["unread"] == 0
+        assert (follow(other, "shop", Follow(folder=str(repo.top))) == reply) is not early
         assert code_of(repo.brain) == code_of(other)
 
 
 def test_a_service_that_was_killed_halfway_finishes_the_reading(repo):
     follow_early(repo)
     repo.brain.parts[folders.Folders] = folders.Folders()  # All that it knew of the folder was in memory.
+    repo.brain.writer.flush()
+    repo.brain.writer.reload()
+    repo.edit("shop/till.py", "def charge", "def bill")
+    finish_first_readings(repo.brain)
     assert early_search(repo, "guide") == ({"docs/guide.md"}, False)
+    assert early_search(repo, "bill") == ({"shop/till.py"}, False)
     assert [caller["file"] for caller in repo.symbol("shop/tax.py::round_tax")["callers"]] == ["shop/till.py"]
 
 
@@ -81,4 +90,4 @@ def test_a_twin_that_was_read_later_does_not_inherit_a_fact(repo):
 
 def test_a_project_that_has_facts_is_read_whole(repo):
     remember(repo.brain, Remember(text="The guide is generated.", project="shop"))
-    assert follow_early(repo)["unread"] == 0
+    assert follow_early(repo)["is_whole"]

@@ -158,8 +158,9 @@ def test_a_snapshot_is_a_layer_under_a_live_source(make_repo):
 
 def test_secrets_are_masked_when_files_are_read_side_by_side(monkeypatch):
     monkeypatch.setattr(pool, "_BYTES_A_WORKER", 1)
+    monkeypatch.setattr(pool, "_BYTES_A_TASK", 100)
     key = "ghp_" + "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=36))
-    jobs = [(f"f{n}.py", f"def push():\n    return {key * (n % 2)!r}\n".encode(), False) for n in range(80)]
-    outlines = pool.read_files(jobs)
+    jobs = [pool.Job(f"f{n}.py", f"def push():\n    return {key * (n % 2)!r}\n".encode(), False) for n in range(80)]
+    outlines = [outline for _, outline in pool.read_files(jobs, total_bytes=2)]
     assert outlines == [read_file(*job) for job in jobs]
     assert "[masked:github-pat]" in outlines[1].symbols[1].text and key not in str(outlines)

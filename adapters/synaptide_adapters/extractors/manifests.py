@@ -8,7 +8,6 @@ from typing import Any
 from synaptide_adapters.text import jsonc
 
 GO_MODULE, NPM_PACKAGE, CARGO_PACKAGE = "go.mod", "package.json", "Cargo.toml"
-MANIFEST_NAMES = GO_MODULE, NPM_PACKAGE, CARGO_PACKAGE, "tsconfig.json", "jsconfig.json"
 _MODULE_LINE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _MAIN_FIELDS = ("source", "main", "module", "types", "typings")
 _DEEPEST_CONDITION = 8

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 from synaptide_adapters.checkouts.manifest import read_inside
 from synaptide_adapters.extractors.code_files import read_code
 from synaptide_adapters.extractors.contents import content_of
 from synaptide_adapters.extractors.languages import language_of
-from synaptide_adapters.extractors.outline import Symbol
 from synaptide_adapters.git.patches import Hunk, Patch
 from synaptide_adapters.text.decoding import decoded
 from synaptide_schema import limits
@@ -25,14 +25,25 @@ _DISTINCT_CHARS = 24
 """A line this long is also looked for across line breaks, and in other files."""
 _MARKS_KEPT = 12
 _MOST_SYMBOLS = 100
-_FILES_KEPT = 1000
+_FILES_KEPT = 100
 _WORD = re.compile(r"\w")
 _DEFINED = re.compile(r"\b(?:class|struct|def|fn|function|module)\s+(?:self\.)?(\w+)|(?<!\w)(?!func\b)(\w+)\s*\(")
 
 
+class _Span(NamedTuple):
+    """Holds the names and the lines of a symbol."""
+
+    qualified: str
+    name: str
+    start: int
+    line: int
+    end: int
+
+
 class _File:
-    def __init__(self, path: str, text: str) -> None:
-        self.path, self._text, self.lines = path, text, text.split("\n")
+    def __init__(self, path: str, text: str, parsed: dict[str, list[_Span]]) -> None:
+        """`parsed` has the symbols of each file that was parsed before. They are small, and slow to find."""
+        self.path, self._text, self.lines, self._parsed = path, text, text.split("\n"), parsed
         keys = self._keys = list(map(squeezed, self.lines))
         self._counts, self._numbers = Counter(keys), {key: number for number, key in enumerate(keys, 1)}
         self._joined, self._starts = "".join(keys), [0, *accumulate(map(len, keys))]
@@ -44,10 +55,13 @@ class _File:
         start = self._joined.find(key) if len(key) >= _DISTINCT_CHARS else -1
         return bisect_right(self._starts, start) if start >= 0 and self._joined.find(key, start + 1) < 0 else None
 
-    @cached_property
-    def symbols(self) -> list[Symbol]:
-        content = content_of(self.path, self._text) if language_of(self.path) else None
-        return read_code(content.language, content.code).symbols if content and content.language else []
+    @property
+    def symbols(self) -> list[_Span]:
+        if self.path not in self._parsed:
+            content = content_of(self.path, self._text) if language_of(self.path) else None
+            found = read_code(content.language, content.code).symbols if content and content.language else []
+            self._parsed[self.path] = [_Span(s.qualified, s.name, s.start, s.line, s.end) for s in found]
+        return self._parsed[self.path]
 
     @cached_property
     def owners(self) -> dict[int, str]:
@@ -55,9 +69,9 @@ class _File:
         return {line: symbol.qualified for symbol in self.symbols for line in range(symbol.start, symbol.end + 1)}
 
     @cached_property
-    def _defined(self) -> dict[int | str, list[Symbol]]:
+    def _defined(self) -> dict[int | str, list[_Span]]:
         """By their lines, and by their names."""
-        defined: dict[int | str, list[Symbol]] = {}
+        defined: dict[int | str, list[_Span]] = {}
         for symbol in self.symbols[1:]:
             for key in (symbol.line, symbol.name):
                 defined.setdefault(key, []).append(symbol)
@@ -71,8 +85,8 @@ class _File:
         return [key for keys in spans for key in keys]
 
     @cached_property
-    def _named(self) -> dict[str, list[Symbol]]:
-        named: dict[str, list[Symbol]] = {}
+    def _named(self) -> dict[str, list[_Span]]:
+        named: dict[str, list[_Span]] = {}
         for symbol in self.symbols:
             named.setdefault(symbol.qualified, []).append(symbol)
         return named
@@ -108,7 +122,8 @@ class Tracer:
     def __init__(self, top: str, paths: Collection[str], looks_everywhere: bool) -> None:
         """`looks_everywhere` follows lines into other files, for which all the code is read once."""
         self._top, self._paths, self._looks_everywhere = top, paths, looks_everywhere
-        self._file = lru_cache(_FILES_KEPT)(lambda path: _File(path, self._text(path)))
+        parsed: dict[str, list[_Span]] = {}
+        self._file = lru_cache(_FILES_KEPT)(lambda path: _File(path, self._text(path), parsed))
 
     def trace(self, patch: Patch) -> dict[Place, str]:
         """Returns what the commit changed, each with the marks of the lines that it wrote there and that still stand.

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 
 _NICENESS = 10
 
@@ -14,3 +15,9 @@ def lower_priority(pid: int) -> None:
         psutil.Process(pid).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
         os.setpriority(os.PRIO_PROCESS, pid, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, pid)))
+
+
+def lower_priority_of_this_thread() -> None:
+    """Only on Linux can a thread be given a priority in this way. Elsewhere nothing happens."""
+    if sys.platform == "linux":
+        lower_priority(threading.get_native_id())

@@ -14,7 +14,7 @@ from synaptide.code.source_rows import noted
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.view import View
-from synaptide.index.search_index import SearchIndex
+from synaptide.index.search_index import embeddings_paused
 from synaptide_adapters.extractors import graphify
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import GRAPH_FILE
@@ -41,9 +41,7 @@ def check_may_sync(brain: Brain, source: str) -> None:
 
 def sync_upload(brain: Brain, source: str, body: bytes, options: SyncOptions) -> Synced:
     check_may_sync(brain, source)
-    with brain.writer.reading(needs=()) as view:
-        embeddings = view.index(SearchIndex).embeddings
-    with embeddings.paused():
+    with embeddings_paused(brain):
         return sync(brain, graph_json.parse(body, source), options)
 
 
@@ -145,7 +143,7 @@ def _describe(view: View, source: Source) -> SourceInfo:
     return SourceInfo(
         source=source.name,
         nodes=len(view.nodes_of(source.name)) + countOf(map(_SOURCE, waiting.nodes.values()), source.name),
-        edges=len(view.edges_of(source.name)) + countOf(map(_SOURCE, waiting.edges.values()), source.name),
+        edges=view.edge_count(source.name) + countOf(map(_SOURCE, waiting.edges.values()), source.name),
         path=source.path,
         commit=source.commit,
         at=iso_or_none(source.at),

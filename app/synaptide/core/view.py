@@ -2,7 +2,10 @@
 
 import copy
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, Protocol, Self, TypeVar, cast, get_args
 
 import orjson
@@ -40,9 +43,10 @@ class Index(Protocol):
 
 IndexT = TypeVar("IndexT", bound=Index)
 _NOTHING: frozenset[Any] = frozenset()
+_SOURCE = attrgetter("source")
 _KINDS_WITH_ENDS = (*get_args(Relation), Parked, Tombstone)
 _GROUPINGS = (
-    *("_nodes_of", "_edges_of", "_in_file", "_forgotten_in_file"),
+    *("_nodes_of", "_edge_counts", "_in_file", "_forgotten_in_file"),
     *("_topics", "_forgotten_topics", "_facts_of", "_marks"),
 )
 
@@ -63,9 +67,10 @@ class View:
         self.overlaid: Collection[tuple[str, str]] = ()
         """The source and path of each file that is shown as the caller's checkout has it, and not as it is stored."""
         self._indexes = {type(index): index for index in indexes}
-        self._at: dict[type[Any], dict[str, set[Any]]] = {kind: {} for kind in _KINDS_WITH_ENDS}
+        self._at: dict[type[Any], dict[str, tuple[Any, ...]]] = {kind: {} for kind in _KINDS_WITH_ENDS}
+        """A tuple takes a tenth of a set's memory, and a large source has a million ends."""
         self._nodes_of: dict[str, dict[str, Node]] = {}
-        self._edges_of: dict[str, dict[tuple[str, str, str], Edge]] = {}
+        self._edge_counts: dict[str, int] = {}
         self._in_file: dict[str, set[Node]] = {}
         self._forgotten_in_file: dict[str, set[Node]] = {}
         self._topics: dict[tuple[str | None, str], set[Fact]] = {}
@@ -112,7 +117,7 @@ class View:
 
     def at(self, kind: type[R], id: str) -> Collection[R]:
         """Returns the rows of this kind that have the item at one of their ends, in no particular order."""
-        return self._at[kind].get(id, _NOTHING)
+        return self._at[kind].get(id, ())
 
     def at_any(self, kind: type[R], ids: set[str]) -> set[R]:
         """Returns the rows of this kind that have any of these items at one of their ends."""
@@ -122,8 +127,12 @@ class View:
     def nodes_of(self, source: str) -> Mapping[str, Node]:
         return self._nodes_of.get(source, {})
 
-    def edges_of(self, source: str) -> Mapping[tuple[str, str, str], Edge]:
-        return self._edges_of.get(source, {})
+    def edges_of(self, source: str) -> list[Edge]:
+        """Returns the edges that the source states. It looks through all edges."""
+        return [edge for edge in self.record.edges.values() if edge.source == source]
+
+    def edge_count(self, source: str) -> int:
+        return self._edge_counts.get(source, 0)
 
     def in_file(self, path: str) -> Collection[Node]:
         """Returns the nodes that lie in a file with this path, from every source."""
@@ -200,11 +209,18 @@ class View:
         self.slots.update((id, slot) for slot, id in enumerate(arrivals, len(self.items)))
         index_commits = [index.prepare(self, changes) for index in indexes]
         kept_out = self._kept_out.after(changes)
+        rows_at = {kind: self._rows_at_after(kind, changes) for kind in self._at if changes.has(kind)}
+        edge_gains = Counter(map(_SOURCE, changes.new.edges.values()))
+        edge_gains.subtract(Counter(map(_SOURCE, changes.old.edges.values())))
 
         def commit() -> None:
             self._kept_out = kept_out
             self.items += [None] * len(arrivals)
             self.record.apply(changes)
+            for kind, groups in rows_at.items():
+                _set_groups(self._at[kind], groups)
+            for source, gain in edge_gains.items():
+                self._edge_counts[source] = self.edge_count(source) + gain
             self._update_groupings(changes.old, _discard_member, _delete_entry)
             self._update_groupings(changes.new, _add_member, _set_entry)
             for id in (*old_ids, *new_ids):
@@ -217,18 +233,23 @@ class View:
 
         return commit
 
+    def _rows_at_after(self, kind: type[Any], changes: Changeset) -> dict[str, tuple[Any, ...]]:
+        """Returns the rows of this kind that will be at each item whose rows the changeset touches."""
+        groups, leaving = self._at[kind], set(changes.old.tables[kind].values())
+        after = defaultdict[str, list[Any]](list)
+        for row in changes.new.tables[kind].values():
+            for end in row.ends:
+                if not (arriving := after[end]) or arriving[-1] is not row:  # A row may have one item at two ends.
+                    arriving.append(row)
+        staying = {end: tuple(filterfalse(leaving.__contains__, groups[end])) for end in _ends_of(leaving)}
+        return staying | {end: (*staying.get(end, groups.get(end, ())), *rows) for end, rows in after.items()}
+
     def _update_groupings(self, rows: Record, in_set: Callable[..., None], in_dict: Callable[..., None]) -> None:
         """Adds the rows to every grouping or removes them from it, depending on the two functions."""
-        for kind, groups in self._at.items():
-            for row in rows.tables[kind].values():
-                for end in row.ends:
-                    in_set(groups, end, row)
         for node in rows.nodes.values():
             in_dict(self._nodes_of, node.source, node.id, node)
             if node.file:
                 in_set(self._in_file, node.file, node)
-        for identity, edge in rows.edges.items():
-            in_dict(self._edges_of, edge.source, identity, edge)
         for fact in rows.facts.values():
             if fact.project:
                 in_set(self._facts_of, fact.project, fact.id)
@@ -251,6 +272,18 @@ def scope_of(item: Item) -> str:
     if item.source == FILES:
         return str(orjson.loads(item.props).get("source", FILES))
     return item.source
+
+
+def _ends_of(rows: Iterable[Any]) -> set[str]:
+    return {end for row in rows for end in row.ends}
+
+
+def _set_groups(groups: dict[str, tuple[Any, ...]], changed: Mapping[str, tuple[Any, ...]]) -> None:
+    for end, rows in changed.items():
+        if rows:
+            groups[end] = rows
+        else:
+            del groups[end]
 
 
 # These get each group with `setdefault`, so that a layer changes a copy of it.

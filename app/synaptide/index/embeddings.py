@@ -24,7 +24,7 @@ from synaptide_schema.rows import Fact, Item
 log = logging.getLogger(__name__)
 
 LOOKED_UP_AT_ONCE = 1024
-ENCODED_AT_ONCE = 12
+ENCODED_AT_ONCE = 36
 """Few enough that a new fact, a sync or the end of the service waits under a second."""
 RETRY_SECONDS = 600
 LOADING_SECONDS = 5

@@ -3,6 +3,7 @@
 import copy
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -174,6 +175,11 @@ class Indexer:
     def close(self) -> None:
         if self._embeddings:
             self._embeddings.close()
+
+
+def embeddings_paused(brain: Brain) -> AbstractContextManager[None]:
+    with brain.writer.reading(needs=()) as view:
+        return view.index(SearchIndex).embeddings.paused()
 
 
 def save_words(brain: Brain) -> None:

@@ -23,32 +23,32 @@ class Sending:
     """Sends the commits of the source's own code: none of a worktree or, for a team, of work that is not shared yet."""
 
     def __init__(self, checkout: Checkout) -> None:
-        """Asks which commits the brain lacks, and traces the first of them. The code may still be being read."""
+        """Asks which commits the brain lacks, and traces them if they are few. The code may still be being read."""
         self._checkout, self._route = checkout, f"sources/{checkout.source()}/commits"
-        self._commits = self._wanted()
-        self._batch = list(islice(self._commits, _AT_ONCE))
+        top, shas = self._wanted()
+        self._commits = traced_commits(top, shas) if shas else iter(())
+        if len(shas) < _LONG_AGO:
+            self._commits = iter(list(self._commits))
 
-    def _wanted(self) -> Iterator[dict[str, Any]]:
+    def _wanted(self) -> tuple[Path, list[str]]:
         checkout = self._checkout
         workspace, repository = checkout.workspace, checkout.repository
         assert workspace and repository
         top = Path(workspace.top)
         head = git.head(top)[0] if checkout.folder else workspace.shared_commit()
         if not head or (checkout.folder and repository.home != top):
-            return
+            return top, []
         shas = {sha[:KEY_CHARS]: sha for sha in newest_commits(top, head, is_whole=not workspace.part)}
         # A teammate's clone may be behind or shallow, so it drops nothing.
         offer = {"keys": list(shas), "is_whole": bool(checkout.folder), "can_update": True}
         wanted = checkout.post(self._route, offer)["wanted"]
-        if wanted:
-            yield from traced_commits(top, [shas[key] for key in wanted])
+        return top, [shas[key] for key in wanted]
 
     def finish(self) -> int:
         """Returns how many commits were new to the brain."""
         stored = 0
-        while self._batch:
-            stored += self._checkout.post(self._route, {"commits": self._batch})["stored"]
-            self._batch = list(islice(self._commits, _AT_ONCE))
+        while batch := list(islice(self._commits, _AT_ONCE)):
+            stored += self._checkout.post(self._route, {"commits": batch})["stored"]
         return stored
 
 

@@ -51,8 +51,8 @@ def summary(reply: "Followed") -> str:
     said = f"Read the code of {reply['source']} (files: {reply['files']:,}; nodes: {counts or 'none'})."
     left_out = ", ".join(f"{len(paths):,} {reason}" for reason, paths in reply["left_out"].items())
     sentences = [said, *reply["warnings"]]
-    if reply.get("unread"):
-        sentences.append(f"Its calls, and {reply['unread']:,} tests and other files, are read in the background.")
+    if not reply.get("is_whole", True):
+        sentences.append("Its calls, tests and documents are being read in the background.")
     if left_out:
         sentences.append(f"Not read whole: {left_out}; `synaptide status` names them.")
     return " ".join(sentences)

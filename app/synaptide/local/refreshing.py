@@ -89,7 +89,7 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
         return f"Took from {GRAPH_FILE}, as it is, what only graphify gives."
 
     def history() -> str:
-        is_still_reading = any(reply.get("unread") for reply in followed)
+        is_still_reading = any(not reply.get("is_whole", True) for reply in followed)
         if is_still_reading or (not may_wait and has_long_history(checkout)):
             start_refresh(workspace.top, is_urgent=False)
             return "The history is being learned in the background."

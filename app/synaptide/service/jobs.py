@@ -10,7 +10,7 @@ from typing import NamedTuple
 from synaptide.admin import backups, consolidating
 from synaptide.briefs import working_memory
 from synaptide.briefs.journal.keeping import drop_old_tasks
-from synaptide.code.live.folders import read_the_rest
+from synaptide.code.live.folders import finish_first_readings
 from synaptide.concepts import gathering
 from synaptide.core.brain import Brain
 from synaptide.index.search_index import save_words
@@ -44,7 +44,7 @@ def take_in_a_source(brain: Brain) -> None:
 
 JOBS = [
     Job("save-signals", 0.2, save_signals, needs_every_source=False),
-    Job("read-the-rest", 0.05, read_the_rest, needs_every_source=False),
+    Job("finish-reading", 0.2, finish_first_readings, needs_every_source=False),
     Job("take-in", 0.1, take_in_a_source, idle_seconds=1, needs_every_source=False),
     Job("save-queries", 1, query_log.save_queries),
     Job("drop-old-work", 3600, working_memory.drop_old_lines),

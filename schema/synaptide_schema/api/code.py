@@ -68,8 +68,8 @@ class Followed(Synced, Wanted):
     files: int
     read: int
     """How many files differed."""
-    unread: int
-    """How many files are still being read, after an `early` reply."""
+    is_whole: bool
+    """False after an `early` reply, while the rest is being read."""
     left_out: dict[str, list[str]]
     """The files that are not read whole, by the reason."""
     has_other_code: bool

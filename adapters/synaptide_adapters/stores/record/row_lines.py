@@ -171,6 +171,7 @@ class RowDecoder:
 
     def __init__(self) -> None:
         self._shared: dict[str, str] = {}
+        self._shared_numbers: dict[float, float] = {}
 
     def changeset(self, content: dict[str, Any]) -> Changeset:
         changes = Changeset(Record(revision=content["from"]), Record(revision=content["to"]))
@@ -191,6 +192,8 @@ class RowDecoder:
             return (value and codec.from_plain(value) for value in values)
         if kind not in _IDENTITIES and list in set(map(type, values)):
             return map(codec.as_tuples, values)
+        if kind is Edge and field in ("weight", "trust"):
+            return map(self._shared_numbers.setdefault, values, values)
         if field in _REPEATED or (kind, field) == (Edge, "props"):
             return map(self._shared.setdefault, values, values)
         return values

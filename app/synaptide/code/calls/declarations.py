@@ -1,6 +1,7 @@
 """Holds what a file declares and mentions, which is all that is needed to find its edges without reading it again."""
 
 import posixpath
+import sys
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,9 @@ from synaptide_schema.entries import LiveFile
 from synaptide_schema.symbols import is_test
 
 _ERASED = ["", "", "", 0, "", [], [], {}, "", "", "", -1]
+
+_EMPTY: dict[type, Any] = {list: [], dict: {}}
+_SHORT_CHARS = 10
 
 
 @dataclass(slots=True, eq=False)
@@ -94,7 +98,7 @@ class Module:
         self.package: str = package
         self.manifest: dict[str, Any] = manifest
         self.imports = [Import(*each) for each in imports]
-        self.symbols = [Declared(self, *each) for each in symbols]
+        self.symbols = [Declared(self, *map(_shared, each)) for each in symbols]
         self.named = [symbol for symbol in self.symbols if symbol.qualified]
 
     @property
@@ -150,6 +154,13 @@ class Module:
             )
             offered.update((f"{symbol.name}.{field}", (symbol.id, type)) for field, type in symbol.fields.items())
         return offered
+
+
+def _shared(value: Any) -> Any:
+    """Returns one object for all equal values that are empty or short. Most of a symbol's fields are such."""
+    if not value:
+        return _EMPTY.get(type(value), value)
+    return sys.intern(value) if type(value) is str and len(value) < _SHORT_CHARS else value
 
 
 def import_key(name: str, path: str) -> str:

@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Collection
 from typing import NamedTuple
 
-from synaptide.code.live.folders import Folders, catch_up, is_in_place, move_home, source_in, worktree_overlay
+from synaptide.code.live.folders import catch_up, is_in_place, move_home, source_in, worktree_overlay
+from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.sent_files import sent_overlay
 from synaptide.core.brain import Brain
 from synaptide.core.projects import project_named
@@ -42,13 +43,10 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
     doubts = []
     brain.writer.take_in(brain.needs and (*brain.needs, *named, own or "", asker.checkout.partition(":")[0]))
     for name in sorted(every.keys() & {*named, own} if named else every):
-        unread = brain.part(Folders).unread_in(every[name].folder)
         is_in_a_worktree = name == own and every[name].folder != asker.folder
         answers_early = asker.takes_early_answer and not (is_in_a_worktree or asker.checkout)
-        if unread and answers_early and is_in_place(every[name]):
-            doubts.append(
-                f"{name!r} is still being read. Its calls are missing, and so are {unread:,} tests and other files."
-            )
+        if answers_early and _is_being_read(brain, every[name]):
+            doubts.append(f"{name!r} is still being read, so its calls, tests and documents may be missing.")
         elif (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
             doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")
 
@@ -81,6 +79,12 @@ def _on_the_main_checkouts_branch(brain: Brain, sources: list[LiveSource]) -> Br
         return brain
     workspace = Workspace.around(sources[0].folder)
     return brain.acting_for(brain.caller._replace(branch=workspace.side_branch())) if workspace else brain
+
+
+def _is_being_read(brain: Brain, live: LiveSource) -> bool:
+    with brain.writer.reading(needs=()) as view:
+        lacks_edges = bool(view.index(LiveIndex).without_edges(live.source))
+    return lacks_edges and is_in_place(live)
 
 
 def _catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> str | None:

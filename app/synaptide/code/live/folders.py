@@ -6,6 +6,7 @@ import time
 from functools import partial
 from pathlib import Path
 
+from synaptide.code.live.first_reading import LARGE_BYTES, FirstReading, most_urgent
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.plan import ChangedFiles, Read
 from synaptide.code.live.report import described
@@ -19,12 +20,11 @@ from synaptide.code.live.updating import (
     plan_update,
     read_contents,
 )
+from synaptide.code.matching import erasures_of
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
-from synaptide.index.roles import urgency_of
 from synaptide_adapters.checkouts.manifest import Manifest, Scanner, read_inside
-from synaptide_adapters.extractors.manifests import MANIFEST_NAMES
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.repository import find_repository
 from synaptide_adapters.git.workspace import IDENTITY, INSTALLED, Workspace
@@ -38,41 +38,28 @@ from synaptide_schema.ids import check_source
 _REST_A_SCAN = 10
 """Between two scans of a folder lies this many times what one costs, though never more than a second."""
 _FOLDERS_KEPT = 64
-_BYTES_WORTH_DEFERRING = 1_000_000
-"""This much is read in about half a second."""
 
 
 class _Folder:
     def __init__(self, path: str, data_folder: str) -> None:
         self.lock = threading.Lock()
-        self._scanner = Scanner(path, without=data_folder)
+        self.scanner = Scanner(path, without=data_folder)
         self._manifest: Manifest = {}
         self._next_scan = 0.0
         self.reads: dict[str, Read] = {}
-        """Files that are parsed but not stored whole: those in which a worktree differs, or that lack their edges."""
-        self.unread = 0
-        """How many files the first reading has left for later."""
+        """Of a worktree, the files in which it differs."""
 
     def manifest(self, is_urgent: bool) -> Manifest:
         if is_urgent or time.monotonic() >= self._next_scan:
             began, cost = time.monotonic(), time.thread_time()
-            self._manifest = self._scanner.scan()
+            self._manifest = self.scanner.scan()
             is_first = not self._next_scan  # That one reads every file, and says nothing of what the next will cost.
             self._next_scan = began + (0 if is_first else min(_REST_A_SCAN * (time.thread_time() - cost), 1))
         return self._manifest
 
-    def can_wait(self, versions: Differences) -> set[str]:
-        """Returns the files that a first answer can do without, if reading them would take long."""
-        later = {path for path in versions if urgency_of(path) and path.rpartition("/")[2] not in MANIFEST_NAMES}
-        is_much = sum(map(self._scanner.size_of, later)) >= _BYTES_WORTH_DEFERRING
-        return later if is_much and len(later) < len(versions) else set()
-
     def read(self, brain: Brain, versions: Differences) -> dict[str, Read]:
-        reads = {path: read for path, read in self.reads.items() if versions.get(path) == read.version}
-        wanted = (path for path, version in versions.items() if needs_content(version) and path not in reads)
-        found = ((path, read_inside(self._scanner.folder, path)) for path in wanted)
-        contents = {path: data for path, data in found if data is not None}
-        reads |= read_contents(brain, versions, contents, is_urgent=not self.unread)
+        found = ((path, read_inside(self.scanner.folder, path)) for path in versions if needs_content(versions[path]))
+        reads = read_contents(brain, versions, {path: data for path, data in found if data is not None})
         if any(needs_content(v) and (path not in reads or reads[path].version != v) for path, v in versions.items()):
             self._next_scan = time.monotonic()  # It has changed again since the scan.
         return reads
@@ -85,18 +72,9 @@ class Folders:
 
     def at(self, path: str, data_folder: Path) -> _Folder:
         with self._lock:
-            folder = self._folders.get(path) or _Folder(path, str(data_folder.resolve()))
-            others = [each for each in self._folders.items() if each[0] != path]
-            self._folders = dict([*others, (path, folder)][-_FOLDERS_KEPT:])
+            folder = self._folders.pop(path, None) or _Folder(path, str(data_folder.resolve()))
+            self._folders = dict([*self._folders.items(), (path, folder)][-_FOLDERS_KEPT:])
             return folder
-
-    def unread_in(self, path: str | None) -> int:
-        folder = self._folders.get(path or "")
-        return folder.unread if folder else 0
-
-    @property
-    def have_unread(self) -> bool:
-        return any(folder.unread for folder in self._folders.values())
 
 
 def _folder(brain: Brain, path: str) -> _Folder:
@@ -145,23 +123,22 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
     with brain.reading() as view:
         live = known = view.get(LiveSource, check_source(source))
         is_empty = not view.nodes_of(source)
-        # A fact about a file that is not read yet would be shown as stale.
-        is_new = source not in view.record.sources and source not in view.projects_with_facts()
+        # Facts and erasures may be about any file, and follow it if it has moved. That takes all the files at once.
+        has_a_past = source in view.record.sources or source in view.projects_with_facts() or erasures_of(view, source)
     if not (live and is_in_place(live)):
         main = str(brain.under_a_root(Path(_main_checkout(str(asked)))))
         live = LiveSource(source, main, _repository_id(main))
     assert live.folder
     folder = _folder(brain, live.folder)
     with folder.lock:
+        if not request.dry_run:
+            _finish_first_reading(brain, live, folder)
         versions = differences(brain, source, folder.manifest(is_urgent=True), is_thorough=True)
-        later = folder.can_wait(versions) if request.early and is_new and not request.dry_run else set()
-        versions = {path: version for path, version in versions.items() if path not in later}
-        reads = folder.read(brain, versions)
-        if later:  # Symbols and their words come first. The edges are made with the rest, from the same parse.
-            folder.reads = reads
-            reads = {path: read._replace(has_edges=False) for path, read in reads.items()}
-        files = changed_files(versions, reads)
         options = SyncOptions(path=live.folder, commit=git.head(Path(live.folder))[0])
+        if not (has_a_past or request.dry_run) and sum(map(folder.scanner.size_of, versions)) >= LARGE_BYTES:
+            brain.write("sync", partial(plan_update, live=live, files={}, options=options))
+            return _read_in_parts(brain, FirstReading(brain, live, folder.scanner), versions, request.early)
+        files = changed_files(versions, folder.read(brain, versions))
         plan = partial(plan_update, live=live, files=files, options=options)
         if request.dry_run or (live != known and not is_empty):
             synced = brain.write("sync", plan, request.dry_run)
@@ -169,27 +146,35 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
             if live != known:
                 brain.write("sync", partial(plan, files={}))
             synced = brain.write_soon("sync", plan)
-        if not request.dry_run:
-            _note_unread(brain, folder, len(later))
-    return described(brain, synced, len(files), len(later))
+    return described(brain, synced, len(files))
 
 
-def _note_unread(brain: Brain, folder: _Folder, count: int) -> None:
-    if folder.unread:  # Those files were there all along, so nothing has been copied into them.
-        with brain.writer.reading(needs=()) as view:
-            view.index(LiveIndex).forget_arrivals()
-        folder.reads = {}
-    folder.unread = count
+def _read_in_parts(brain: Brain, reading: FirstReading, versions: Differences, replies_early: bool) -> Followed:
+    first = (most_urgent(versions) if replies_early else {}) or versions
+    reading.read_symbols(first)
+    if not replies_early:
+        reading.make_edges()
+    return described(brain, reading.finish(), len(first))
 
 
-def read_the_rest(brain: Brain) -> None:
-    """Reads the files that a first reading has left for later."""
-    folders = brain.part(Folders)
-    if not folders.have_unread:
-        return
+def _finish_first_reading(brain: Brain, live: LiveSource, folder: _Folder) -> None:
+    """Reads the files and makes the edges that a first reading has left, if it has. The caller holds the lock."""
     with brain.writer.reading(needs=()) as view:
-        sources = [live for live in view.all(LiveSource) if folders.unread_in(live.folder)]
-    for live in filter(is_in_place, sources):
+        index = view.index(LiveIndex)
+        if not index.without_edges(live.source):
+            return
+        stored = set(index.files(live.source))
+    reading = FirstReading(brain, live, folder.scanner)
+    versions = differences(brain, live.source, folder.manifest(is_urgent=True))
+    reading.read_symbols({path: version for path, version in versions.items() if path not in stored}, is_urgent=False)
+    reading.make_edges()
+    reading.finish()
+
+
+def finish_first_readings(brain: Brain) -> None:
+    with brain.writer.reading(needs=()) as view:
+        unfinished = [live for live in view.all(LiveSource) if view.index(LiveIndex).without_edges(live.source)]
+    for live in filter(is_in_place, unfinished):
         catch_up(brain, live, is_urgent=False)
 
 
@@ -201,12 +186,10 @@ def catch_up(brain: Brain, live: LiveSource, is_urgent: bool) -> None:
     assert live.folder
     folder = _folder(brain, live.folder)
     with folder.lock:
-        try:
-            if versions := differences(brain, live.source, folder.manifest(is_urgent)):
-                files = changed_files(versions, folder.read(brain, versions))
-                brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, files), LOCAL, needs=[live.source])
-        finally:  # After a failure every question tries again, and so learns the cause.
-            _note_unread(brain, folder, 0)
+        _finish_first_reading(brain, live, folder)
+        if versions := differences(brain, live.source, folder.manifest(is_urgent)):
+            files = changed_files(versions, folder.read(brain, versions))
+            brain.writer.write_soon(lambda draft: _plan_unseen(draft, live, files), LOCAL, needs=[live.source])
 
 
 def _plan_unseen(draft: Draft, live: LiveSource, files: ChangedFiles) -> Synced | None:
@@ -246,5 +229,6 @@ def worktree_overlay(brain: Brain, live: LiveSource, checkout: str, is_urgent: b
     with folder.lock:
         versions = differences(brain, live.source, folder.manifest(is_urgent))
         check_overlay(live.source, versions)
-        folder.reads = folder.read(brain, versions)
+        known = {path: read for path, read in folder.reads.items() if versions.get(path) == read.version}
+        folder.reads = known | folder.read(brain, {path: versions[path] for path in versions.keys() - known.keys()})
         return overlay_of(live.source, changed_files(versions, folder.reads))

@@ -4,13 +4,13 @@ import contextlib
 import copy
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.renames import RECENT_SECONDS
 from synaptide.core.view import Commit, View
 from synaptide_adapters.checkouts.manifest import Manifest
-from synaptide_schema.entries import LiveFile
+from synaptide_schema.entries import EDGES_TO_BE_MADE, LiveFile
 from synaptide_schema.layered_dict import layer_over
 from synaptide_schema.record import Changeset
 
@@ -21,6 +21,7 @@ class LiveIndex:
     def __init__(self) -> None:
         self._files: dict[str, dict[str, LiveFile]] = {}
         self._versions: dict[str, Manifest] = {}
+        self._without_edges: dict[str, set[str]] = {}
         self._names: dict[str, NameIndex] = {}
         self._names_lock = threading.Lock()
         self._arrivals: dict[str, float] = {}
@@ -32,6 +33,10 @@ class LiveIndex:
     def versions(self, source: str) -> Manifest:
         """Returns the version of each of the source's files."""
         return self._versions.get(source, {})
+
+    def without_edges(self, source: str) -> Collection[str]:
+        """Returns the paths of the files whose edges are not made yet. There are some until a first reading is over."""
+        return self._without_edges.get(source, ())
 
     @contextlib.contextmanager
     def names(self, source: str) -> Iterator[NameIndex]:
@@ -46,14 +51,12 @@ class LiveIndex:
         since = time.monotonic() - RECENT_SECONDS
         return [id for id, at in self._arrivals.items() if at > since]
 
-    def forget_arrivals(self) -> None:
-        self._arrivals = {}
-
     def layered(self, changes: Changeset) -> "LiveIndex":
         if not changes.has(LiveFile):
             return self
         index = copy.copy(self)
         index._files, index._versions = layer_over(self._files), layer_over(self._versions)
+        index._without_edges = layer_over(self._without_edges)
         return index
 
     def prepare(self, view: View, changes: Changeset) -> Commit:
@@ -61,12 +64,16 @@ class LiveIndex:
 
         def commit() -> None:
             is_first_reading = not any(self.files(file.source) for file in new)
-            if not is_first_reading:
+            if not is_first_reading and all(file.needs != EDGES_TO_BE_MADE for file in new):
                 self._note_arrivals(changes)
             for file in old:
                 del self._files.setdefault(file.source, {})[file.path]
                 del self._versions.setdefault(file.source, {})[file.path]
+                if file.needs == EDGES_TO_BE_MADE:
+                    self._without_edges.setdefault(file.source, set()).discard(file.path)
             for file in new:
+                if file.needs == EDGES_TO_BE_MADE:
+                    self._without_edges.setdefault(file.source, set()).add(file.path)
                 self._files.setdefault(file.source, {})[file.path] = file
                 self._versions.setdefault(file.source, {})[file.path] = file.version
             if old:

@@ -11,7 +11,7 @@ from synaptide.code.file_moves import FileSummary, find_moves
 from synaptide.code.live.coverage import is_covered
 from synaptide.code.live.index import LiveIndex
 from synaptide.code.live.naming import FreeIds, file_id, symbol_id
-from synaptide.code.live.relating import relate
+from synaptide.code.live.relating import put_without_edges, relate
 from synaptide.code.live.takeover import drop_parsed_edges, follow_file, take_over
 from synaptide.code.matching import Matches, erasures_of, match_symbols
 from synaptide.code.snapshots.counterparts import counterparts, stored_summaries
@@ -39,26 +39,24 @@ from synaptide_schema.ids import gid_of, source_of
 from synaptide_schema.rows import Node, Tombstone
 from synaptide_schema.symbols import DOCUMENT, is_extracted, symbol_props
 
-_WITHOUT_EDGES = "symbols only"
-
 
 class Read(NamedTuple):
     """Holds what was read from one version of a file."""
 
     version: str
     outline: FileOutline
-    has_edges: bool = True
-    """Without its edges, a file is stored under a version that no file has, so that it is taken in again."""
 
 
 ChangedFiles = Mapping[str, Read | None]
 """Maps each path to what the file holds now, or to None if the file has gone."""
 
 
-def plan_files(draft: Draft, source: str, files: ChangedFiles, clock: float) -> tuple[Synced, dict[str, str]]:
-    """Returns the counts, and the new id of each node that was renamed."""
+def plan_files(
+    draft: Draft, source: str, files: ChangedFiles, clock: float, makes_edges: bool = True
+) -> tuple[Synced, dict[str, str]]:
+    """Returns the counts, and the new id of each node that was renamed. Only new files can do without edges."""
     plan = _Plan(draft, source, files, clock)
-    return plan.run(), plan.new_ids
+    return plan.run(makes_edges), plan.new_ids
 
 
 class _Plan:
@@ -94,7 +92,7 @@ class _Plan:
         if covered:
             self._taken_over[path] = stored_summaries(self._draft, covered)
 
-    def run(self) -> Synced:
+    def run(self, makes_edges: bool) -> Synced:
         draft = self._draft
         if self._files:
             complete_evidence(draft, self._source)
@@ -108,7 +106,7 @@ class _Plan:
         take_over_waiting(draft, self._source, file_ids, arrived, moves)
         for path, nodes in self._snapshot_only.items():
             self._follow_file(nodes, moves.get(path, path))
-        edges = relate(draft, self._source, files, gone)
+        edges = relate(draft, self._source, files, gone) if makes_edges else put_without_edges(draft, files)
         return Synced(source=self._source, nodes=self._counts, edges=edges, warnings=[])
 
     def _find_moves(self) -> dict[str, str]:
@@ -258,10 +256,9 @@ class _Plan:
             for summary, symbol in zip(summaries, outline.symbols, strict=True):
                 if summary.id:
                     self._put_symbol(summary, symbol, predecessors.get(summary), hidden, summary.id in withheld)
-            declarations = declarations_of(outline, ids) if ids and read.has_edges else ""
-            version = read.version if read.has_edges else _WITHOUT_EDGES
+            declarations = declarations_of(outline, ids) if ids else ""
             parsing = outline.language, outline.left_out, outline.has_errors
-            files[path] = LiveFile(self._source, path, version, *parsing, declarations)
+            files[path] = LiveFile(self._source, path, read.version, *parsing, declarations)
         return files
 
     def _put_symbol(

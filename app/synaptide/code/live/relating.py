@@ -6,10 +6,10 @@ from synaptide.code.calls.declarations import Module
 from synaptide.code.calls.edges import edges_of
 from synaptide.code.calls.name_index import NameIndex
 from synaptide.code.live.index import LiveIndex
-from synaptide.code.storing import EdgeKey, drop_node, put_node, replace_edges, stored_edges, stored_node
+from synaptide.code.storing import EdgeKey, drop_node, no_edges, put_node, replace_edges, stored_edges, stored_node
 from synaptide.core.draft import Draft
 from synaptide_schema.api.sources import EdgeCounts
-from synaptide_schema.entries import Departure, LiveFile
+from synaptide_schema.entries import EDGES_TO_BE_MADE, Departure, LiveFile
 from synaptide_schema.ids import digest, gid_of, make_id, slug
 from synaptide_schema.rows import CONCEPT, Edge, Erasure, Node, Tombstone
 from synaptide_schema.symbols import BY_NAME, EXTERNAL, OWNS, RESOLVED, is_extracted
@@ -21,6 +21,13 @@ def relate(draft: Draft, source: str, files: Mapping[str, LiveFile | None], gone
     """Puts these files with their edges, or drops those that are None. `gone` are the ids that have left the source."""
     with draft.view.index(LiveIndex).names(source) as names:
         return _relate(draft, source, names, files, gone)
+
+
+def put_without_edges(draft: Draft, files: Mapping[str, LiveFile | None]) -> EdgeCounts:
+    """Puts new files, and marks those that `relate` must be called for later."""
+    for file in filter(None, files.values()):
+        draft.put(file._replace(needs=EDGES_TO_BE_MADE) if file.declarations else file)
+    return no_edges()
 
 
 def _relate(

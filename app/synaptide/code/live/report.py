@@ -23,7 +23,7 @@ def left_out(view: View, source: str) -> dict[str, list[str]]:
     return {reason: paths[:_FILES_LISTED] for reason, paths in sorted(found.items())}
 
 
-def described(brain: Brain, synced: Synced, read: int, unread: int = 0) -> Followed:
+def described(brain: Brain, synced: Synced, read: int) -> Followed:
     source = synced["source"]
     with brain.reading() as view:
         nodes, files = view.nodes_of(source).values(), view.index(LiveIndex).files(source)
@@ -33,7 +33,7 @@ def described(brain: Brain, synced: Synced, read: int, unread: int = 0) -> Follo
             **synced,
             files=sum(file.version != KEPT_OUT for file in files.values()),
             read=read,
-            unread=unread,
+            is_whole=not view.index(LiveIndex).without_edges(source),
             left_out=left_out(view, source),
             has_other_code=any(node.kind == CODE and node.file in files and not is_extracted(node) for node in nodes),
             wanted=[],

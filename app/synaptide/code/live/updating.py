@@ -15,12 +15,12 @@ from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
 from synaptide.core.view import View
-from synaptide.index.search_index import SearchIndex
+from synaptide.index.search_index import embeddings_paused
 from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, Manifest, version_of
 from synaptide_adapters.checkouts.sparse import is_kept_out
 from synaptide_adapters.extractors.files import name_only
 from synaptide_adapters.extractors.outline import FileOutline
-from synaptide_adapters.extractors.pool import read_files
+from synaptide_adapters.extractors.pool import Job, read_files
 from synaptide_schema import limits
 from synaptide_schema.api.sources import Synced, SyncOptions
 from synaptide_schema.entries import LiveSource
@@ -73,19 +73,19 @@ def needs_content(version: str | None) -> bool:
     return version is not None and not version.startswith(NAME_ONLY)
 
 
-def read_contents(
-    brain: Brain, versions: Differences, contents: Mapping[str, bytes], is_urgent: bool = True
-) -> dict[str, Read]:
+def read_contents(brain: Brain, versions: Differences, contents: Mapping[str, bytes]) -> dict[str, Read]:
     """Parses the files' contents. Each result has the version of its bytes, which may be newer than in `versions`."""
-    jobs = [(path, data, (versions[path] or "").startswith(FORCED)) for path, data in contents.items()]
-    with brain.writer.reading(needs=()) as view:
-        embeddings = view.index(SearchIndex).embeddings
-    with embeddings.paused():
-        outlines = read_files(jobs, is_urgent)
-    return {
-        path: Read(FORCED * is_forced + version_of(data), outline)
-        for (path, data, is_forced), outline in zip(jobs, outlines, strict=True)
-    }
+    jobs = (job_for(path, data, versions) for path, data in contents.items())
+    with embeddings_paused(brain):
+        return {job.path: read_of(job, outline) for job, outline in read_files(jobs, sum(map(len, contents.values())))}
+
+
+def job_for(path: str, data: bytes, versions: Differences) -> Job:
+    return Job(path, data, is_wanted=(versions[path] or "").startswith(FORCED))
+
+
+def read_of(job: Job, outline: FileOutline) -> Read:
+    return Read(FORCED * job.is_wanted + version_of(job.data), outline)
 
 
 def changed_files(versions: Differences, reads: Mapping[str, Read]) -> ChangedFiles:

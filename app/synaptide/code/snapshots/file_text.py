@@ -15,6 +15,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.refs import path_mark
 from synaptide.core.view import View
 from synaptide_adapters.extractors.outline import FileOutline
+from synaptide_adapters.extractors.pool import Job
 from synaptide_adapters.extractors.pool import read_files as read_outlines
 from synaptide_adapters.git.source_tree import SourceFile, read_files
 from synaptide_schema.api.finding import SourceText, TextStored
@@ -52,7 +53,8 @@ def _store(brain: Brain, source: str, files: list[SourceFile]) -> TextStored:
     with brain.reading() as view:
         unread = [file for file in files if _needs_reading(view, source, file)]
     # The byte-order mark overrules an encoding that the text declares, and from which it was already decoded.
-    outlines = read_outlines([(file.path, file.text.encode("utf-8-sig", "replace"), False) for file in unread])
+    jobs = [Job(file.path, file.text.encode("utf-8-sig", "replace"), is_wanted=False) for file in unread]
+    outlines = [outline for _, outline in read_outlines(jobs, sum(len(job.data) for job in jobs))]
 
     def plan(draft: Draft) -> None:
         if source not in draft.view.record.sources:

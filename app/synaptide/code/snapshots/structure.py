@@ -36,7 +36,7 @@ class Structure:
         hidden = _hidden_nodes(view.record, source)
         nodes = {**view.nodes_of(source), **hidden} if hidden else view.nodes_of(source)
         parked = (row for (row,) in view.record.parked.values() if isinstance(row, Edge) and row.source == source)
-        return cls(nodes, [*view.edges_of(source).values(), *parked])
+        return cls(nodes, [*view.edges_of(source), *parked])
 
     @classmethod
     def in_record(cls, record: Record, source: str) -> "Structure":
