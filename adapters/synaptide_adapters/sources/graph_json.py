@@ -43,7 +43,8 @@ class _BadField(Exception):
 
 def parse(body: bytes, source: str) -> Snapshot:
     try:
-        document = json.loads(body)
+        # At each call of the hook, another thread can have the interpreter. Else all would wait for the whole parse.
+        document = json.loads(body, object_hook=lambda fields: fields)
     except json.JSONDecodeError as error:
         cause = "It is empty" if not body.strip() else f"{error.msg}: line {error.lineno}, column {error.colno}"
         raise Invalid(f"The graph is not valid JSON. {cause}. Is the file whole?") from None

@@ -56,5 +56,5 @@ def _serve(settings: "Settings") -> None:
         gc.freeze()
         gc.enable()
         # A request needs the interpreter a dozen times. By default it waits 5 ms for each while other work goes on.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0001)
         server.run(brain, settings)

@@ -54,7 +54,7 @@ JOBS = [
     Job("embed-cues", 0.1, embed_cues),
     Job("consolidate", 60, consolidating.consolidate_if_due, idle_seconds=consolidating.IDLE_SECONDS),
     Job("save-words", 5, save_words, idle_seconds=2, needs_every_source=False),
-    Job("return-memory", 5, lambda _: return_free_memory(), idle_seconds=1),
+    Job("return-memory", 2, lambda _: return_free_memory()),
 ]
 
 
