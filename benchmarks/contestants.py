@@ -50,6 +50,7 @@ def synaptide_on(programs: Path, tree: Path, home: Path) -> Contestant:
     run(programs / "synaptide", "init", "--agent", "claude", cwd=tree, environment=environment)
 
     def finish() -> None:
+        run(programs / "synaptide", "refresh", cwd=tree, environment=environment)
         with synaptide.Client(data=data) as client:
             while client.stats()["pending_embeddings"]:
                 time.sleep(0.5)

@@ -101,7 +101,8 @@ def _consent(question: str, default: bool = True) -> bool | None:
 def _note_installation(session: Session, workspace: Workspace, source: str, agents: bool, journal: bool | None) -> None:
     """In the git folder, so that a token is never committed and the agents' settings are the same for everyone."""
     try:
-        session.client.history_state(source)  # A wrong URL or token is refused before anything is written.
+        if session.token or not session.folder:  # A wrong URL or token is refused before anything is written.
+            session.client.history_state(source)
     except NotAllowed as error:
         raise NotAllowed(f"{error} This repository would be {source!r}; --source gives it another name.") from None
     brain, before = (

@@ -13,7 +13,7 @@ from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 MODULES = (
-    "health finding sources agents code facts learning pages explorer cypher knowledge preferences operations".split()
+    "health finding sources code agents facts learning pages explorer cypher knowledge preferences operations".split()
 )
 """Those that are needed most often come first, since a request loads them in this order until one answers it."""
 

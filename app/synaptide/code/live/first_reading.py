@@ -27,8 +27,8 @@ from synaptide_schema.entries import LiveSource
 from synaptide_schema.rows import Source
 from synaptide_schema.times import now
 
-LARGE_BYTES = 1_500_000
-"""A source with less code than this is read at once, in about a second."""
+LARGE_BYTES = 500_000
+"""A source with less code than this is read at once, in under a second."""
 _BYTES_A_PART = 500_000
 _FILES_RELATED_AT_ONCE = 100
 
