@@ -5,6 +5,7 @@ from fastapi import Query, Request
 from synaptide.briefs import hook_events, priming, working_memory
 from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
+from synaptide.code.live.warming import warm_up_aside
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, answer_early, make_router
 from synaptide_schema.api.agents import (
     PlannedUse,
@@ -40,7 +41,9 @@ def study_status(asked: Annotated[StudyFilter, Query()], brain: CheckoutDep) -> 
 @router.post("/agent/prime")
 def prime(request: Prime, brain: ConfinedDep) -> Told:
     """What to tell an agent that starts or resumes."""
-    return priming.prime(brain, request)
+    told = priming.prime(brain, request)
+    warm_up_aside(brain, request.source)
+    return told
 
 
 @router.post("/agent/prompt")
