@@ -150,12 +150,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("graphs", type=Path, nargs=2)
     parser.add_argument("--sources", type=int, default=12)
+    parser.add_argument("--only-remembering", action="store_true", help="measure only the second table, without facts")
     asked = parser.parse_args()
     graphs, measured = [gzip.decompress(path.read_bytes()) for path in asked.graphs], []
-    for sources in (1, asked.sources):
+    for sources in (asked.sources,) if asked.only_remembering else (1, asked.sources):
         with tempfile.TemporaryDirectory() as folder:
             service = Service(Path(folder), model="none").start()
             try:
+                if asked.only_remembering:
+                    for number in range(sources):
+                        service.client.sync(f"s{number}", graphs[0])
+                    remembering(service, graphs)
+                    return
                 measured.append(costs(service, graphs, sources))
                 if sources > 1:
                     print(f"| | One source | {sources} sources | Ratio |\n|" + " --- |" * 4)
