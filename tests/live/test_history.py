@@ -199,7 +199,9 @@ def test_commits_are_told_with_a_doubt_once_head_has_moved_without_a_refresh(rep
         told = brief(repo.now(), Context(query="why do range requests change the mode?"))[0]["text"]
         hits = search(repo.now(), Search(query=repo.reason[:8], kinds=["commit"], mode="keyword"))
         assert [hit["label"] for hit in hits["hits"]] == ["Change the mode"]
-        return ["HEAD has moved" in text for text in (told, repo.symbol("etag_mode")["markdown"], hits["notice"] or "")]
+        return [
+            "since HEAD moved" in text for text in (told, repo.symbol("etag_mode")["markdown"], hits["notice"] or "")
+        ]
 
     assert answers() == [False] * 3
     repo.git("checkout", "-q", "HEAD~")

@@ -1,6 +1,5 @@
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from synaptide.cli.session import Session
 from synaptide.local.refreshing import bring_up_to_date
 from synaptide_adapters.agents.instructions import read_inside
 from synaptide_adapters.git.repository import GRAPHIFY_FOLDER
-from synaptide_adapters.git.workspace import INSTALLED, Workspace
+from synaptide_adapters.git.workspace import INSTALLED, LAST_SYNC, Workspace
 from synaptide_schema.advice import BLOCK_END, BLOCK_START, RULES_FROM_INSTRUCTIONS
 from synaptide_schema.errors import NotAllowed, NotFound
 from synaptide_schema.ids import check_source
@@ -135,10 +134,19 @@ def _learn(session: Session, report: dict[str, list[str]], finding: Future[tuple
         found, warnings = finding.result()
         report["learned"].append(found)
         report["warnings"] += warnings
-        with suppress(NotAllowed):  # A limited token may not count what the whole brain holds.
-            pending = session.client.stats()["pending_embeddings"]
-            meanwhile = " Until they are made, those texts are found by their words." * bool(pending)
-            report["learned"].append(f"Vectors pending: {pending:,}.{meanwhile}")
+        report["learned"] += _what_is_pending(session)
+
+
+def _what_is_pending(session: Session) -> list[str]:
+    assert session.workspace
+    if not session.workspace.read(LAST_SYNC).get("is_whole", True):
+        return ["You can search already. `synaptide refresh` returns when all of it is read."]
+    try:
+        pending = session.client.stats()["pending_embeddings"]
+    except NotAllowed:  # A limited token may not count what the whole brain holds.
+        return []
+    meanwhile = " Until they are made, those texts are found by their words." * bool(pending)
+    return [f"Vectors pending: {pending:,}.{meanwhile}"]
 
 
 def _show_report(report: dict[str, list[str]], removed: bool, agents: list[str]) -> None:

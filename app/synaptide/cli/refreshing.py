@@ -20,7 +20,7 @@ def refresh(session: Session, background: Annotated[bool, typer.Option(hidden=Tr
     if session.folder and not background:
         service_process.allow_start(session.folder)
     session.heed_stop()
-    outcome = refreshing.refresh(session)
+    outcome = refreshing.refresh(session, gives_way=background)
     if not outcome:
         output.note("Another refresh is about to run.")
         return

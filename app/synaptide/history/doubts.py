@@ -13,7 +13,7 @@ def history_doubts(brain: Brain) -> list[str]:
     doubts = []
     if workspace.read(LAST_HEAD).get("stamp") not in (None, workspace.head_stamp()):
         doubts.append(
-            "HEAD has moved since the commits were read, so some may be missing, or not be in this checkout. "
+            "The commits have not been read since HEAD moved, so some may be missing, or not be in this checkout. "
             "`synaptide refresh` reads them."
         )
     if Path(workspace.common_dir, "shallow").exists():

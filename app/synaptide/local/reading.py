@@ -24,9 +24,8 @@ def read_code(checkout: Checkout, dry_run: bool = False, early: bool = False) ->
             reply = _send_shared_commit(checkout, source, top)
     if checkout.workspace and not dry_run:
         nodes = reply["nodes"]
-        checkout.workspace.write(
-            LAST_SYNC, changed=nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]
-        )
+        changed = nodes["created"] + nodes["updated"] + nodes["renamed"] + nodes["deleted"]
+        checkout.workspace.write(LAST_SYNC, changed=changed, is_whole=reply.get("is_whole", True))
     return reply
 
 
@@ -48,7 +47,8 @@ def _send_shared_commit(checkout: Checkout, source: str, top: Path) -> "Followed
 
 def summary(reply: "Followed") -> str:
     counts = ", ".join(f"{count:,} {verb}" for verb, count in reply["nodes"].items() if count)
-    said = f"Read the code of {reply['source']} (files: {reply['files']:,}; nodes: {counts or 'none'})."
+    what = "the code" if reply.get("is_whole", True) else "the main symbols"
+    said = f"Read {what} of {reply['source']} (files: {reply['files']:,}; nodes: {counts or 'none'})."
     left_out = ", ".join(f"{len(paths):,} {reason}" for reason, paths in reply["left_out"].items())
     sentences = [said, *reply["warnings"]]
     if not reply.get("is_whole", True):

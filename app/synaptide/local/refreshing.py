@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from synaptide_schema.api.code import Followed
 
 
-def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
-    """`bring_up_to_date`, one run at a time. Gives None if another run is already waiting for its turn."""
+def refresh(checkout: Checkout, gives_way: bool = False) -> tuple[list[str], list[str]] | None:
+    """`bring_up_to_date`, one run at a time. If it `gives_way`, it returns None when another is waiting already."""
     import filelock
 
     if not checkout.workspace:
@@ -36,7 +36,7 @@ def refresh(checkout: Checkout) -> tuple[list[str], list[str]] | None:
     folder = Path(checkout.workspace.own_folder())
     waiting, running = (filelock.FileLock(folder / f"{name}.lock") for name in ("waiting", "running"))
     try:
-        waiting.acquire(timeout=0)
+        waiting.acquire(timeout=0 if gives_way else -1)
     except filelock.Timeout:
         return None
     with running:
@@ -120,7 +120,9 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
         except (SynaptideError, OSError) as error:
             problems.append(str(error))
     if problems and checkout.folder and checkout.folder.stop_request.exists():
-        workspace.write(LAST_HEAD)  # Being stopped is no fault. An agent's next prompt takes the work up again.
+        workspace.write(
+            LAST_HEAD, stamp=""
+        )  # Being stopped is no fault. An agent's next prompt takes the work up again.
     elif problems:
         workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
     return list(filter(None, done)), list(dict.fromkeys(problems))

@@ -46,7 +46,9 @@ def as_it_is_now(brain: Brain, asker: Asker) -> Brain:
         is_in_a_worktree = name == own and every[name].folder != asker.folder
         answers_early = asker.takes_early_answer and not (is_in_a_worktree or asker.checkout)
         if answers_early and _is_being_read(brain, every[name]):
-            doubts.append(f"{name!r} is still being read, so its calls, tests and documents may be missing.")
+            doubts.append(
+                f"{name!r} is still being read, so its calls, tests, documents and latest edits may be missing."
+            )
         elif (doubt := _catch_up(brain, every[name], asker.has_edited)) and (name == own or name in named):
             doubts.append(f"The code of {name!r} is as it was last read, since {doubt}")
 

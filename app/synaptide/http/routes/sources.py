@@ -5,6 +5,7 @@ from starlette.concurrency import run_in_threadpool
 
 from synaptide.admin import stats as counting
 from synaptide.code import sources
+from synaptide.code.live.folders import finish_first_readings
 from synaptide.http.bodies import read_body
 from synaptide.http.routing import BrainDep, make_router
 from synaptide_schema import limits
@@ -53,4 +54,5 @@ def delete_source(source: str, brain: BrainDep) -> Synced:
 @router.get("/stats")
 def stats(brain: BrainDep) -> Stats:
     """How much the brain holds, and its revision."""
+    finish_first_readings(brain)
     return counting.stats(brain)
