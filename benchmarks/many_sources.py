@@ -122,7 +122,7 @@ def remembering(service: Service, graphs: list[bytes]) -> None:
             service.client.sync("s0", graphs[turn % 2])
             time.sleep(1)
 
-    service.client.stats()
+    service.client.recall(READ, {"id": ""})  # The first query builds the graph.
     come_to_rest(service)
     idle = median(times_beside(lambda: time.sleep(3)))
     print(f"\n| `remember`, {1000 * idle:.0f} ms when idle | Median | 99th percentile | Slowest |\n|" + " --- |" * 4)
@@ -139,6 +139,7 @@ def remembering(service: Service, graphs: list[bytes]) -> None:
 def force_rebuild(service: Service) -> Callable[[], object]:
     """Makes the log long, and gives a function that waits until it has been folded in."""
     record = service.data / "record"
+    service.client.recall(READ, {"id": ""})
     before = set(record.glob("graph-*"))
     padding = "." * 900_000
     for number in range((record / "rows.log").stat().st_size // 3 // len(padding) + 5):
