@@ -93,6 +93,21 @@ class Rule(NamedTuple):
         return self.ends[0]
 
 
+class Caught(NamedTuple):
+    """How often a rule has stopped an agent. Its ends are the rule's fact, and the file that broke it if one did."""
+
+    ends: Ends
+    was_refused: bool
+    """A command or an edit was refused. Otherwise the agent was told of a breach afterwards."""
+    times: int
+    at: float
+    """The last time."""
+
+    @property
+    def identity(self) -> tuple[Ends, bool]:
+        return self.ends, self.was_refused
+
+
 class Replaced(NamedTuple):
     """A row as it was before a fact was last confirmed or re-linked. Its ends are the fact, and then the row's."""
 
@@ -576,6 +591,7 @@ ItemEntry = (
     | Evidence
     | Excerpt
     | Rule
+    | Caught
     | Replaced
     | WithheldText
     | RelinkTime

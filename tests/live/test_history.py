@@ -263,3 +263,12 @@ def test_a_files_commit_is_not_overtaken_while_its_lines_stand_in_a_function(mak
 )
 def test_only_a_revert_is_called_one(message, expected):
     assert is_revert(message) == expected
+
+
+def test_a_commit_is_told_only_for_the_overload_that_it_changed(make_repo):
+    methods = "  int pay(int cents) {\n    return cents;\n  }\n\n  int pay(String code) {\n    return 0;\n  }\n"
+    repo = make_repo({"Till.java": f"class Till {{\n{methods}}}\n"})
+    commit(repo, "Charge the fee in cents", "Till.java", "return cents;", "return cents + handlingFee(cents);")
+    send(repo)
+    told = [[each["message"] for each in repo.symbol(f"Till.java:{line}")["commits"]] for line in (2, 6)]
+    assert ["Charge the fee in cents" in messages for messages in told] == [True, False]

@@ -185,3 +185,13 @@ def test_a_symbol_that_a_syntax_error_hides_is_said_to_be_hidden(make_repo):
     repo = make_repo({"tax.py": "def first(a: str = (\n    return a\n\n\ndef add_vat(net):\n    return net\n"})
     with pytest.raises(NotFound, match=r"tax\.py has that name and a syntax error"):
         repo.symbol("add_vat", source="shop")
+
+
+@pytest.mark.parametrize(("content", "state"), [("a==1\n", ("holds", "dev.lock dev.lock")), ("b==2\n", ("stale",))])
+def test_a_fact_follows_a_lock_file_that_is_renamed_but_not_one_that_is_replaced(make_repo, content, state):
+    repo = make_repo({"requirements.lock": "a==1\n", "app.py": "X = 1\n"})
+    fact = repo.remember("Only the bot updates this.", "requirements.lock")
+    repo.write({"requirements.lock": None, "dev.lock": content})
+    assert repo.state(fact) == state
+    repo.write({"dev.lock": "a==3\n"})
+    assert repo.state(fact) == state

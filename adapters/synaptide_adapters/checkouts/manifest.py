@@ -7,16 +7,20 @@ import stat
 import time
 
 from synaptide_adapters.checkouts.listing import list_files
-from synaptide_adapters.checkouts.rules import NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_adapters.checkouts.rules import LOCK_FILE, NO_NODE, READ, RULE_FILES, WANTED, Rules
 from synaptide_schema import limits
 
 Manifest = dict[str, str]
-"""A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason."""
+"""A version is git's id of the content, that id after `FORCED`, or `NAME_ONLY` and a reason.
+
+A lock file's reason is followed by the start of its content's id, by which it is known again after a rename.
+"""
 NAME_ONLY, FORCED = "!", "+"
 TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
 KEPT_OUT = f"{NAME_ONLY}outside the sparse checkout"
 """This marks a file or a folder that git keeps out of the working tree. What is stored of it stays as it is."""
 NESTED_REPOSITORY = "nested repository"
+_LOCKED = f"{NAME_ONLY}{LOCK_FILE} "
 _SECOND = 10**9
 
 Stamp = tuple[int, ...] | None
@@ -26,6 +30,19 @@ Stamp = tuple[int, ...] | None
 def version_of(data: bytes) -> str:
     """With line ends as git stores them, so that a checkout on Windows is not all changed."""
     return _blob_id(data.replace(b"\r\n", b"\n"))
+
+
+def lock_file_version(content_id: str) -> str:
+    return _LOCKED + content_id[:16]
+
+
+def is_lock_file_version(version: str) -> bool:
+    return version.startswith(_LOCKED)
+
+
+def reason_in(version: str) -> str:
+    """Returns why the file of this version is known by name only."""
+    return LOCK_FILE if is_lock_file_version(version) else version.removeprefix(NAME_ONLY)
 
 
 def is_of_version(data: bytes, version: str) -> bool:
@@ -88,22 +105,24 @@ class Scanner:
                     reason = NESTED_REPOSITORY if verdict in (READ, WANTED) else verdict
                     manifest[path.removesuffix("/")] = NAME_ONLY + reason
                 continue
-            if verdict not in (READ, WANTED):
+            if verdict not in (READ, WANTED, LOCK_FILE):
                 manifest[path] = NAME_ONLY + verdict
             elif status.st_size > limits.SOURCE_FILE_BYTES:
-                manifest[path] = TOO_LARGE
+                manifest[path] = NAME_ONLY + verdict if verdict == LOCK_FILE else TOO_LARGE
             else:
                 if stamp != (status.st_mtime_ns, status.st_ctime_ns, status.st_size):
                     data = read_inside(self.folder, path)
                     version = f"{NAME_ONLY}unreadable" if data is None else version_of(data)
                     known[path] = _stamp_of(status, began), version
-                manifest[path] = FORCED + version if verdict and version[0] != NAME_ONLY else version
+                if verdict and version[0] != NAME_ONLY:
+                    version = lock_file_version(version) if verdict == LOCK_FILE else FORCED + version
+                manifest[path] = version
         return manifest
 
     def size_of(self, path: str) -> int:
-        """Returns the bytes of a file that is read, and 0 for any other."""
+        """Returns 0 for a file that has gone."""
         try:
-            return os.path.getsize(os.path.join(self.folder, path)) if path in self.known else 0
+            return os.path.getsize(os.path.join(self.folder, path))
         except OSError:
             return 0
 

@@ -13,6 +13,7 @@ RULE_FILES = (IGNORE_FILE, ATTRIBUTES_FILE)
 READ, WANTED, NO_NODE = "", "wanted", "no node"
 """Any other verdict is the reason why a file is known by name only. `WANTED` reads even what looks generated."""
 
+LOCK_FILE = "lock file"
 _OURS = re.compile(
     r"(?:^|/)(?:\.mcp\.json|\.claude/settings[^/]*\.json|\.cursor/(?:(?:mcp|hooks)\.json|rules/synaptide\.mdc)"
     r"|\.gemini/settings\.json|\.(?:vscode|github)/mcp\.json|opencode\.jsonc?"
@@ -27,7 +28,7 @@ _BY_NAME = {
     "may hold secrets": r"(?:^|/)(?:\.env(?:\.(?!example|sample|template|dist)[^/]*)?|\.netrc|\.npmrc|\.pypirc"
     r"|id_(?:rsa|ed25519|ecdsa))$|\.(?:pem|key|p12|tfstate)$",
     "vendored": r"(?:^|/)(?:node_modules|bower_components|_?vendor(?:ed)?|third[_-]?party|site-packages|\.venv|Pods)/",
-    "lock file": r"\.lock$|(?:^|/)(?:[^/]*-lock\.(?:json|ya?ml)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$",
+    LOCK_FILE: r"\.lock$|(?:^|/)(?:[^/]*-lock\.(?:json|ya?ml)|npm-shrinkwrap\.json|go\.sum|Package\.resolved)$",
     "minified": r"[.-]min\.(?:js|css)$|\.(?:js|css)\.map$",
     "generated": r"_pb2(?:_grpc)?\.pyi?$|\.pb\.(?:go|cc|h)$|\.(?:g|[Dd]esigner)\.cs$|\.(?:svg|snap|pot?)$",
 }

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from synaptide.rules.wording import EXCUSING, broken_lines, undone_lines
-from synaptide_schema.api.agents import Told
+from synaptide_schema.api.agents import BrokenRule, Told
 from synaptide_schema.api.rules import Broken, Undone
 
 _MOST_ITEMS = 5
@@ -17,13 +17,15 @@ class Finding(NamedTuple):
     items: Sequence[str]
     cited: Sequence[str] = ()
     advice: str = ""
+    rules: Sequence[BrokenRule] = ()
 
 
 def of_broken_rules(breaches: Sequence[Broken]) -> Finding:
     ids = list(dict.fromkeys(breach["id"] for breach in breaches))
-    return Finding(
-        "rules broken", "Your edits break these rules", broken_lines(breaches), ids, f"Mend that. {EXCUSING}"
-    )
+    places = dict.fromkeys((breach["id"], breach["file"]) for breach in breaches)
+    rules = [BrokenRule(id=id, file=file) for id, file in places]
+    advice = f"Mend that. {EXCUSING}"
+    return Finding("rules broken", "Your edits break these rules", broken_lines(breaches), ids, advice, rules)
 
 
 def of_undone_commits(commits: Sequence[Undone]) -> Finding:
@@ -44,4 +46,7 @@ def as_told(findings: Iterable[Finding], heading: str) -> Told:
     caught = {finding.kind: len(finding.items) for finding in found if finding.kind}
     if caught:
         told["caught"] = caught
+    rules = [rule for finding in found for rule in finding.rules]
+    if rules:
+        told["rules"] = rules
     return told

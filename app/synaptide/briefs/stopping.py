@@ -54,9 +54,10 @@ def _about_the_change(view: View, source: str, conversation: Conversation, turn:
         f"- {code_span(name)} in {wording.code_spans(users[:_MOST_USERS])}\n"
         for name, users in dangling_names(view, source, changes)
     ]
-    is_new = any((each["id"], each["file"]) not in turn.breaches for each in breaches)
+    broken = of_broken_rules(breaches)
+    new = [each for each in broken.rules if (each["id"], each["file"]) not in turn.breaches]
     return [
-        of_broken_rules(breaches)._replace(kind="rules broken" if is_new else ""),
+        broken._replace(kind=broken.kind if new else "", rules=new),
         of_undone_commits(undone),
         Finding("names left dangling", "You removed these, but they are still used", dangling),
         _companions(view, source, conversation, turn, owner),

@@ -139,7 +139,7 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
         )
         and filters.project in (None, scope_of(fact))
         and (filters.within is None or fact.project in (None, filters.within))
-        and (not filters.words or _has_words(fact, filters.words))
+        and (not filters.words or _has_words(view, fact, filters.words))
         and (filters.since is None or fact.at >= filters.since)
         and (filters.until is None or fact.at <= filters.until)
         and (filters.stale is None or filters.stale == marks_of(view, fact)["stale"])
@@ -150,8 +150,12 @@ def _passes(view: View, fact: Fact, filters: FactFilter, clock: float) -> bool:
     )
 
 
-def _has_words(fact: Fact, words: str) -> bool:
-    said = f"{fact.title or ''} {fact.text} {fact.topic or ''} {fact.key}".casefold()
+def _has_words(view: View, fact: Fact, words: str) -> bool:
+    nodes = filter(None, (view.record.nodes.get(link.end) for link in view.at(Link, fact.id)))
+    about = [f"{node.file} {node.label}" for node in nodes if view.allows(node)]
+    gone = filter(None, (view.get(Departure, id) for id in _missing(view, fact)))
+    about += [f"{each.path} {each.name}" for each in gone]
+    said = " ".join([fact.title or "", fact.text, fact.topic or "", fact.key, *about]).casefold()
     return all(word in said for word in words.casefold().split())
 
 

@@ -103,7 +103,7 @@ def plan_remember(
         fact = draft.get(Fact, id)
         assert fact
         note_branch(draft, fact, is_new=fact in stored)
-        if fact in stored and not request.links:
+        if fact in stored and not request.links and request.finds_links:
             source = request.source or request.project
             if named := _still_named(draft, fact) or mentioned(draft.view, f"{fact.title or ''} {fact.text}", source):
                 set_links(draft, fact, [node.id for node in named], source)

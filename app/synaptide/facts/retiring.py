@@ -7,6 +7,7 @@ from synaptide.core.draft import Draft
 from synaptide.facts.branches import note_endings
 from synaptide.facts.linking import fact_named
 from synaptide.facts.rules import check_no_rule_ends
+from synaptide.facts.seen import check_seen
 from synaptide.facts.validity import RETIRED, Versions, is_retired, settle_validity
 from synaptide_schema.api.facts import Retire, Retired
 from synaptide_schema.codec import to_json
@@ -26,6 +27,7 @@ def expiry_to_keep(known: Fact, offered: float | None) -> float | None:
 def retire(brain: Brain, request: Retire) -> Retired:
     def plan(draft: Draft) -> Retired:
         fact, clock = fact_named(draft, request.ref, request.source), now()
+        check_seen(draft.view, fact, request.seen)
         if request.undo:
             draft.put(_reinstated(fact))
             for other in Versions(draft, [fact]).facts.values():  # The plans that were called off with it.

@@ -23,17 +23,21 @@ def set_rule(draft: Draft, fact: Fact, spec: RuleSpec | None) -> None:
         draft.discard(Rule, fact.id)
         return
     rule = rule_from(fact.id, spec)
+    check_patterns(draft.view, rule)
+    draft.put(with_files_noted(draft.view, fact, rule))
+
+
+def check_patterns(view: View, rule: Rule) -> None:
     for pattern in (*rule.paths, *rule.never_write, *rule.never_import, *rule.never_run, *rule.also_change):
         if not pattern.strip():
             raise Invalid("A pattern of the rule is blank.")
-        if safe_text(draft.view, pattern) != pattern:
+        if safe_text(view, pattern) != pattern:
             raise Invalid("A pattern of the rule holds a secret or an erased string. Match its form, not its value.")
     for pattern in rule.never_write:
         if regular_expression(pattern)(""):
             raise Invalid(f"{pattern!r} matches an empty line, and so nearly any line. Make it match some text.")
     for patterns in (rule.paths, *((each,) for each in (*rule.never_import, *rule.also_change))):
         globs(patterns)
-    draft.put(with_files_noted(draft.view, fact, rule))
 
 
 def rule_from(id: str, spec: RuleSpec) -> Rule:

@@ -1,10 +1,12 @@
 """Takes in a source's commits."""
 
 import heapq
+from collections import Counter, defaultdict
 from collections.abc import Collection
+from functools import cache
 
 from synaptide.code.sources import check_may_sync
-from synaptide.code.text import symbols_in
+from synaptide.code.text import symbols_in, text_of
 from synaptide.core.brain import Brain
 from synaptide.core.draft import Draft
 from synaptide.history.index import HistoryIndex, commit_id, copies_of
@@ -14,6 +16,8 @@ from synaptide_schema.api.history import HistoryTaken, PastCommit, SentHistory
 from synaptide_schema.entries import ForgottenCommit, GitCommit, NodeHistory
 from synaptide_schema.errors import NotFound
 from synaptide_schema.ids import digest, source_of
+from synaptide_schema.lines import line_mark, marks_in
+from synaptide_schema.rows import Node
 
 
 def take_commits(brain: Brain, source: str, request: SentHistory) -> HistoryTaken:
@@ -56,16 +60,22 @@ def _row(source: str, commit: PastCommit, message: str) -> GitCommit:
 
 
 def _tie(draft: Draft, source: str, commits: list[PastCommit]) -> None:
-    ids = {
-        (path, props.qualified): node.id
-        for path in {place.path for commit in commits for place in commit.changed}
-        for node, props in symbols_in(draft.view, source, path)
-    }
+    bearers = defaultdict[tuple[str, str], list[Node]](list)
+    for path in {place.path for commit in commits for place in commit.changed}:
+        for node, props in symbols_in(draft.view, source, path):
+            bearers[path, props.qualified].append(node)
+    marks_of = cache(lambda node: set(map(line_mark, text_of(draft.view, node).split("\n"))))
     added: dict[str, dict[str, str]] = {}
     for commit in commits:
         for place in commit.changed:
-            if id := ids.get((place.path, place.name)):
-                added.setdefault(id, {})[commit.key] = place.lines
+            nodes = bearers[place.path, place.name]
+            if len(nodes) > 1:  # Overloads share a name, so only its lines can tell which one the commit changed.
+                written = set(marks_in(place.lines))
+                held = {node: marks_of(node) & written for node in nodes}
+                own = Counter(mark for marks in held.values() for mark in marks)
+                nodes = [node for node in nodes if any(own[mark] == 1 for mark in held[node])]
+            for node in nodes:
+                added.setdefault(node.id, {})[commit.key] = place.lines
     for id, ties in added.items():
         before = draft.get(NodeHistory, id)
         draft.put(NodeHistory((id,), tuple((dict(before.commits if before else ()) | ties).items())))

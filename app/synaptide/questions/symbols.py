@@ -34,7 +34,6 @@ from synaptide_schema.markdown import code_span, quoted
 from synaptide_schema.rows import Edge, Node
 from synaptide_schema.symbols import OWNS, is_resolved
 
-_COMMITS_SHOWN = 4
 _COMMIT_CHARS = 300
 _OVERLOADS_NAMED = 8
 
@@ -101,7 +100,8 @@ def explain(brain: Brain, request: Explain) -> Explained:
             callees=callees[:limit],
             tests=[describe_dependent(view, each) for each in tests[:limit]],
             facts=with_texts_cut(facts[:limit]),
-            commits=commits[: min(limit, _COMMITS_SHOWN)],
+            commits=commits[: min(limit, request.commits)],
+            totals=totals | {"commits": len(commits)},
             incomplete=incomplete,
             markdown="",
         )

@@ -9,7 +9,7 @@ from synaptide.facts.rules import rules_in
 from synaptide.search.excerpts import shortened
 from synaptide_adapters.agents.shell_lines import ShellCommand, commands_in
 from synaptide_adapters.text.patterns import globs
-from synaptide_schema.api.agents import Command, PlannedUse, Told
+from synaptide_schema.api.agents import BrokenRule, Command, PlannedUse, Told
 from synaptide_schema.entries import Rule
 from synaptide_schema.markdown import code_span, quoted
 
@@ -38,7 +38,8 @@ def refusal(view: View, use: PlannedUse) -> Told:
         return Told(text="", cited=[])
     text = "Synaptide refused this. " + "".join(list(reasons.values())[:_MOST_RULES])
     text += "Keep to the rule, and do not work around it. If it cannot be kept, ask the user.\n"
-    return Told(text=text, cited=list(reasons), caught={"commands and edits refused": 1})
+    refusing = [BrokenRule(id=id, file="") for id in reasons]
+    return Told(text=text, cited=list(reasons), caught={"commands and edits refused": 1}, rules=refusing)
 
 
 def _removed(commands: list[ShellCommand]) -> list[str]:

@@ -4,12 +4,14 @@ from synaptide.code.live.index import LiveIndex
 from synaptide.core.brain import Brain
 from synaptide.core.view import View
 from synaptide.facts.remembering import remember
+from synaptide.facts.rules import check_patterns, rule_from
 from synaptide.rules.breaches import forbidden_lines
 from synaptide_adapters.git.diffs import FileChange
 from synaptide_adapters.text.patterns import globs
 from synaptide_schema.api.facts import Remember, Remembered
-from synaptide_schema.api.rules import RuleTrial
+from synaptide_schema.api.rules import RuleTrial, TriedRule, TryRule
 from synaptide_schema.entries import Rule
+from synaptide_schema.errors import NotFound
 
 _EXAMPLES = 5
 
@@ -24,6 +26,18 @@ def remember_and_try(brain: Brain, request: Remember) -> Remembered:
             reply["rule"] = try_rule(view, source, rule)
             reply["warnings"] += _doubts(view, source, rule, reply["rule"])
     return reply
+
+
+def try_unsaved(brain: Brain, request: TryRule) -> TriedRule:
+    """Says how a rule would fit the code. It stores nothing."""
+    brain.caller.require_source(request.source)
+    rule = rule_from("", request.rule)
+    with brain.reading() as view:
+        check_patterns(view, rule)
+        if not view.index(LiveIndex).files(request.source):
+            raise NotFound(f"No files of {request.source!r} are read, so there is no code to try the rule on.")
+        trial = try_rule(view, request.source, rule)
+        return TriedRule(**trial, warnings=_doubts(view, request.source, rule, trial))
 
 
 def try_rule(view: View, source: str, rule: Rule) -> RuleTrial:

@@ -3,9 +3,10 @@
 import { h } from "./dom.js";
 import { linkTo } from "./place.js";
 import { mayWrite } from "./user.js";
-import { family, percent, shortened } from "./wording.js";
+import { family, number, percent, shortened } from "./wording.js";
 
 const PAUSE_MILLISECONDS = 200;
+const UNFOLDED = 5;
 
 export const button = (label, onclick, look = "plain") => h(`button.${look}`, { type: "button", onclick }, label);
 export const badge = (text, look = "plain") => h(`span.badge.${look}`, {}, text);
@@ -35,10 +36,28 @@ export function longText(selector, text, most, whole) {
   return element;
 }
 
-export function warnings({ stale, changed, branch, status }) {
+/** A list whose rows after the first few are folded away. `key` tells it from the other lists beside it. */
+export function folded(key, rows, total = rows.length) {
+  const rest = rows.slice(UNFOLDED);
+  return h(
+    "div",
+    {},
+    h("ul", {}, rows.slice(0, UNFOLDED)),
+    rest.length > 0 && h("details", { "data-key": key }, h("summary", {}, `${rest.length} more`), h("ul", {}, rest)),
+    total > rows.length && h("p.muted", {}, `These are the first ${number(rows.length)} of ${number(total)}.`),
+  );
+}
+
+function explained(text, look, title) {
+  return Object.assign(badge(text, look), { title });
+}
+
+export function warnings({ stale, changed, nearby, branch, status }) {
   return [
-    stale && badge("stale", "bad"),
-    changed && badge("code changed", "warn"),
+    stale && explained("stale", "bad", "Something that it is about has gone."),
+    changed && explained("code changed", "warn", "The lines that it rests on have been edited."),
+    nearby &&
+      explained("change nearby", "plain", "Its own lines are as they were, but code close to them has changed."),
     branch && badge(`from ${branch}, not merged`, "warn"),
     status && badge(status, "warn"),
   ];

@@ -154,12 +154,20 @@ class Prime(Moment):
     """The conversation goes on with all that it was told."""
 
 
+class BrokenRule(TypedDict):
+    id: str
+    file: str
+    """The file that breaks it. Empty if a command or an edit was refused."""
+
+
 class Told(TypedDict):
     text: str
     """What to add to the agent's context. Empty when there is nothing new to say."""
     cited: list[str]
     caught: NotRequired[dict[str, int]]
     """How many findings of each kind the text has, such as `rules broken`."""
+    rules: NotRequired[list[BrokenRule]]
+    """The rules that the text tells of for the first time."""
 
 
 class StudyFilter(Request):

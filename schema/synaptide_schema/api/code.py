@@ -85,6 +85,8 @@ class Explain(RefRequest):
     """The most entries of each list."""
     budget: Budget = 20_000
     """The most characters of its code."""
+    commits: Limit = 4
+    """The most commits, unless `limit` is lower."""
 
 
 class Related(TypedDict):
@@ -135,6 +137,8 @@ class Explained(Answer):
     facts: list[AttachedFact]
     commits: list[CommitInfo]
     """The most telling of those that changed it, reverts first."""
+    totals: dict[str, int]
+    """How many entries each list would have if it were not cut."""
 
 
 class Survey(Request):

@@ -43,6 +43,8 @@ class Remember(EndingRequest):
     at: Time | None = None
     expires_at: Time | None = None
     links: Links = []
+    finds_links: bool = True
+    """Without `links`, link it to the symbols and files that its text names."""
     supersedes: Annotated[list[Ref], Field(max_length=limits.LINKS)] = []
     rule: RuleSpec | None = None
     """What of it can be checked. It binds while the fact holds."""
@@ -96,6 +98,8 @@ class Retire(EndingRequest):
     """Let a retired fact hold again, with the expiry that it had."""
     author: Name | None = None
     """Who has decided that it no longer holds. It is kept among the fact's properties."""
+    seen: Name | None = None
+    """The fact's `state` as the caller saw it. If it has another now, nothing is changed."""
 
 
 class Retired(TypedDict):
@@ -152,7 +156,7 @@ class FactFilter(Learner):
     author: Name | None = None
     episode: Name | None = None
     words: Name | None = None
-    """Only facts that have all of these in their title, text, topic or key, in any letter case."""
+    """Only facts that have all of these in their title, text, topic or key, or in what they are about."""
     about: Ref | None = None
     """Only facts linked to this; for a file, to anything in it."""
     source: SourceName | None = None

@@ -48,3 +48,23 @@ class UnderReview(TypedDict):
 class Review(TypedDict):
     items: list[UnderReview]
     total: int
+
+
+class Catch(TypedDict):
+    was_refused: bool
+    """A command or an edit was refused. Otherwise an agent was told that its edit broke the rule."""
+    file: str
+    """The file that broke it, where that is known."""
+    times: int
+    at: str
+    """The last time."""
+
+
+class RuleInUse(TypedDict):
+    fact: FactInfo
+    caught: list[Catch]
+    """The latest first."""
+
+
+class Rules(TypedDict):
+    rules: list[RuleInUse]

@@ -2,11 +2,11 @@
 
 from typing import Annotated, NotRequired, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from synaptide_schema import limits
-from synaptide_schema.api.fields import Request
+from synaptide_schema.api.fields import Request, SourceName
 
 Patterns = Annotated[
     list[Annotated[str, Field(min_length=1, max_length=limits.PATTERN_CHARS)]], Field(max_length=limits.PATTERNS)
@@ -52,6 +52,18 @@ class RuleTrial(TypedDict):
     """How many of their lines it would forbid if they were new."""
     examples: list[str]
     """The first few of those, as `path:line`."""
+
+
+class TryRule(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"source": "shop", "rule": {"never_write": ["TODO"]}}]})
+
+    source: SourceName
+    rule: RuleSpec
+
+
+class TriedRule(RuleTrial):
+    warnings: list[str]
+    """What the rule's author may not have meant."""
 
 
 class Broken(TypedDict):

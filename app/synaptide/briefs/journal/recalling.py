@@ -53,8 +53,19 @@ def list_tasks(brain: Brain, request: TaskFilter) -> Tasks:
             keys = {change.key for change in changes}
             tasks = [task for task in tasks if task.key in keys]
         if request.query:
-            tasks = _matching(tasks, set(terms(request.query)), _ASKED_FOR)
+            by_words = _matching(tasks, set(terms(request.query)), _ASKED_FOR)
+            tasks = list(dict.fromkeys([*_changing(view, tasks, request.query), *by_words]))
         return describe_tasks(view, tasks[: request.limit]) | {"total": len(tasks)}
+
+
+def _changing(view: View, tasks: list[Task], query: str) -> list[Task]:
+    """Returns the tasks that changed a file or a symbol whose path and name have all these words."""
+    words, fitting = query.casefold().split(), set()
+    for change in view.all(TaskChange):
+        said = " ".join(f"{node.file}::{node.label}" for node in map(view.record.nodes.__getitem__, change.ends))
+        if all(word in said.casefold() for word in words):
+            fitting.add((change.namespace, change.key))
+    return [task for task in tasks if task.identity in fitting]
 
 
 def subject_of(question: str) -> set[str]:

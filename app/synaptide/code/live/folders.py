@@ -135,7 +135,8 @@ def follow(brain: Brain, source: str, request: Follow) -> Followed:
             _finish_first_reading(brain, live, folder)
         versions = differences(brain, source, folder.manifest(is_urgent=True), is_thorough=True)
         options = SyncOptions(path=live.folder, commit=git.head(Path(live.folder))[0])
-        if not (has_a_past or request.dry_run) and sum(map(folder.scanner.size_of, versions)) >= LARGE_BYTES:
+        sizes = (folder.scanner.size_of(path) for path, version in versions.items() if needs_content(version))
+        if not (has_a_past or request.dry_run) and sum(sizes) >= LARGE_BYTES:
             brain.write("sync", partial(plan_update, live=live, files={}, options=options))
             return _read_in_parts(brain, FirstReading(brain, live, folder.scanner), versions, request.early)
         files = changed_files(versions, folder.read(brain, versions))

@@ -30,6 +30,7 @@ from synaptide.code.storing import (
 from synaptide.code.summaries import SymbolSummary
 from synaptide.code.text import Lines, is_among, nodes_in, props_for, text_of_outline, without_lines
 from synaptide.core.draft import Draft
+from synaptide_adapters.checkouts.manifest import is_lock_file_version
 from synaptide_adapters.extractors.languages import language_of
 from synaptide_adapters.extractors.outline import FILE, PIECE, FileOutline, Symbol
 from synaptide_schema import limits
@@ -117,9 +118,11 @@ class _Plan:
         if not (left and arrived):
             return {}
         file_first = {path: sorted(before[path], key=lambda symbol: symbol.type != FILE) for path in sorted(left)}
+        versions = self._draft.view.index(LiveIndex).versions(self._source)
+        new_versions = {path: read.version for path, read in self._files.items() if read}
         return find_moves(
-            {path: FileSummary.of_lines(symbols) for path, symbols in file_first.items()},
-            {path: FileSummary.of_lines(self._new[path]) for path in sorted(arrived)},
+            {path: _summary(symbols, versions.get(path, "")) for path, symbols in file_first.items()},
+            {path: _summary(self._new[path], new_versions[path]) for path in sorted(arrived)},
         )
 
     def _match(self, moves: Mapping[str, str]) -> Matches:
@@ -287,6 +290,12 @@ class _Plan:
             return
         is_read = path in self._outlines and not self._outlines[path].left_out
         follow_file(self._draft, nodes, path, self._text(path) if is_read else None)
+
+
+def _summary(symbols: list[SymbolSummary], version: str) -> FileSummary:
+    """A lock file is not read, so its version stands in for its content."""
+    summary = FileSummary.of_lines(symbols)
+    return summary._replace(content={version: 1}) if is_lock_file_version(version) else summary
 
 
 def _erased_lines(outline: FileOutline, ids: list[str]) -> list[Lines]:

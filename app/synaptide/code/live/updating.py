@@ -16,7 +16,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.overlays import Overlay
 from synaptide.core.view import View
 from synaptide.index.search_index import embeddings_paused
-from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, Manifest, version_of
+from synaptide_adapters.checkouts.manifest import FORCED, KEPT_OUT, NAME_ONLY, Manifest, reason_in, version_of
 from synaptide_adapters.checkouts.sparse import is_kept_out
 from synaptide_adapters.extractors.files import name_only
 from synaptide_adapters.extractors.outline import FileOutline
@@ -97,7 +97,7 @@ def changed_files(versions: Differences, reads: Mapping[str, Read]) -> ChangedFi
 
 def _unread(version: str) -> Read:
     """Returns what is known of a file without its content. One that git keeps out gets no node."""
-    reason = version.removeprefix(NAME_ONLY)
+    reason = reason_in(version)
     return Read(version, FileOutline([], left_out=reason) if version == KEPT_OUT else name_only(reason))
 
 

@@ -7,6 +7,7 @@ from synaptide.briefs.journal import keeping, recalling
 from synaptide.code import freshness
 from synaptide.code.live.warming import warm_up_aside
 from synaptide.http.routing import BrainDep, CheckoutDep, ConfinedDep, LevelDep, answer_early, make_router
+from synaptide.rules.catches import noting_catches
 from synaptide_schema.api.agents import (
     PlannedUse,
     Prime,
@@ -61,19 +62,19 @@ def touch(request: Touch, brain: ConfinedDep) -> Observed:
 @router.post("/agent/before_tool")
 def before_tool(request: PlannedUse, brain: BrainDep) -> Told:
     """Ask whether an agent may run a command or edit some files. A text in the reply is the reason why it may not."""
-    return hook_events.before_tool(brain, request)
+    return noting_catches(brain, request.source, hook_events.before_tool(brain, request))
 
 
 @router.post("/agent/tool")
 def tool(request: ToolUse, brain: ConfinedDep) -> Told:
     """Say what one of an agent's tools did. Gives the facts about its files, the rules that it broke, or a remedy."""
-    return hook_events.on_tool(brain, request)
+    return noting_catches(brain, request.source, hook_events.on_tool(brain, request))
 
 
 @router.post("/agent/stop")
 def stop(request: Stop, brain: ConfinedDep) -> Told:
     """Say that an agent's turn is over. Gives the list of what it should look at before it finishes, if anything."""
-    return hook_events.on_stop(brain, request)
+    return noting_catches(brain, request.source, hook_events.on_stop(brain, request))
 
 
 @router.get("/journal")

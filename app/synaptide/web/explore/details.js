@@ -5,13 +5,14 @@ import { commit, numbered } from "../code.js";
 import { h } from "../dom.js";
 import { addFact, forget } from "../facts/actions.js";
 import { asFact, factActions, factBody } from "../facts/card.js";
-import { badge, button, changing, dot, longText, section, warnings } from "../parts.js";
+import { evidenceOf } from "../facts/evidence.js";
+import { plainly } from "../messages.js";
+import { badge, button, changing, dot, folded, longText, section, warnings } from "../parts.js";
 import { projectInHand, user } from "../user.js";
 import { capital, day, isFact, place, shortened } from "../wording.js";
 import { reasons } from "./reasons.js";
 
 const LISTED = 100;
-const UNFOLDED = 5;
 const TEXT_LETTERS = 2000;
 const CODE_LETTERS = 200_000;
 const FIRST_LINES = 300;
@@ -28,17 +29,22 @@ const HEADINGS = {
   uses: ["Uses", "Used by"],
   rationale_for: ["Explains", "Explained by"],
 };
+/** Each list says itself where it is cut. */
+const ABOUT_CUT_LISTS = /`limit`/;
 const TOLD_WITH_THE_CODE = ["Facts about it", "Calls", "Called by"];
 
 export async function fetchDetails(ref) {
   const source = projectInHand();
-  const explained = () => post("symbol", { ref, source, limit: LISTED, budget: CODE_LETTERS }).catch(unlessUnnamed);
+  const explained = () =>
+    post("symbol", { ref, source, limit: LISTED, commits: LISTED, budget: CODE_LETTERS }).catch(unlessUnnamed);
   const [item, code] = await Promise.all([getItem(ref, { source }), isFact(ref) ? null : explained()]);
   return { ...item, code };
 }
 
 export function renderDetails(item, { hit, labels, walkTo, refresh, leave }) {
-  const entry = (id, ...parts) => h("li", {}, h("button.link", { type: "button", onclick: () => walkTo(id) }, parts));
+  const entry = (id, ...parts) =>
+    h("li", {}, h("button.link", { type: "button", "data-key": id, onclick: () => walkTo(id) }, parts));
+  const fact = isFact(item.id) && asFact(item);
   const heading = ({ relation, direction }) =>
     HEADINGS[relation]?.[+(direction === "in")] ??
     `${capital(relation.replaceAll("_", " "))}${direction === "in" ? " (toward it)" : ""}`;
@@ -52,7 +58,9 @@ export function renderDetails(item, { hit, labels, walkTo, refresh, leave }) {
       h("span", {}, edge.label, edge.resolved === false && [" ", badge("by name only")]),
     );
   return [
-    isFact(item.id) ? [factBody(asFact(item)), factActions(asFact(item), refresh, leave)] : head(item, refresh, leave),
+    fact
+      ? [factBody(fact), evidenceOf(fact, { isOpen: true }), factActions(fact, refresh, leave)]
+      : head(item, refresh, leave),
     item.code && knowledge(item.code, entry),
     hit && [
       reasons(hit, labels),
@@ -62,7 +70,7 @@ export function renderDetails(item, { hit, labels, walkTo, refresh, leave }) {
         button("Draw its neighbours", () => walkTo(item.id), "quiet"),
       ),
     ],
-    groups.map(([name, edges]) => section(name, folded(edges.map(neighbour)))),
+    groups.map(([name, edges]) => section(name, folded(name, edges.map(neighbour)))),
     item.truncated && h("p.note", {}, "It has more edges than these. Cypher lists them all."),
   ];
 }
@@ -91,21 +99,20 @@ function knowledge(code, entry) {
       h("span", {}, each.name, !each.resolved && [" ", badge("by name only")], h("span.where.below", {}, place(each))),
     );
   const known = (fact) => entry(fact.id, dot(fact), h("span", {}, shortened(fact.text, 200), " ", warnings(fact)));
-  const list = (title, entries) => entries.length > 0 && section(title, folded(entries.map(related)));
+  const list = (title, rows, unlisted) =>
+    rows.length > 0 && section(title, folded(title, rows, rows.length + unlisted));
+  const unlisted = (name) => code.totals[name] - code[name].length;
   const tests = new Set(code.tests.map(({ id }) => id));
+  const callers = code.callers.filter(({ id }) => !tests.has(id));
+  const commits = code.commits.map((each) => h("li", {}, commit(each)));
   return [
     code.text && source(code),
-    code.facts.length > 0 && section("What is known", h("div.known", {}, folded(code.facts.map(known)))),
-    list(
-      "Called by",
-      code.callers.filter(({ id }) => !tests.has(id)),
-    ),
-    list("Calls", code.callees),
-    list("Tests that reach it", code.tests),
-    code.commits.length > 0 && section("Why it is so", code.commits.map(commit)),
-    code.incomplete.map((doubt) =>
-      h("p.note", {}, doubt.replace(/ [^.]*`(?:budget|limit)`[^.]*\./, "").replaceAll("`", "")),
-    ),
+    code.facts.length > 0 && h("div.known", {}, list("What is known", code.facts.map(known), unlisted("facts"))),
+    list("Called by", callers.map(related), unlisted("callers")),
+    list("Calls", code.callees.map(related), unlisted("callees")),
+    list("Tests that reach it", code.tests.map(related), unlisted("tests")),
+    list("Why it is so", commits, unlisted("commits")),
+    code.incomplete.filter((doubt) => !ABOUT_CUT_LISTS.test(doubt)).map((doubt) => h("p.note", {}, plainly(doubt))),
   ];
 }
 
@@ -118,15 +125,7 @@ function source({ text, start }) {
     whole.focus();
     currentTarget.remove();
   }
-  return [shown, lines.length > FIRST_LINES && button(`Show all ${lines.length} lines`, unfold, "quiet")];
-}
-
-function folded(rows) {
-  const rest = rows.slice(UNFOLDED);
-  return h(
-    "div",
-    {},
-    h("ul", {}, rows.slice(0, UNFOLDED)),
-    rest.length > 0 && h("details", {}, h("summary", {}, `${rest.length} more`), h("ul", {}, rest)),
-  );
+  const more = button(`Show all ${lines.length} lines`, unfold, "quiet");
+  more.dataset.unfolds = "code";
+  return [shown, lines.length > FIRST_LINES && more];
 }

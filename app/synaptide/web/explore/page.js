@@ -5,11 +5,13 @@ import { h } from "../dom.js";
 import { Drawing } from "../graph/drawing.js";
 import { follow } from "../live.js";
 import { form } from "../parts.js";
-import { mark, scope, scopedSources } from "../place.js";
+import { mark, note, scope, scopedSources } from "../place.js";
+import { keepingThePlace } from "../reading-place.js";
 import { empty, load } from "../states.js";
 import { projectInHand, showsManyProjects } from "../user.js";
 import { fetchDetails, renderDetails } from "./details.js";
-import { renderHits, renderOutline, renderProjects, renderStarts, walkWithArrows } from "./results.js";
+import { renderGone, successorOf } from "./gone.js";
+import { markChosen, renderHits, renderOutline, renderProjects, renderStarts, walkWithArrows } from "./results.js";
 
 const HITS = 10;
 const SEEDS = 4;
@@ -38,9 +40,13 @@ export function explorePage(options, signal) {
   let via = options.via ? readTrail(options.via) : q ? null : [];
   let found = { reasons: new Map(), labels: new Map() };
 
+  // The node that the details last showed, and what the drawing shows.
+  let shown, drawn;
+  const address = () => ({ q, node, via: node && via && (q || via.length > 0) && JSON.stringify(via) });
+
   function step(to, through) {
     [node, via] = [to, through];
-    mark("explore", { q, node, via: node && via && (q || via.length > 0) && JSON.stringify(via) });
+    mark("explore", address());
     if (node) showNode().then(() => (isNarrow.matches ? details.scrollIntoView() : details.scrollTo(0, 0)));
   }
 
@@ -51,21 +57,48 @@ export function explorePage(options, signal) {
 
   function showNode(how) {
     const [id, trail] = [node, via];
-    markChosen();
+    markChosen(results, node);
     const around = () =>
       post("neighbourhood", { ...scope(), source: projectInHand(), seeds: [id], known: trail, limit: NEIGHBOURS });
-    const fetching = () => Promise.all([fetchDetails(id), trail && around().catch(unlessUnnamed)]);
-    function render([item, graph]) {
-      if (graph) drawing.showAround(graph, [...trail, item.id]);
+    const was = shown?.ref === id && shown.item;
+    async function fetching() {
+      try {
+        const [item, graph] = await Promise.all([fetchDetails(id), trail && around().catch(unlessUnnamed)]);
+        return { item, graph };
+      } catch (error) {
+        if (!was || error.kind !== "not-found") throw error;
+        return { successor: (await successorOf(was)) ?? null };
+      }
+    }
+    function render({ item, graph, successor }) {
+      if (successor) return followRename(successor);
+      if (!item) {
+        if (trail) drawOnce("", () => drawing.clear());
+        return renderGone(was);
+      }
+      shown = { ref: id, item };
+      if (graph) drawOnce([graph, trail, item.id], () => drawing.showAround(graph, [...trail, item.id]));
       else if (!trail) found.draw?.(id);
       const hit = trail ? undefined : found.reasons.get(id);
       return renderDetails(item, { hit, labels: found.labels, walkTo, refresh: () => showNode(), leave: () => ask(q) });
     }
-    return load(details, fetching, render, { ...how, onfail: () => trail && drawing.clear() });
+    const onfail = () => trail && drawOnce("", () => drawing.clear());
+    return load(details, fetching, was ? keepingThePlace(details, render) : render, { ...how, onfail });
   }
 
-  function markChosen() {
-    for (const row of results.querySelectorAll("[data-id]")) row.ariaCurrent = row.dataset.id === node ? "true" : null;
+  /** The open symbol has a new id. What is on the page stays there until that has loaded. */
+  function followRename(id) {
+    shown = { ...shown, ref: (node = id) };
+    note("explore", address());
+    setTimeout(showNode);
+    return [...details.childNodes];
+  }
+
+  /** Drawing the same graph again would lose the reader's zoom and position. */
+  function drawOnce(subject, draw) {
+    const key = JSON.stringify(subject, (name, value) => (name === "line" ? undefined : value));
+    if (key !== drawn) draw();
+    drawn = key;
   }
 
   const showAdvice = (title, advice) =>
@@ -78,43 +111,44 @@ export function explorePage(options, signal) {
   function clear() {
     if (node && via) return;
     node = undefined;
-    drawing.clear();
+    drawOnce("", () => drawing.clear());
     showAdvice();
   }
 
-  function showStart() {
+  function showStart(how) {
     const start = (id) => step(id, []);
     function render({ files, graph }) {
-      if (!node) drawing.show(graph);
+      if (!node) drawOnce(graph, () => drawing.show(graph));
       if (files) return renderOutline(files, start);
       return showsManyProjects() ? renderProjects() : renderStarts(graph.nodes, start);
     }
-    if (!node) showAdvice("Pick a symbol or a file", "You will see its code, its callers and what is known about it.");
-    load(results, fetchStart, render, { onfail: clear }).then(markChosen);
+    if (!node && !how)
+      showAdvice("Pick a symbol or a file", "You will see its code, its callers and what is known about it.");
+    return load(results, fetchStart, render, { ...how, onfail: clear }).then(() => markChosen(results, node));
   }
 
-  function search() {
+  function search(how) {
     function render({ hits, paths, graph }) {
-      let isDrawn = false;
       function draw(id) {
-        if (!isDrawn || drawing.isWalking) {
+        drawOnce([graph, q], () => {
           drawing.show(
             graph,
             paths.map(({ path }) => path),
           );
           drawing.spread(paths);
-        }
-        isDrawn = true;
+        });
         drawing.choose(id);
       }
       const reasons = new Map(hits.hits.map((hit) => [hit.id, hit]));
       found = { reasons, labels: new Map(graph.nodes.map(({ id, name }) => [id, name])), draw };
-      if (!via && (node ??= hits.hits[0]?.id)) showNode();
+      if (!via && (node ??= hits.hits[0]?.id)) showNode(how);
       else clear();
       const replay = () => (via ? step(hits.hits[0].id, null) : drawing.spread(paths));
       return renderHits(hits, graph.nodes, (id) => step(id, null), replay);
     }
-    load(results, () => searchAndSpread(q), render, { onfail: clear }).then(markChosen);
+    return load(results, () => searchAndSpread(q), render, { ...how, onfail: clear }).then(() =>
+      markChosen(results, node),
+    );
   }
 
   function ask(words) {
@@ -125,7 +159,7 @@ export function explorePage(options, signal) {
 
   (q ? search : showStart)();
   if (node && via) showNode();
-  follow(signal, (how) => node && showNode(how));
+  follow(signal, (how) => Promise.all([(q ? search : showStart)(how), node && showNode(how)]));
   const finder = h(
     "section.finder",
     { "aria-label": "Results", onkeydown: walkWithArrows },

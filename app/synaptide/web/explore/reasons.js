@@ -4,24 +4,32 @@ import { h } from "../dom.js";
 import { bar, section } from "../parts.js";
 import { capital, gid, percent } from "../wording.js";
 
-const STAGE_NAMES = {
-  words: "Matching words",
-  vectors: "Similar meaning",
-  names: "Named in the query",
-  edges: "Along edges",
-  file_words: "Words in its file",
-  file_size: "Size of its file",
-  fitted: "How well the code itself fits",
-  report: "Named or quoted in the report",
-  calls: "Called by a match",
-  history: "Changed by like commits",
-  roles: "Kind of file or symbol",
-  variety: "Its file has better hits",
-  bodies: "Meaning of its code",
-  its_test: "The likeliest test",
-  cues: "Used after such words",
-  beliefs: "Your ratings",
+/** What each stage's points say when they count for a hit, and when they count against it. */
+const STAGES = {
+  words: ["It has the query's words"],
+  synonyms: ["It has words of like meaning"],
+  vectors: ["It means much the same"],
+  names: ["The query names it"],
+  edges: ["It is next to a better hit"],
+  links: ["It is linked to a better hit"],
+  mentions: ["A better hit mentions it"],
+  file_words: ["Its file has the query's words", "Its file has few of the query's words"],
+  file_size: ["Its file is a large or central one", "Its file is small or deeply nested"],
+  fitted: ["Its code fits better than its words alone say", "Other code fits the query better"],
+  report: ["The query names or quotes it", "The query names other code"],
+  calls: ["Code that matches calls it", "Little matching code calls it"],
+  history: ["Commits with such words changed it", "Commits with such words changed other code"],
+  roles: ["It is the kind of code that was asked for", "It is a test, a document or a less likely kind of code"],
+  variety: ["Its file has no better hit", "Its file has better hits"],
+  bodies: ["Its code means much the same"],
+  its_test: ["It is the likeliest test to change"],
+  intent: ["It is the kind of thing that was asked for"],
+  cues: ["It was used after such words", "Other things were used after such words"],
+  recent_use: ["It was used lately", "Other things were used lately"],
+  beliefs: ["You rated it useful", "You rated it useless"],
 };
+
+const inWords = (stage, points) => STAGES[stage]?.at(points < 0 ? -1 : 0) ?? capital(stage.replaceAll("_", " "));
 
 export function reasons({ why, score, learned }, labels) {
   const points = Object.entries(why.points).sort(([, a], [, b]) => b - a);
@@ -30,7 +38,7 @@ export function reasons({ why, score, learned }, labels) {
     h(
       value < 0 ? "li.against" : "li",
       { title: `The stage “${stage}”` },
-      h("span", {}, STAGE_NAMES[stage] ?? capital(stage.replaceAll("_", " "))),
+      h("span", {}, inWords(stage, value)),
       bar(value / largest),
       h("span.figure", {}, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`),
     ),
@@ -38,6 +46,7 @@ export function reasons({ why, score, learned }, labels) {
   return section(
     `Why it scores ${score.toFixed(1)}`,
     h("ul.points", {}, rows),
+    h("p.muted", {}, "The points add up to its score, which only serves to put the hits in order."),
     why.path.length > 1 &&
       h("p.muted", {}, `Reached by ${why.path.map((id) => labels.get(id) ?? gid(id)).join(" → ")}`),
     why.resolved === false && h("p.muted", {}, "An edge on that way is matched by name only."),

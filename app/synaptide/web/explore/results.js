@@ -1,11 +1,12 @@
 // The list beside the drawing.
 
 import { h } from "../dom.js";
+import { plainly } from "../messages.js";
 import { badge, button, dot, warnings } from "../parts.js";
 import { scope, setSource } from "../place.js";
 import { empty } from "../states.js";
 import { showsManyProjects, user } from "../user.js";
-import { count, day, place } from "../wording.js";
+import { count, place, stated } from "../wording.js";
 
 const NOTABLY_LEARNED = 0.2;
 
@@ -31,7 +32,7 @@ export function renderHits({ hits, confident, notice }, nodes, choose, replay) {
       button("Replay the spread", replay, "quiet"),
     ),
     !confident && h("p.note", {}, "These are weak matches: the brain may not know about this."),
-    notice && h("p.note", {}, notice),
+    notice && h("p.note", {}, plainly(notice)),
     h("ol.rows", {}, rows),
   ];
 }
@@ -63,7 +64,7 @@ export function renderStarts(nodes, open) {
 }
 
 function row(item, figure, marks, onchoose) {
-  const where = place(item) || [item.kind, item.at && day(item.at)].filter(Boolean).join(" · ");
+  const where = place(item) || [item.kind, item.at && stated(item.at)].filter(Boolean).join(" · ");
   const attributes = {
     type: "button",
     "data-id": item.id,
@@ -72,6 +73,16 @@ function row(item, figure, marks, onchoose) {
   const name = h("span.name", { title: item.label }, item.label);
   const under = h("span.under", {}, h("span.where", { title: where }, where), marks);
   return h("li", {}, h("button.result", attributes, dot(item), name, h("span.figure", {}, figure), under));
+}
+
+/** Lets Tab stop at one row only, the chosen one or else the first. The arrow keys reach the others. */
+export function markChosen(results, id) {
+  const rows = [...results.querySelectorAll(".result")];
+  const chosen = id && rows.find((row) => row.dataset.id === id);
+  for (const row of rows) {
+    row.ariaCurrent = row === chosen ? "true" : null;
+    row.tabIndex = row === (chosen || rows[0]) ? 0 : -1;
+  }
 }
 
 export function walkWithArrows(event) {

@@ -2,8 +2,10 @@
 
 import { getItem, labelsOf } from "../api.js";
 import { h } from "../dom.js";
-import { badge, button, changing, itemLink, longText, warnings } from "../parts.js";
-import { day, gid } from "../wording.js";
+import { markdown } from "../markdown.js";
+import { badge, button, changing, itemLink, warnings } from "../parts.js";
+import { ruleTerms } from "../rules/terms.js";
+import { gid, stated } from "../wording.js";
 import { confirm, forget, relink, retire, supersede } from "./actions.js";
 import { showTimeline } from "./timeline.js";
 
@@ -21,7 +23,7 @@ const hasEnded = (fact) =>
   Boolean(fact.valid_until) && !fact.holds && (Date.parse(fact.valid_until) <= Date.now() || !isPlanned(fact));
 
 export function factBody(fact, ...marks) {
-  const about = [fact.project, fact.author, day(fact.at)].filter(Boolean).join(" · ");
+  const about = [fact.project, fact.author, stated(fact.at)].filter(Boolean).join(" · ");
   const whole = fact.truncated && (async () => (await getItem(fact.id)).text);
   const links = [
     ...fact.missing.map((id) => h("s", { title: "This has gone" }, fact.missing_names?.[id] ?? gid(id))),
@@ -33,17 +35,19 @@ export function factBody(fact, ...marks) {
       "div.row",
       {},
       badge(fact.kind, "fact"),
+      fact.rule && badge("rule", "good"),
       fact.topic && badge(fact.topic),
-      hasEnded(fact) && badge(`ended ${day(fact.valid_until)}`),
-      isPlanned(fact) && !hasEnded(fact) && badge(`begins ${day(fact.at)}`),
-      fact.holds && fact.expires_at && badge(`expires ${day(fact.expires_at)}`),
+      hasEnded(fact) && badge(`ended ${stated(fact.valid_until)}`),
+      isPlanned(fact) && !hasEnded(fact) && badge(`begins ${stated(fact.at)}`),
+      fact.holds && fact.expires_at && badge(`expires ${stated(fact.expires_at)}`),
       warnings(fact),
       fact.conflicts && h("a", { href: "#review" }, badge("conflict", "warn")),
       marks,
       h("span.muted.last", {}, about),
     ),
     fact.title && h("h2", {}, fact.title),
-    longText(hasEnded(fact) ? "p.text.muted" : "p.text", fact.text, TEXT_LETTERS, whole),
+    h(hasEnded(fact) ? "div.muted" : "div", {}, markdown(fact.text, TEXT_LETTERS, whole)),
+    fact.rule && ruleTerms(fact.rule),
     h("div.chips", {}, links),
   ];
 }
@@ -54,7 +58,7 @@ export function factActions(fact, done, forgotten = done) {
   return h(
     "div.row.end",
     {},
-    (fact.changed || fact.stale || fact.branch) && act("Still holds", confirm, "plain"),
+    (fact.changed || fact.nearby || fact.stale || fact.branch) && act("Still holds", confirm, "plain"),
     hasHistory && button("Timeline", () => showTimeline(fact.id), "quiet"),
     act("Re-link", relink, fact.stale ? "plain" : "quiet"),
     !hasEnded(fact) && act("Supersede", supersede),

@@ -92,8 +92,9 @@ export function linkPicker(first, projectNow) {
     return [...chosen.keys(), ...(exact ? [asLink(exact, typed).id] : [])];
   }
 
+  const hasUnlinked = () => first.some(({ id }) => !chosen.has(id));
   showChips();
-  return { element: h("div.stack", {}, field("It is about", input), suggestions, chips), ids };
+  return { element: h("div.stack", {}, field("It is about", input), suggestions, chips), ids, hasUnlinked };
 }
 
 /** A file that has no node of its own gets one only when it is linked by its path. */

@@ -6,10 +6,12 @@ import { follow } from "../live.js";
 import { MOST_AT_ONCE, Pager } from "../pager.js";
 import { badge, changing, heading, searchField, switcher, table } from "../parts.js";
 import { mark, note, scope } from "../place.js";
+import { keepingThePlace } from "../reading-place.js";
 import { empty, load } from "../states.js";
 import { gid, moment } from "../wording.js";
 import { KINDS, addFact, restore } from "./actions.js";
 import { factActions, factBody, withLabels } from "./card.js";
+import { evidenceOf } from "./evidence.js";
 
 const PAGE = 50;
 const TABS = { current: "Current", history: "With history", forgotten: "Forgotten" };
@@ -31,7 +33,7 @@ export function factsPage(options, signal) {
     const isForgotten = (kind.hidden = search.hidden = asked.tab === "forgotten");
     const [fetching, render] = isForgotten ? [fetchForgotten, renderForgotten] : [fetchFacts, renderFacts];
     const shown = ({ items, total }) => [render(items, done, asked), pager.moreButton(total)];
-    return load(list, () => fetching(pager.limit, asked), shown, how);
+    return load(list, () => fetching(pager.limit, asked), keepingThePlace(list, shown), how);
   }
 
   function narrow(change, noting) {
@@ -88,7 +90,13 @@ async function fetchForgotten(limit) {
 
 function renderFacts(facts, done, { q, kind, tab }) {
   const card = (fact) =>
-    h("article.card.stack", { "data-id": fact.id, tabindex: -1 }, factBody(fact), factActions(fact, done));
+    h(
+      "article.card.stack",
+      { "data-id": fact.id, tabindex: -1 },
+      factBody(fact),
+      evidenceOf(fact),
+      factActions(fact, done),
+    );
   if (facts.length) return facts.map(card);
   const ended = tab === "current" ? " Those that have ended are under “With history”." : "";
   if (q || kind) return empty("No fact matches", `Try fewer words, or every kind.${ended}`);

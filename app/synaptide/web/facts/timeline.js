@@ -3,9 +3,10 @@
 import { getItem } from "../api.js";
 import { showDialog } from "../dialog.js";
 import { h } from "../dom.js";
-import { badge, button, longText } from "../parts.js";
+import { markdown } from "../markdown.js";
+import { badge, button } from "../parts.js";
 import { load } from "../states.js";
-import { day, moment } from "../wording.js";
+import { moment, stated } from "../wording.js";
 
 const MOST_STEPS = 100;
 const TEXT_LETTERS = 600;
@@ -45,18 +46,18 @@ async function fetchChain(first) {
 function ending({ valid_until, properties: { expires_at, retired } }) {
   if (!expires_at || expires_at !== valid_until) return null;
   return badge(
-    `${retired ? "retired" : Date.parse(expires_at) > Date.now() ? "expires" : "expired"} ${day(expires_at)}`,
+    `${retired ? "retired" : Date.parse(expires_at) > Date.now() ? "expires" : "expired"} ${stated(expires_at)}`,
   );
 }
 
 function step(fact) {
   const { holds } = fact;
-  const when = [moment(fact.at), fact.properties.author].filter(Boolean).join(" · ");
+  const when = [stated(fact.at, moment), fact.properties.author].filter(Boolean).join(" · ");
   return h(
     holds ? "li.holds" : "li",
     {},
     h("div.row.muted", {}, when, holds && badge("holds now", "good"), ending(fact)),
     fact.properties.title && h("strong", {}, fact.properties.title),
-    longText("p.text", fact.text, TEXT_LETTERS),
+    markdown(fact.text, TEXT_LETTERS),
   );
 }

@@ -2,18 +2,22 @@
 
 import { h } from "../dom.js";
 import cytoscape from "../vendor/cytoscape-3.35.1.js";
-import { count, family, shortened } from "../wording.js";
+import { count, family } from "../wording.js";
+import { captionOf, fitLabels } from "./labels.js";
 import { graphStyle } from "./look.js";
 import { inColumns, settle, spreadOver } from "./placing.js";
 
 export const MOST_NODES = 300;
-const CAPTION_LETTERS = 28;
 const HOP_MILLISECONDS = 420;
 const PADDING = 44;
+const FIT_PADDING = 24;
 const AREA_OF_A_NODE = 10_000;
 const CLOSEST_FIT = 1.15;
 const CROWDED_EDGES = 60;
 const ZOOM_STEP = 1.3;
+const LABELLING_MILLISECONDS = 60;
+// More edges than this lie too close for their names, which then show when they are pointed at.
+const NAMED_EDGES = 8;
 // A layout's time grows with the square of the nodes, so a larger one gets fewer rounds.
 const LAYOUT_WORK = 500_000;
 const LAYOUT_ROUNDS = 150;
@@ -25,6 +29,7 @@ export class Drawing {
   #signal;
   #onchoose;
   #timers = [];
+  #labelling;
   #canvas = h("div.canvas", { role: "img" });
   #caption = h("span.muted");
 
@@ -45,7 +50,8 @@ export class Drawing {
           key("prose", "Prose"),
           key("fact", "Fact"),
           key("spark", "Activation"),
-          h("span", {}, h("span.wire"), "Stated edge"),
+          h("span", {}, h("span.wire"), "Certain edge"),
+          h("span", {}, h("span.wire.guessed"), "Guessed by name"),
           h("span", {}, h("span.wire.learned"), "Used together"),
           h("span", {}, h("span.wire.walked"), "Path"),
         ],
@@ -78,6 +84,10 @@ export class Drawing {
     cy.on("mouseover mouseout", "node, edge", ({ target, type }) => {
       (target.isNode() ? target.connectedEdges() : target).toggleClass("pointed", type === "mouseover");
       this.#canvas.title = type === "mouseover" && target.isNode() ? target.data("title") : "";
+    });
+    cy.on("zoom", () => {
+      clearTimeout(this.#labelling);
+      this.#labelling = setTimeout(() => cy.destroyed() || fitLabels(cy), LABELLING_MILLISECONDS);
     });
     addEventListener("themechange", () => cy.style(graphStyle()), { signal: this.#signal });
     this.#signal.addEventListener("abort", () => {
@@ -115,11 +125,12 @@ export class Drawing {
       inColumns(
         cy.nodes(),
         walked.map((each) => cy.getElementById(each)),
+        cy.width(),
       ),
     );
     for (const step of this.#steps(walked)) step.addClass("walked");
     this.choose(id);
-    cy.edges().addClass("named");
+    cy.edges(cy.edges().length > NAMED_EDGES ? ".walked" : undefined).addClass("named");
     this.#fit();
   }
 
@@ -137,6 +148,7 @@ export class Drawing {
     if (this.#signal.aborted) return;
     this.#cy.elements(".chosen, .near").removeClass("chosen near");
     this.#cy.getElementById(id).addClass("chosen").connectedEdges().addClass("near");
+    if (!this.isWalking) fitLabels(this.#cy);
   }
 
   /** Lights the paths a hop at a time. Each is `{path, glow, isHit}`, where `glow` is that of its last id. */
@@ -195,8 +207,13 @@ export class Drawing {
   }
 
   #fit() {
-    this.#cy.resize().fit(PADDING);
-    if (this.#cy.zoom() > CLOSEST_FIT) this.#zoom(CLOSEST_FIT / this.#cy.zoom());
+    const cy = this.#cy;
+    // Labels keep their size while the drawing shrinks, so it is fitted again with them as they have become.
+    for (let round = 0; round < 2; round++) {
+      cy.resize().fit(FIT_PADDING);
+      if (cy.zoom() > CLOSEST_FIT) this.#zoom(CLOSEST_FIT / cy.zoom());
+      fitLabels(cy);
+    }
   }
 
   #zoom(factor) {
@@ -216,7 +233,7 @@ function nodeElement(node) {
   return {
     group: "nodes",
     classes: family(node),
-    data: { id: node.id, caption: shortened(name, CAPTION_LETTERS), title, size },
+    data: { id: node.id, caption: captionOf(name), title, size },
   };
 }
 

@@ -1,5 +1,7 @@
 // Cytoscape draws on a canvas, so it is handed the theme's colours.
 
+import { FONT_PIXELS } from "./labels.js";
+
 export function graphStyle() {
   const page = getComputedStyle(document.documentElement);
   const colour = (name) => page.getPropertyValue(`--${name}`).trim();
@@ -10,7 +12,7 @@ export function graphStyle() {
     "text-background-opacity": 0.85,
     "text-background-padding": 1.5,
     "text-background-shape": "roundrectangle",
-    "min-zoomed-font-size": 6,
+    "font-size": FONT_PIXELS,
   };
   const line = (name) => ({ "line-color": colour(name), "target-arrow-color": colour(name) });
   return [
@@ -20,7 +22,7 @@ export function graphStyle() {
       width: "data(size)",
       height: "data(size)",
       color: colour("muted"),
-      "font-size": 11.5,
+      "text-wrap": "wrap",
       "text-valign": "bottom",
       "text-margin-y": 5,
       "border-width": 1.5,
@@ -30,6 +32,11 @@ export function graphStyle() {
       "overlay-opacity": 0,
     }),
     ...["code", "file", "prose", "fact"].map((name) => rule(`node.${name}`, { "background-color": colour(name) })),
+    // In columns the labels stand beside their nodes, where they hide no arrowhead.
+    rule("node.left, node.right", { "text-valign": "center", "text-margin-y": 0 }),
+    rule("node.left", { "text-halign": "left", "text-margin-x": -6, "text-justification": "right" }),
+    rule("node.right", { "text-halign": "right", "text-margin-x": 8, "text-justification": "left" }),
+    rule("node.unnamed", { "text-opacity": 0, "text-background-opacity": 0 }),
     rule("node.file", { shape: "round-rectangle" }),
     rule("node.fact", { shape: "diamond" }),
     rule("node[glow]", {
@@ -44,21 +51,22 @@ export function graphStyle() {
       width: 1,
       "curve-style": "straight",
       "target-arrow-shape": "triangle",
-      "arrow-scale": 0.7,
+      "arrow-scale": 0.9,
       "overlay-opacity": 0,
     }),
-    rule("edge.learned", { "line-style": "dashed", "target-arrow-shape": "none" }),
-    rule("edge[?isGuessed]", { "line-style": "dotted" }),
+    rule("edge.learned", { "line-style": "dashed", "line-dash-pattern": [9, 4] }),
+    rule("edge[?isGuessed]", { "line-style": "dashed", "line-dash-pattern": [2, 4] }),
     rule("edge.crowded", { ...line("faint"), "target-arrow-shape": "none" }),
     rule("edge.near, edge.pointed", { ...line("accent"), width: 1.2, "target-arrow-shape": "triangle", "z-index": 1 }),
     rule("edge.lit", { ...line("spark"), width: 1.6, "z-index": 1 }),
     rule("edge:loop", { "curve-style": "bezier", "loop-direction": "180deg" }),
-    rule("edge.walked", { ...line("spark"), width: 2.4, "z-index": 1 }),
+    rule("edge.walked", { ...line("spark"), width: 2.4, "target-distance-from-node": 6, "z-index": 1 }),
+    rule("edge.walked, edge.lit", { "target-arrow-shape": "triangle" }),
+    rule("edge.learned", { "target-arrow-shape": "none" }),
     rule("node.walked", { "underlay-opacity": 0.3, "underlay-padding": 5 }),
     rule("edge.pointed, edge.named", {
       label: "data(relation)",
       color: colour("text"),
-      "font-size": 11,
       "text-rotation": "autorotate",
       "z-index": 2,
     }),

@@ -1,13 +1,17 @@
 // Finds each node a spot where its label overlaps no other.
 
 const ROW_HEIGHT = 46;
-const LETTER_WIDTH = 6.4;
-const COLUMN_WIDTH = 230;
+const LETTER_WIDTH = 6.7;
+const LINE_HEIGHT = 13;
+const LABEL_WIDTH = 190;
+const [NARROWEST_COLUMN, WIDEST_COLUMN] = [70, 230];
 const MARGIN = 14;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SPIRAL_STEP = 9;
 
-const widthOf = (node) => node.data("caption").length * LETTER_WIDTH + MARGIN;
+const linesOf = (node) => node.data("caption").split("\n");
+const widthOf = (node) => Math.max(...linesOf(node).map((line) => line.length)) * LETTER_WIDTH + MARGIN;
+const heightOf = (node) => linesOf(node).length * LINE_HEIGHT + MARGIN + 4;
 
 /** Moves each node to the free spot nearest to where `wanted` puts it. */
 export function settle(nodes, wanted) {
@@ -40,15 +44,26 @@ export function spreadOver(nodes, box) {
 }
 
 /** The trail's last node goes in the middle, under the rest of it. Those with an edge toward it go on the left. */
-export function inColumns(nodes, trail) {
+export function inColumns(nodes, trail, width) {
   const centre = trail.at(-1);
   const others = nodes.filter((node) => !trail.some((step) => step.same(node)));
   const leading = others.filter((node) => node.edgesTo(centre).not(".learned").nonempty());
-  for (const [column, x] of [
-    [leading, -COLUMN_WIDTH],
-    [others.not(leading), COLUMN_WIDTH],
+  const offset = Math.min(Math.max(width / 2 - LABEL_WIDTH, NARROWEST_COLUMN), WIDEST_COLUMN);
+  let top = 0;
+  for (const [column, side, x] of [
+    [leading, "left", -offset],
+    [others.not(leading), "right", offset],
   ]) {
-    column.forEach((node, row) => void node.position({ x, y: (row - (column.length - 1) / 2) * ROW_HEIGHT }));
+    let y = -column.reduce((sum, node) => sum + heightOf(node), 0) / 2;
+    top = Math.min(top, y);
+    column.addClass(side).forEach((node) => {
+      node.position({ x, y: y + heightOf(node) / 2 });
+      y += heightOf(node);
+    });
   }
-  trail.toReversed().forEach((node, back) => node.position({ x: 0, y: -back * 2.2 * ROW_HEIGHT }));
+  centre.position({ x: 0, y: 0 });
+  // The earlier steps stand above the columns, whose labels would be in the way of theirs.
+  const first = Math.min(top - MARGIN, -2 * ROW_HEIGHT);
+  const earlier = trail.slice(0, -1).toReversed();
+  earlier.forEach((node, back) => node.addClass("right").position({ x: 0, y: first - back * 1.7 * ROW_HEIGHT }));
 }

@@ -4,9 +4,11 @@ import { get, post } from "../api.js";
 import { showForm } from "../dialog.js";
 import { h } from "../dom.js";
 import { follow } from "../live.js";
+import { markdown } from "../markdown.js";
 import { Pager } from "../pager.js";
 import { changing, heading, longText, searchField } from "../parts.js";
 import { note, scope } from "../place.js";
+import { keepingThePlace } from "../reading-place.js";
 import { empty, load, toast } from "../states.js";
 import { count, day, nameOf } from "../wording.js";
 
@@ -18,7 +20,8 @@ export function journalPage({ q }, signal) {
   const pager = new Pager(PAGE, refresh);
 
   function refresh(how) {
-    return load(list, () => get("journal", { ...scope(), query: q || undefined, limit: pager.limit }), render, how);
+    const fetching = () => get("journal", { ...scope(), query: q || undefined, limit: pager.limit });
+    return load(list, fetching, keepingThePlace(list, render), how);
   }
 
   function render({ tasks, total }) {
@@ -85,7 +88,7 @@ function card(task, erase) {
     ),
     longText("h3.text", task.asked, TEXT_LETTERS),
     task.corrections.map((text) => h("p.note", {}, `You corrected: ${text}`)),
-    task.summary && longText("p.text", task.summary, TEXT_LETTERS),
+    task.summary && markdown(task.summary, TEXT_LETTERS),
     task.fixes.map(fix),
     h(
       "div.chips",

@@ -5,10 +5,12 @@ import { commit, difference } from "../code.js";
 import { h } from "../dom.js";
 import { confirm, relink, retire, supersede } from "../facts/actions.js";
 import { factBody, withLabels } from "../facts/card.js";
+import { evidenceOf } from "../facts/evidence.js";
 import { follow } from "../live.js";
 import { Pager } from "../pager.js";
 import { badge, changing, heading, itemLink } from "../parts.js";
 import { scope } from "../place.js";
+import { keepingThePlace } from "../reading-place.js";
 import { empty, load } from "../states.js";
 import { count } from "../wording.js";
 
@@ -29,7 +31,7 @@ export function reviewPage(_, signal) {
             pager.moreButton(total),
           ]
         : empty("Nothing needs review", "A fact comes here when its code changes or goes, or another contradicts it.");
-    return load(list, () => fetchQueue(pager.limit), render, how);
+    return load(list, () => fetchQueue(pager.limit), keepingThePlace(list, render), how);
   }
 
   /** After the user has settled one, the keys act on the next. After an agent has, they act on none. */
@@ -90,6 +92,7 @@ function card({ fact, changes, rivals }, done) {
     { "data-id": fact.id, tabindex: 0 },
     factBody(fact, rivals.length > 0 && badge("conflict", "warn")),
     changes.map(change),
+    evidenceOf(fact, { withDifferences: false }),
     rivals.map(rival),
     h(
       "div.row.end",
