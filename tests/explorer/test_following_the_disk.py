@@ -118,7 +118,8 @@ def test_the_details_are_a_few_presses_of_tab_away_and_points_are_put_in_words(s
 
     page.get_by_label("Search", exact=True).fill("export invoice")
     page.keyboard.press("Enter")
+    expect(page.locator(".result")).to_have_count(10)
     page.locator(".result").nth(5).click()
-    expect(page.locator(".points .against").first).to_contain_text(re.compile("Other code fits|Its file has better"))
+    expect(page.locator(".points .against", has_text="Its file has better hits")).to_be_visible()
     press(page, "Draw its neighbours")
     expect(page.locator(".points")).to_have_count(0)

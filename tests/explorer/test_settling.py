@@ -1,6 +1,7 @@
 """Settling a fact does just what the page showed, and can be undone."""
 
 import re
+from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
@@ -88,7 +89,7 @@ def test_facts_and_tasks_are_found_by_the_name_of_their_file(shared_service, vis
     shop = Shop(shared_service, "filed")
     shop.remember("We try three times.", "retry_limit")
     shop.remember("Fridays are for cleaning up.")
-    shop.note_a_task("Make it try harder", "2026-03-05T10:00:00Z")
+    shop.note_a_task("Make it try harder", datetime.now(UTC).isoformat())
     page = visit(shared_service, "?source=filed#facts?q=billing.py")
     expect(page.locator("article")).to_have_text([re.compile("We try three times")])
     page.goto(f"{shared_service.url}/?source=filed#journal?q=billing.py")
@@ -102,7 +103,7 @@ def test_markdown_is_shown_as_such_while_code_and_markup_stay_text(shared_servic
         f"**Never** call `pay()`:\n\n- see [the memo](https://example.com/m)\n\n{plain}", at="2026-03-04T17:00-07:00"
     )
     page = visit(shared_service, "?source=marked#facts", timezone_id="America/Denver", locale="en-US")
-    text = page.locator("article .prose")
+    text = page.locator("article .markdown")
     expect(text.locator("strong, em")).to_have_text(["Never"])
     expect(text.locator("code")).to_have_text("pay()")
     expect(text.locator("a")).to_have_text(["the memo"])

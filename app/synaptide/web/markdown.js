@@ -30,7 +30,7 @@ const MEANT_AS_EMPHASIS = /^\*{1,3}[\p{L}`].*[^\s,/*]\*{1,3}$|^\*{1,3}\p{L}\*{1,
  */
 export function markdown(text, most, whole) {
   const first = shortened(text, most);
-  const element = h("div.prose", {}, blocksOf(first));
+  const element = h("div.markdown", {}, blocksOf(first));
   if (first === text && !whole) return element;
   async function unfold() {
     fill(element, blocksOf(whole ? await whole() : text));

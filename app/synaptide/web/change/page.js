@@ -27,7 +27,8 @@ export function changePage({ base }, signal) {
   const render = keepingThePlace(findings, (/** @type {import("./findings.js").Checked} */ checked) =>
     renderFindings(checked, base, () => refresh()),
   );
-  const refresh = (/** @type {object} */ how = {}) => load(findings, () => fetchCheck(source, base), render, how);
+  /** @type {(how?: object) => Promise<void>} */
+  const refresh = (how) => load(findings, () => fetchCheck(source, base), render, how);
 
   /** @param {{base: string}} typed */
   function compare(typed) {

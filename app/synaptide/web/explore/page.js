@@ -51,7 +51,8 @@ export function explorePage(options, signal) {
   }
 
   function walkTo(id) {
-    const trail = [...(via ?? []), node].filter(Boolean);
+    const here = shown?.ref === node ? shown?.item.id : node; // The address may have a name in place of an id.
+    const trail = [...(via ?? []), here].filter(Boolean);
     step(id, trail.slice(0, trail.includes(id) ? trail.indexOf(id) : undefined).slice(-STEPS_KEPT));
   }
 

@@ -1,7 +1,7 @@
 // Keeps labels readable. They have one size on the screen at any zoom, and one that would lie on another is left out.
 
 export const FONT_PIXELS = 12;
-const LINE_LETTERS = 24;
+const LINE_LETTERS = 26;
 const MOST_LETTERS = 60;
 
 /** @typedef {{x1: number, x2: number, y1: number, y2: number}} Box */

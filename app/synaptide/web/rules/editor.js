@@ -7,7 +7,7 @@ import { plainly } from "../messages.js";
 import { button, field } from "../parts.js";
 import { load, toast } from "../states.js";
 import { projectInHand, user } from "../user.js";
-import { count } from "../wording.js";
+import { count, number } from "../wording.js";
 import { PATTERNS } from "./terms.js";
 
 /** @typedef {{files: number, matches: number, examples: string[], warnings: string[]}} Trial */
@@ -44,8 +44,10 @@ export function addRule(done) {
     "div.stack",
     { oninput: () => fill(trial) },
     h("p.muted", {}, "Fill in what applies, with one pattern to a line. Files are written as in a .gitignore."),
-    PATTERNS.map(({ label }, place) => field(label, boxes[place])),
-    h("label.row", {}, neverEdit, "Never edit those files"),
+    PATTERNS.map(({ name, label }, place) => [
+      field(label, boxes[place]),
+      name === "paths" && h("label.row", {}, neverEdit, "Never edit those files"),
+    ]),
     user.projects.length > 0 && [
       h("div.row.bottom", {}, field("It holds in", project), button("Try it on today's code", tryIt)),
       trial,
@@ -69,7 +71,7 @@ function renderTrial({ rule, files, matches, examples, warnings }) {
     ? ` It matches ${count(matches, "line")} there. Those may stay, since only new lines break a rule.`
     : " It matches no line there today.";
   const unlisted = matches - examples.length;
-  const places = [...examples, ...(unlisted > 0 ? [`and ${unlisted} more`] : [])];
+  const places = [...examples, ...(unlisted > 0 ? [`and ${number(unlisted)} more`] : [])];
   return [
     h("p", {}, `It covers ${count(files, "file")}.`, looksAtLines && found),
     h(

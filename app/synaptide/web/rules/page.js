@@ -33,7 +33,8 @@ export function rulesPage(_, signal) {
           'synaptide remember "Use uv add, or the lock file drifts." --never-run "pip install"',
         ),
   );
-  const refresh = (/** @type {object} */ how = {}) => load(list, fetchRules, render, how);
+  /** @type {(how?: object) => Promise<void>} */
+  const refresh = (how) => load(list, fetchRules, render, how);
   refresh();
   follow(signal, refresh);
   const about = "What agents must never write, import, edit or run. They are refused, or told at once.";
