@@ -93,6 +93,26 @@ def shop(tmp_path_factory):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
+def test_the_job_of_the_ci_guide_fails_a_broken_rule_with_only_the_bundle(shop, tmp_path):
+    [(_, workflow)] = blocks(DOCS / "ci.md", "yaml")
+    job = " && ".join(re.findall(r"run: (synaptide .*)", workflow))
+    shutil.copytree(shop, tmp_path / "shop")
+    publish = """trap 'synaptide stop' EXIT
+        synaptide refresh && synaptide remember "Use the logger." --never-write print && synaptide publish
+        git add . && git commit -qm 'Share a rule' && git clone -q . ../runner"""
+    shell(publish, tmp_path / "shop", tmp_path / "author")
+    pull_requests = f"""trap 'synaptide stop' EXIT
+        GITHUB_BASE_REF=main GITHUB_STEP_SUMMARY=../summary.md
+        git checkout -q --detach
+        echo 'LIMIT = 3' >> src/cart.py && git commit -qam 'Keep the rule'
+        {job} || exit 1
+        echo 'print(LIMIT)' >> src/cart.py && git commit -qam 'Break the rule'
+        if {job}; then exit 1; fi"""
+    shell(pull_requests, tmp_path / "runner", tmp_path / "ci")
+    assert (tmp_path / "summary.md").read_text(encoding="utf-8").count("Use the logger.") == 1
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
 @pytest.mark.parametrize("page", [p for p in MANUAL if blocks(p, "sh", "cypher", "python")], ids=lambda page: page.name)
 def test_the_examples_run(page, shop, tmp_path, empty_data):
     service = Service(tmp_path)
