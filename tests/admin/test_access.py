@@ -1,4 +1,3 @@
-import base64
 import json
 import re
 
@@ -118,13 +117,18 @@ def test_erasing_raw_writes_and_backups_need_admin(team):
             attempt()
 
 
-def test_a_browser_signs_in_with_the_token_as_its_password_until_it_is_revoked(team):
+def test_a_browser_signs_in_with_a_cookie_until_its_token_is_revoked(team):
     token = team.run("token", "create", "browser").stdout.strip()
-    headers = {"authorization": "Basic " + base64.b64encode(f"me:{token}".encode()).decode()}
+    signing_in = {"authorization": f"Bearer {token}", "origin": team.url.replace("http:", "https:")}
+    cookie, *attributes = team.http.post("/sign-in", headers=signing_in).headers["set-cookie"].split("; ")
+    team.http.cookies.clear()
+    assert set(attributes) == {"HttpOnly", "SameSite=lax", "Secure"}
+    headers = {"cookie": cookie}
     assert team.http.get("/v1/sources", headers=headers).is_success
     assert team.http.get("/v1/sources", headers=headers | {"origin": "https://pages.example"}).status_code == 403
     assert token not in (team.data / "tokens.json").read_text() and not team.data.stat().st_mode & 0o077
     team.run("token", "revoke", "browser")
+    assert team.http.get("/v1/sources", headers=headers).headers.get_list("www-authenticate") == ["Bearer"]
     with pytest.raises(SynaptideError, match="revoked"):
         Client(team.url, token=token).sources()
 

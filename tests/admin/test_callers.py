@@ -54,10 +54,13 @@ def test_where_tokens_are_needed_only_a_known_one_is_let_in(settings, tokens, ch
     with pytest.raises(Invalid, match="needs tokens"):
         Access(settings)
     token = tokens.create("ann", "write", ["shop"])
-    for accepted in (f"Bearer {token}", f"bearer  {token} ", basic(f"any:{token}"), basic(f"{token}:")):
+    for accepted in (f"Bearer {token}", f"bearer  {token} "):
         assert caller(settings, host="a.example", authorization=accepted) == Caller("ann", "write", frozenset(["shop"]))
-    other_schemes = f"Apikey {token}", f"Token {token}", basic(f"any:{token}").replace("Basic", "Apikey")
-    for tokenless in ("", token, *other_schemes, "Basic a", "Basic /w=="):
+    assert caller(settings, cookie=f"other=1; synaptide_token_7437={token}").name == "ann"
+    with pytest.raises(Unauthenticated, match="needs a token"):
+        caller(settings, cookie=f"synaptide_token_7438={token}")
+    other_schemes = f"Apikey {token}", f"Token {token}", basic(f"any:{token}")
+    for tokenless in ("", token, *other_schemes):
         with pytest.raises(Unauthenticated, match="needs a token"):
             caller(settings, authorization=tokenless)
     with pytest.raises(Unauthenticated, match="unknown or revoked"):

@@ -16,26 +16,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-def dismiss_password_questions(browser):
-    """As a user who presses Cancel when the browser itself asks."""
-
-    def cancel(event):
-        answer = {"requestId": event["requestId"], "authChallengeResponse": {"response": "CancelAuth"}}
-        browser.send("Fetch.continueWithAuth", answer)
-
-    browser.on("Fetch.authRequired", cancel)
-    browser.on(
-        "Fetch.requestPaused", lambda event: browser.send("Fetch.continueRequest", {"requestId": event["requestId"]})
-    )
-    browser.send("Fetch.enable", {"handleAuthRequests": True, "patterns": [{"urlPattern": "http://*/"}]})
-
-
 @pytest.fixture
 def visit(browser):
     """Opens an address. The test fails if a script fails, the policy is broken, or another host is asked."""
     faults, contexts = [], []
 
-    def open_page(service, place="", dismisses=False, **options):
+    def open_page(service, place="", **options):
         contexts.append(context := browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options))
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
@@ -43,8 +29,6 @@ def visit(browser):
         page.on(
             "request", lambda request: service.url.removeprefix("http://") in request.url or faults.append(request.url)
         )
-        if dismisses:
-            dismiss_password_questions(context.new_cdp_session(page))
         page.goto(f"{service.url}/{place}")
         return page
 

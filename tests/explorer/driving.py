@@ -1,6 +1,7 @@
 """What the browser tests do to a page."""
 
 CY = "document.querySelector('.canvas')._cyreg.cy"
+PHONE = {"width": 390, "height": 700}
 
 
 def press(scope, name):
@@ -9,3 +10,13 @@ def press(scope, name):
 
 def drawn(page, selector="node"):
     return set(page.evaluate(f"selector => {CY}.$(selector).map(element => element.id())", selector))
+
+
+def sign_in(page, token):
+    page.get_by_label("Your token").fill(token)
+    page.keyboard.press("Enter")
+    return page
+
+
+def scrolls_sideways(page):
+    return page.evaluate("[...document.querySelectorAll('html, main')].some(box => box.scrollWidth > box.clientWidth)")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from explorer.driving import press
+from explorer.driving import press, sign_in
 from service import Service
 from synaptide import Client
 
@@ -179,7 +179,7 @@ def test_behind_tokens(tmp_path, visit, request, store):
         shop = Shop(service, "shop", tokens["admin"])
         shop.client.remember("Salaries are secret.", project="payroll")
         shop.client = Client(service.url, token=tokens["ada"])
-        page = visit(service, "#review", dismisses=True)
+        page = visit(service, "#review")
         page.get_by_label("Your token").fill("syn_wrong")
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("unknown or revoked")
@@ -193,7 +193,7 @@ def test_behind_tokens(tmp_path, visit, request, store):
         expect(page.get_by_text("Your token cannot use Cypher")).to_be_visible()
 
         shop.edit("return 5", "return 7")
-        page = visit(service, "?source=shop#review", http_credentials={"username": "x", "password": tokens["guest"]})
+        page = sign_in(visit(service, "?source=shop#review"), tokens["guest"])
         expect(page.locator("#who")).to_have_text("guest may only read")
         expect(page.locator("article ins").last).to_contain_text("return 7")
         expect(page.locator("article button:enabled")).to_have_count(0)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from explorer.driving import CY, drawn, press
+from explorer.driving import CY, drawn, press, sign_in
 from service import Service, chain, edge, node
 
 MARKUP = '<img src="x" onerror="document.title=1"><b>bold</b>'
@@ -193,7 +193,7 @@ def test_a_reader_signs_in_and_is_told_what_is_missing_refused_or_down(tmp_path,
     token = service.run("token", "create", "guest", "--role", "read").stdout.strip()
     service.start()
     try:
-        page = visit(service, http_credentials={"username": "guest", "password": token})
+        page = sign_in(visit(service), token)
         expect(page.locator(".results")).to_contain_text("synaptide init")
         page.get_by_role("link", name="Facts").click()
         expect(page.get_by_role("button", name="Add a fact")).to_be_disabled()

@@ -28,7 +28,7 @@ def open_explorer(
         source = source if source in session.known_sources else None
     except Unauthenticated:
         source = None
-        output.note("The browser will ask you to sign in: give your token as the password.")
+        output.note("The page will ask you to sign in with your token.")
     whose = urlencode(given({"source": source, "user": user}))
     url = f"{session.client.url}/{'?' if whose else ''}{whose}"
     session.show({"url": url}, lambda _: output.say(url))

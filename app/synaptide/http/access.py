@@ -1,10 +1,11 @@
 """Who a request is from."""
 
-import base64
 import ipaddress
+import re
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.requests import cookie_parser
 
 from synaptide.service.settings import Settings
 from synaptide_adapters.data_folder.tokens import Tokens
@@ -37,13 +38,13 @@ class Access:
 
     def caller(self, path: str, headers: Headers) -> Caller:
         host, origin = headers.get("host", ""), headers.get("origin")
-        # A page elsewhere can make a browser send requests here, with any password that it remembers.
+        # A page elsewhere can make a browser send requests here, with the cookie that it holds.
         if origin is not None and origin.lower().partition("://")[2] != host.lower():
             raise NotAllowed("A web page from another origin may not use this service.")
         # A page can also point a name of its own at this machine, and so be of the same origin.
         if not self._needs_token and not is_loopback(_host_name(host)):
             raise NotAllowed("This service answers only to localhost. Behind a proxy, set `require_tokens`.")
-        token = _token(headers.get("authorization", ""))
+        token = token_in(headers)
         if known := token and self._tokens.caller_for(token):
             return known
         if not self._needs_token:
@@ -62,13 +63,16 @@ def _host_name(host: str) -> str:
         return ""
 
 
-def _token(authorization: str) -> str:
-    """A bearer token, or the password that a browser asked for."""
-    scheme, _, value = authorization.partition(" ")
-    if scheme.lower() != "basic":
-        return value.strip() if scheme.lower() == "bearer" else ""
-    try:
-        user, _, password = base64.b64decode(value).decode().partition(":")
-    except ValueError:
-        return ""
-    return (password or user).strip()
+def token_in(headers: Headers) -> str:
+    """Returns the bearer token that a program sends, or else the token in a browser's cookie, or else nothing."""
+    scheme, _, value = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return value.strip()
+    cookies = cookie_parser("; ".join(headers.getlist("cookie")))
+    return cookies.get(cookie_name(headers), "")
+
+
+def cookie_name(headers: Headers) -> str:
+    """Returns the name of the sign-in cookie. It has the port in it, since all ports of a host share their cookies."""
+    port = re.search(r":([0-9]+)$", headers.get("host", ""))
+    return f"synaptide_token_{port[1]}" if port else "synaptide_token"

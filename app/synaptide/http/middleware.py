@@ -19,6 +19,8 @@ from synaptide_schema.headers import BRANCH_HEADER
 
 log = logging.getLogger(__name__)
 
+_PAGES = ("/", "/docs")
+
 
 class AccessMiddleware:
     def __init__(self, app: ASGIApp, brain: Brain, access: Access, activity: Activity, metrics: Metrics) -> None:
@@ -48,11 +50,12 @@ class AccessMiddleware:
             log.debug("request", extra={"fields": {"route": route, "status": status, "seconds": round(seconds, 4)}})
 
     def _admitted(self, scope: Scope) -> ASGIApp:
+        headers = Headers(scope=scope)
         try:
-            caller = self._access.caller(scope["path"], headers := Headers(scope=scope))
+            caller = self._access.caller(scope["path"], headers)
         except SynaptideError as error:
-            is_a_visit = scope["path"] == "/" and "text/html" in Headers(scope=scope).get("accept", "")
-            return sign_in_page() if is_a_visit and isinstance(error, Unauthenticated) else problem(error)
+            is_a_visit = scope["path"] in _PAGES and "text/html" in headers.get("accept", "")
+            return sign_in_page(headers) if is_a_visit and isinstance(error, Unauthenticated) else problem(error)
         caller = caller._replace(branch=unquote(headers.get(BRANCH_HEADER, ""))[: limits.NAME_CHARS])
         scope.setdefault("state", {})["brain"] = self._brain.acting_for(caller)
         return self._app

@@ -17,11 +17,8 @@ log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
 _HEADERS: dict[type[SynaptideError], list[tuple[str, str]]] = {
-    # One challenge to a header: Chromium does not ask for a password when two share one.
-    Unauthenticated: [
-        ("WWW-Authenticate", 'Basic realm="Synaptide: give your token as the password"'),
-        ("WWW-Authenticate", "Bearer"),
-    ],
+    # A challenge for Basic would make a browser show its own password box.
+    Unauthenticated: [("WWW-Authenticate", "Bearer")],
     Busy: [("Retry-After", "1")],
 }
 

@@ -2,20 +2,46 @@
 
 const DOWN = "The service does not answer. It may have stopped: run “synaptide open” to start it again.";
 
-export async function send(method, route, { query = {}, body, signal } = {}) {
-  // Not relative to the page's address: fetch refuses one that has a password in it.
-  const url = new URL(`v1/${route}`, location.origin + location.pathname);
+let isLeaving = false;
+
+// Not relative to the page's address: fetch refuses one that has a password in it.
+const address = (path) => new URL(path, location.origin + location.pathname);
+
+/** Sends one request. A `reviver` is given to JSON.parse when the answer is read. */
+export async function send(method, route, { query = {}, body, signal, reviver } = {}) {
+  const url = address(`v1/${route}`);
   for (const [name, value] of Object.entries(query)) if (value != null) url.searchParams.set(name, value);
-  let reply;
-  try {
-    reply = await fetch(url, { method, body: body && JSON.stringify(body), signal });
-  } catch {
-    throw Object.assign(new Error(DOWN), { kind: signal?.aborted ? "stopped" : "down" });
-  }
-  const answer = await reply.json().catch(() => null);
+  const reply = await reach(url, { method, body: body && JSON.stringify(body), signal });
+  const answer = await reply
+    .text()
+    .then((text) => JSON.parse(text, reviver))
+    .catch(() => null);
   if (reply.ok && answer) return answer;
-  const error = new Error(answer?.detail ?? `The service answered with status ${reply.status}.`);
-  throw Object.assign(error, { kind: answer?.type?.split(":").at(-1) });
+  const kind = answer?.type?.split(":").at(-1);
+  if (kind === "unauthenticated") return leaveForSignIn();
+  throw Object.assign(new Error(answer?.detail ?? `The service answered with status ${reply.status}.`), { kind });
+}
+
+async function reach(url, request) {
+  try {
+    return await fetch(url, request);
+  } catch {
+    throw Object.assign(new Error(DOWN), { kind: request.signal?.aborted ? "stopped" : "down" });
+  }
+}
+
+/** Loads the address again, which now gives the sign-in page. The promise never settles, so no failure is shown. */
+function leaveForSignIn() {
+  if (!isLeaving) location.reload();
+  isLeaving = true;
+  return new Promise(() => {});
+}
+
+/** Signs out, and leaves the project and the place behind, since the next token may be someone else's. */
+export async function signOut() {
+  const reply = await reach(address("sign-out"), { method: "POST" });
+  if (!reply.ok && reply.status !== 401) throw new Error("The service did not sign you out. Try again.");
+  location.replace(address(""));
 }
 
 export const get = (route, query) => send("GET", route, { query });

@@ -1,17 +1,18 @@
 // Starts the explorer, and shows the page that the address names.
 
+import { signOut } from "./api.js";
 import { cypherPage } from "./cypher/page.js";
 import { fill, h } from "./dom.js";
 import { explorePage } from "./explore/page.js";
 import { factsPage } from "./facts/page.js";
 import { journalPage } from "./journal/page.js";
 import { learningPage } from "./learning/page.js";
-import { currentPlace, go, scope, setSource } from "./place.js";
+import { currentPlace, go, scope, setSource, startInSource } from "./place.js";
 import { reviewPage } from "./review/page.js";
 import { sourcesPage } from "./sources/page.js";
-import { empty } from "./states.js";
+import { attempt, empty } from "./states.js";
 import { startTheme } from "./theme.js";
-import { describeUser, loadUser, user } from "./user.js";
+import { describeUser, hasToken, loadUser, user } from "./user.js";
 
 // A page takes its options and a signal that fires when it is left, and gives its element.
 const PAGES = new Map([
@@ -25,6 +26,7 @@ const PAGES = new Map([
 ]);
 const main = document.querySelector("main");
 const project = document.getElementById("project");
+const signOutButton = document.getElementById("sign-out");
 let visit = new AbortController();
 let isSignedIn = false;
 
@@ -54,6 +56,7 @@ function showUser() {
   const option = (name) => h("option", { value: name }, name || "All projects");
   fill(project, ["", ...names].map(option)).value = scope().source ?? "";
   document.getElementById("who").textContent = describeUser();
+  signOutButton.hidden = !hasToken();
 }
 
 // Each page says so itself when the service does not answer.
@@ -72,7 +75,11 @@ function focusSearch(event) {
 
 startTheme(document.getElementById("theme"));
 project.addEventListener("change", () => setSource(project.value));
+signOutButton.addEventListener("click", attempt(signOut));
 await signIn();
+if (user.is_limited && user.projects.length === 1 && !scope().source) startInSource(user.projects[0]);
+// After signing out, Back may bring this page out of the browser's memory with all that it showed.
+addEventListener("pageshow", (event) => event.persisted && signIn());
 addEventListener("popstate", showPage);
 addEventListener("keydown", focusSearch);
 addEventListener("focus", async () => {

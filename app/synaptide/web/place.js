@@ -35,6 +35,13 @@ export function scopedSources() {
   return scope().source && [scope().source, "remember"];
 }
 
+/** Puts a project in the address that the page was opened with, and keeps the rest of that address. */
+export function startInSource(source) {
+  const url = new URL(location);
+  url.searchParams.set("source", source);
+  history.replaceState(history.state, "", url);
+}
+
 export function setSource(source) {
   const url = new URL(location);
   if (source) url.searchParams.set("source", source);

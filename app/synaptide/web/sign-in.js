@@ -1,23 +1,23 @@
-// Hands a token to the browser, which then sends it with every request. The page itself keeps nothing.
+// Hands a token to the service, which puts it in a cookie. The page itself keeps nothing.
+
+import { plainly } from "./messages.js";
 
 const form = document.querySelector("form");
-const request = new XMLHttpRequest(); // Unlike fetch, it makes the browser remember a password that works.
-request.onload = () => request.status === 200 && location.reload();
+const address = (path) => new URL(path, location.origin + location.pathname);
 
-function signIn(...nameAndPassword) {
-  request.open("GET", location.pathname, true, ...nameAndPassword);
-  request.send();
+/** Gives the reason why the token did not sign the user in, or nothing if it did. */
+async function signIn(token) {
+  const headers = { authorization: `Bearer ${encodeURIComponent(token)}` };
+  const reply = await fetch(address("sign-in"), { method: "POST", headers });
+  if (reply.status === 401) return "That token is unknown or revoked. Ask for a new one.";
+  if (!reply.ok) return plainly((await reply.json()).detail);
+  const withCookie = await fetch(address("v1/whoami"));
+  if (withCookie.status === 401) return "The token is good, but signing in needs a cookie. Allow them for this site.";
 }
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const token = form.token.value.trim();
-  // Without "omit", a wrong token would bring up the browser's own question.
-  const asking = { credentials: "omit", headers: { authorization: `Bearer ${encodeURIComponent(token)}` } };
-  const reply = await fetch(new URL("v1/whoami", location.origin + location.pathname), asking).catch(() => null);
-  if (reply?.ok) return signIn("token", token);
-  const fault = reply ? "That token is unknown or revoked. Ask for a new one." : "The service does not answer.";
-  form.querySelector(".fault").textContent = fault;
+  const fault = await signIn(form.token.value.trim()).catch(() => "The service does not answer.");
+  if (fault) form.querySelector(".fault").textContent = fault;
+  else location.reload();
 });
-// A browser may hold a password already, which it gives only when it is challenged.
-if (performance.getEntriesByType("navigation")[0].type !== "reload") signIn();

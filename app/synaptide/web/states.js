@@ -15,8 +15,9 @@ export function empty(title, advice, command) {
 /**
  * Fills the element with what `render` makes of what `fetching` gives. A newer load of it takes over.
  * One that the user did not ask for is done `quietly`: it shows no failure, and leaves alone what has not changed.
+ * A failure's message goes through `wording`. Its “Try again” calls `retry`, or else repeats this load.
  */
-export async function load(element, fetching, render, { quietly, onfail } = {}) {
+export async function load(element, fetching, render, { quietly, onfail, retry, wording = inPlainWords } = {}) {
   while (quietly && element.ariaBusy === "true") await latestLoad.get(element).promise;
   const token = Promise.withResolvers();
   latestLoad.set(element, token);
@@ -27,12 +28,13 @@ export async function load(element, fetching, render, { quietly, onfail } = {}) 
     const said = JSON.stringify(fetched);
     if (isLatest() && !(quietly && said === shown.get(element))) show(element, render(fetched), said);
   } catch (error) {
-    if (isLatest() && !quietly) {
-      const again = button("Try again", () => load(element, fetching, render, { onfail }));
-      const parts = [h("strong", {}, "That did not work"), h("p", {}, error.message), again];
-      show(element, h("div.state.failed", { role: "alert" }, parts));
-      onfail?.();
-    }
+    if (quietly || !isLatest()) return;
+    const message = await wording(error.message);
+    if (!isLatest()) return;
+    const again = button("Try again", retry ?? (() => load(element, fetching, render, { onfail, wording })));
+    const parts = [h("strong", {}, "That did not work"), h("p", {}, message), again];
+    show(element, h("div.state.failed", { role: "alert" }, parts));
+    onfail?.();
   } finally {
     token.resolve();
   }

@@ -1,12 +1,15 @@
-"""The explorer's files, and the page that describes every route."""
+"""The explorer's files, signing in and out of it, and the page that describes every route."""
 
 from functools import cache
+from http import HTTPStatus
 from pathlib import Path
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
+from starlette.datastructures import Headers
 
 import synaptide
+from synaptide.http.access import cookie_name, token_in
 from synaptide_schema.errors import NotFound, Unauthenticated
 
 router = APIRouter(include_in_schema=False)
@@ -32,6 +35,8 @@ _HEADERS = {
 }
 _SWAGGER_UI = "web/vendor/swagger-ui-5.36.0"
 _SWAGGER_POLICY = "default-src 'self' 'unsafe-inline' data:; frame-ancestors 'none'"
+_REASON_PLACE = b"<!-- The service puts the reason for signing in again here. -->"
+_REVOKED = b"You were signed out, because your token has been revoked. Ask for a new one."
 
 
 @router.get("/docs")
@@ -63,11 +68,42 @@ def page_file(name: str) -> Response:
     return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
 
 
-def sign_in_page() -> Response:
-    """Without the challenge for a password, which would keep some browsers from showing it."""
-    page = page_file("sign-in.html")
-    page.status_code, page.headers["WWW-Authenticate"] = Unauthenticated.status, "Bearer"
+@router.post("/sign-in")
+def sign_in(request: Request) -> Response:
+    """Puts the request's token, which the middleware has checked, in a cookie that no script can read."""
+    response = Response(status_code=HTTPStatus.NO_CONTENT)
+    response.set_cookie(
+        cookie_name(request.headers),
+        token_in(request.headers),
+        path=None,  # The browser then takes the explorer's own folder, wherever a proxy has put that.
+        secure=request.headers.get("origin", "").startswith("https:"),
+        httponly=True,
+        # With "strict", a link from another site would ask for the token again. `Access` refuses that site's writes.
+        samesite="lax",
+    )
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request) -> Response:
+    """Has the browser drop its cookie. The token itself stays valid."""
+    response = Response(status_code=HTTPStatus.NO_CONTENT)
+    _drop_cookie(response, request.headers)
+    return response
+
+
+def sign_in_page(headers: Headers) -> Response:
+    """Returns the page that asks for a token. A browser whose token was refused is told why, and drops it."""
+    was_signed_in = bool(token_in(headers))
+    text = _files()["sign-in.html"].read_bytes().replace(_REASON_PLACE, _REVOKED if was_signed_in else b"")
+    page = Response(text, Unauthenticated.status, _HEADERS | {"WWW-Authenticate": "Bearer"}, _TYPES[".html"])
+    if was_signed_in:
+        _drop_cookie(page, headers)
     return page
+
+
+def _drop_cookie(response: Response, headers: Headers) -> None:
+    response.set_cookie(cookie_name(headers), max_age=0, path=None, httponly=True)
 
 
 @cache
