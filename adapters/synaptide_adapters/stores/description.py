@@ -7,7 +7,8 @@ from synaptide_schema.api.cypher import Example, GraphSchema, RelationshipType
 EXAMPLES = [
     Example(
         title="Who calls this?",
-        query="MATCH (caller:Node)-[:CALLS]->(n:Node {label: $label}) RETURN caller.label, caller.file, caller.line",
+        query="MATCH (caller:Node)-[e:CALLS]->(n:Node {label: $label})\n"
+        "RETURN caller.label, caller.file, caller.line, e.trust < 1 AS is_a_guess ORDER BY is_a_guess",
         parameters={"label": "parse()"},
     ),
     Example(
@@ -18,8 +19,10 @@ EXAMPLES = [
     ),
     Example(
         title="The most called code",
-        query="MATCH (:Node)-[:CALLS]->(n:Node) RETURN n.label, n.file, count(*) AS callers\n"
-        "ORDER BY callers DESC LIMIT 10",
+        # An edge whose trust is below 1 is a guess from a name, and a common name such as `get` collects many.
+        query="MATCH (:Node)-[e:CALLS]->(n:Node) WHERE e.trust >= 1\n"
+        "WITH n, count(e) AS callers\n"
+        "RETURN n.label, n.file, callers ORDER BY callers DESC LIMIT 10",
         parameters={},
     ),
     Example(

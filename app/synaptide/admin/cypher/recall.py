@@ -15,6 +15,7 @@ from synaptide_adapters.stores import description, guard
 from synaptide_adapters.stores.base import Query, Rows
 from synaptide_schema.api.cypher import GraphSchema, Recall, Recalled
 from synaptide_schema.errors import Busy, NotAllowed
+from synaptide_schema.symbols import is_resolved
 
 _SAMPLED_EDGES = 50_000
 
@@ -68,7 +69,10 @@ def graph_schema(brain: Brain) -> GraphSchema:
 
 def _own_parameters(view: View) -> dict[str, str]:
     """A symbol that is much called, and a file with a decision, so that the examples give rows."""
-    calls = Counter(end for _, relation, end in islice(view.record.edges, _SAMPLED_EDGES) if relation == "calls")
+    calls: Counter[str] = Counter()
+    for edge in islice(view.record.edges.values(), _SAMPLED_EDGES):
+        if edge.relation == "calls":
+            calls[edge.end] += 1 if is_resolved(edge) else 0
     called = (view.record.nodes[id] for id, _ in calls.most_common())
     decided = (link.end for link in view.record.links.values() if view.record.facts[link.start].kind == "decision")
     found = {

@@ -1,13 +1,15 @@
 // A read-only Cypher console.
 
-import { get, post } from "../api.js";
+import { get, send } from "../api.js";
 import { fill, h } from "../dom.js";
 import { Drawing, MOST_NODES } from "../graph/drawing.js";
+import { aboutCode, plainly } from "../messages.js";
 import { button, field, form, heading, switcher, table } from "../parts.js";
 import { go, linkTo, mark } from "../place.js";
 import { empty, load } from "../states.js";
 import { user } from "../user.js";
 import { count } from "../wording.js";
+import { keepLargeIntegers, readParameters } from "./numbers.js";
 import { cell, graphIn } from "./values.js";
 
 const ROWS = 500;
@@ -15,6 +17,8 @@ const ONLY_READS =
   "This query would change the graph, and the console only reads. The Facts page adds and corrects facts.";
 /** The latest answer, for coming back to it. */
 let latest = {};
+/** What was `typed` when the page was last left, and the query whose answer it showed, if it was `answered`. */
+let lastVisit = {};
 
 export function cypherPage(options, signal) {
   const title = heading("Cypher", "Query the whole graph. The console only reads. Ctrl+Enter runs a query.");
@@ -26,7 +30,11 @@ export function cypherPage(options, signal) {
       empty("Your token cannot use Cypher", "A query could reach other projects than yours."),
     );
   // The address holds what was run, and the browser's history what has been typed since.
-  const typed = history.state ?? options;
+  // A link from the top bar has neither, and goes on from the last visit.
+  const isResumed = !history.state && !options.query;
+  const typed = history.state ?? (isResumed ? lastVisit.typed : options) ?? {};
+  const ran = (isResumed ? lastVisit.answered : options) ?? {};
+  let answered;
   const query = h(
     "textarea.code",
     {
@@ -68,7 +76,11 @@ export function cypherPage(options, signal) {
   );
   const inHand = () => ({ query: query.value, parameters: parameters.value });
   editor.addEventListener("input", () => history.replaceState(inHand(), ""));
-  signal.addEventListener("abort", () => running.abort());
+  if (isResumed) history.replaceState(inHand(), "", linkTo("cypher", ran));
+  signal.addEventListener("abort", () => {
+    running.abort();
+    lastVisit = { typed: inHand(), answered };
+  });
 
   function runOnShortcut(event) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) editor.requestSubmit();
@@ -85,13 +97,14 @@ export function cypherPage(options, signal) {
     running.abort();
     const own = (running = new AbortController());
     const key = linkTo("cypher", asked);
+    answered = undefined;
     async function fetching() {
       if (mayBeKept && latest.key === key) return latest;
       const began = performance.now();
       stop.hidden = false;
       try {
-        const body = { query: asked.query, parameters: parsed(asked.parameters ?? ""), limit: ROWS };
-        const reply = await post("recall", body, own.signal);
+        const body = { query: asked.query, parameters: readParameters(asked.parameters ?? ""), limit: ROWS };
+        const reply = await send("POST", "recall", { body, signal: own.signal, reviver: keepLargeIntegers });
         return (latest = { key, reply, milliseconds: performance.now() - began });
       } catch (error) {
         if (own.signal.aborted) return {};
@@ -100,12 +113,15 @@ export function cypherPage(options, signal) {
         if (own === running) stop.hidden = true;
       }
     }
-    load(answer, fetching, ({ reply, milliseconds }) =>
-      reply ? renderAnswer(reply, milliseconds, drawing) : empty("Stopped", "The query is as you left it."),
-    );
+    function render({ reply, milliseconds }) {
+      if (!reply) return empty("Stopped", "The query is as you left it.");
+      answered = asked;
+      return [reply.notice && h("p.note", {}, plainly(reply.notice)), renderAnswer(reply, milliseconds, drawing)];
+    }
+    load(answer, fetching, render, { retry: () => editor.requestSubmit(), wording: aboutCode });
   }
 
-  if (options.query) answerTo({ query: options.query, parameters: options.parameters }, true);
+  if (ran.query) answerTo({ query: ran.query, parameters: ran.parameters }, true);
 
   function tryExample(example) {
     query.value = example.query;
@@ -142,16 +158,6 @@ export function cypherPage(options, signal) {
     ],
   );
   return h("div.page", {}, title, h("div.console", {}, h("div.stack", {}, editor, answer), reference));
-}
-
-function parsed(text) {
-  const fault = new Error('Write the parameters as a JSON object, like {"label": "parse()"}.');
-  if (text.trim() && !text.trim().startsWith("{")) throw fault;
-  try {
-    return text.trim() ? JSON.parse(text) : undefined;
-  } catch {
-    throw fault;
-  }
 }
 
 function renderAnswer({ columns, rows, truncated }, milliseconds, drawing) {

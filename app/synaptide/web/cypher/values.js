@@ -24,6 +24,7 @@ export function graphIn(rows) {
       nodes.set(value.id, { id: value.id, label: labelOf(value), kind: value.kind, file: String(value.file ?? "") });
     } else if (isRelationship(value)) {
       const edge = { start: value._from, end: value._to, relation: value._type.toLowerCase() };
+      if (value.trust < 1) edge.resolved = false;
       edges.set(JSON.stringify(edge), edge);
       for (const id of [edge.start, edge.end]) if (!nodes.has(id)) nodes.set(id, { id, label: gid(id), kind: "code" });
     } else if (value && typeof value === "object") {
