@@ -147,10 +147,9 @@ def _show_synapses(reply: "api.SynapseList") -> None:
         return end["file"] if end["file"].endswith(end["label"]) else end["label"]
 
     rows = (
-        [*map(name, s["ends"]), f"{s['weight']:.2f}", f"{s['trace']:.2f}", s["count"], s["namespace"], s["why"]]
-        for s in reply["synapses"]
+        [*map(name, s["ends"]), f"{s['strength']:.2f}", s["count"], s["namespace"], s["why"]] for s in reply["synapses"]
     )
-    columns = ["this", "with", "weight", "trace", "count", "namespace", "why"]
+    columns = ["this", "with", "strength", "count", "namespace", "why"]
     output.table(columns, rows, "No synapses yet. `synaptide learn --git` makes the first.")
     if reply["total"] > len(reply["synapses"]):
         output.note(f"There are {reply['total']} in all. Raise --limit to see more.")
@@ -230,7 +229,7 @@ def lighthouse(
     everywhere: EverywhereOption = False,
     user: UserOption = None,
 ) -> None:
-    """Show or pin the goal. Briefs say when the work drifts from it."""
+    """Show or pin the goal. With a model, briefs say when the work drifts from it."""
     if unpin and (goal or ref):
         raise Invalid("Pass either a goal to pin or --unpin.")
     whose = given({"source": None if everywhere else session.source(source), "user": user})
@@ -243,4 +242,6 @@ def lighthouse(
 
 def _show_lighthouse(reply: "api.Lighthouse") -> None:
     pinned = reply["lighthouse"]
-    output.say(f"{pinned['label']}  ({pinned['id']})" if pinned else "No goal is pinned.")
+    output.say(f"{reply.get('goal', pinned['label'])}  ({pinned['id']})" if pinned else "No goal is pinned.")
+    if pinned and "notice" in reply:
+        output.note(reply["notice"])

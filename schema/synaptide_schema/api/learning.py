@@ -135,6 +135,8 @@ class End(TypedDict):
 class SynapseInfo(TypedDict):
     ends: list[End]
     namespace: str
+    strength: float
+    """The sum of `weight`, `tag` and `trace`, to two decimals. The list is in its order."""
     weight: float
     tag: float
     trace: float
@@ -193,6 +195,10 @@ class Pin(InProject):
 
 class Lighthouse(TypedDict):
     lighthouse: BeliefInfo | None
+    goal: NotRequired[str]
+    """The pinned goal in full. The `label` of the lighthouse may be cut short."""
+    notice: NotRequired[str]
+    """Why briefs do not say when the work drifts from the goal. It is absent when they do."""
 
 
 class RerankerInfo(TypedDict):

@@ -40,7 +40,7 @@ def list_synapses(brain: Brain, request: SynapseFilter) -> SynapseList:
             for row in rows
             if row.namespace in rules and in_project(view, row.ends, project)
         ]
-        strongest = heapq.nsmallest(request.limit, found, key=lambda pair: (-sum(pair[0][:3]), pair[1]))
+        strongest = heapq.nsmallest(request.limit, found, key=lambda pair: (-pair[0].total, pair[1]))
         synapses = [_info(view, row, left, spoken[row.namespace] or "", subject, switches) for left, row in strongest]
         current = CurrentBeliefs(view, owner, switches, moment)
         ids = [id for id in current.beliefs if subject in (None, id) and in_project(view, (id,), project)]
@@ -56,6 +56,7 @@ def _info(
     return SynapseInfo(
         ends=[End(id=item.id, label=item.label, file=item.file) for item in items if item],
         namespace=namespace,
+        strength=round(left.total, 2),
         weight=round(left.weight, _DIGITS),
         tag=round(left.tag, _DIGITS),
         trace=round(left.trace, _DIGITS),

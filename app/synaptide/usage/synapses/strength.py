@@ -51,6 +51,11 @@ class Strength(NamedTuple):
             synapse.at,
         )
 
+    @property
+    def total(self) -> float:
+        """The one figure that people are shown as a synapse's strength, and that lists are ordered by."""
+        return self.weight + self.tag + self.trace
+
     def row(self, start: str, end: str, namespace: str) -> Synapse:
         weight, tag, trace, uses, at = self.rounded()
         return Synapse(start, end, namespace, weight, uses, at, to_json({"tag": tag, "trace": trace}))

@@ -1,14 +1,17 @@
 import { get, send } from "../api.js";
 import { showForm } from "../dialog.js";
 import { h } from "../dom.js";
-import { changing, form, panel } from "../parts.js";
+import { plainly } from "../messages.js";
+import { changing, form, longText, panel } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, load } from "../states.js";
 import { mayWrite } from "../user.js";
 import { nameOf } from "../wording.js";
 
+const GOAL_LETTERS = 600;
+
 export function lighthousePanel() {
-  const body = h("div");
+  const body = h("div.stack");
   const refresh = () => load(body, () => get("lighthouse", scope()), render);
   const pin = attempt(({ goal }) => send("PUT", "lighthouse", { body: { ...scope(), goal } }).then(refresh));
   const unpinIn = (source) => send("DELETE", "lighthouse", { query: { ...scope(), source } });
@@ -20,9 +23,18 @@ export function lighthousePanel() {
     showForm("Unpin it everywhere?", "Unpin for all projects", [question], () => unpinIn(undefined).then(refresh));
   });
 
-  function render({ lighthouse }) {
-    if (lighthouse)
-      return h("div.row.between.beacon", {}, h("span.text", {}, lighthouse.label), changing("Unpin", unpin));
+  function render({ goal, notice }) {
+    const drift = notice
+      ? h("p.note", {}, plainly(notice))
+      : h("p.muted", {}, "Briefs say when the work drifts from it.");
+    return [goal ? pinned(goal) : pinning(), drift];
+  }
+
+  function pinned(goal) {
+    return h("div.row.between.beacon", {}, longText("span.text", goal, GOAL_LETTERS), changing("Unpin", unpin));
+  }
+
+  function pinning() {
     const goal = h("input.wide", {
       name: "goal",
       required: true,
@@ -34,5 +46,5 @@ export function lighthousePanel() {
   }
 
   refresh();
-  return panel("Lighthouse", "The goal that you pin. Briefs say when the work drifts from it.", body);
+  return panel("Lighthouse", "The goal that you work toward.", body);
 }

@@ -16,6 +16,9 @@ import { preferencesPanel } from "./preferences.js";
 import { regionsPanel } from "./regions.js";
 
 const PAGE = 10;
+const STRENGTH =
+  "Strength grows each time the two are used together, and fades while they are not. It is the sum of three parts, " +
+  "which fade over days, months and years. It has no upper limit, so the bars compare each pair with the strongest.";
 
 export function learningPage({ q }, signal) {
   const [synapses, beliefs] = [h("div.stack"), h("div")];
@@ -84,13 +87,11 @@ function renderSynapses(synapses, subject) {
   if (!synapses.length)
     return empty("No synapses yet", "They form as you work. Your commits can make the first:", "synaptide learn --git");
   const end = ({ id, label, file }) => itemLink(id, file.endsWith(label) ? file.split("/").slice(-2).join("/") : label);
-  // The service's order counts recent use too, so the same sum is shown.
-  const strength = ({ weight, tag, trace }) => weight + tag + trace;
   const why = ({ why, namespace }) =>
     `${capital(inWords(why))}.${namespace.startsWith("branch:") ? ` On ${namespace.slice(7)}.` : ""}`;
   const rows = synapses.map((synapse) => [
     [synapse.ends.map(end).flatMap((link, at) => [at > 0 && " with ", link]), h("p.muted", {}, why(synapse))],
-    h("span.strength", {}, bar(strength(synapse) / (strength(synapses[0]) || 1)), strength(synapse).toFixed(2)),
+    h("span.strength", {}, bar(synapse.strength / (synapses[0].strength || 1)), synapse.strength.toFixed(2)),
   ]);
-  return table(["Pair, and why", "Strength"], rows);
+  return [table(["Pair, and why", "Strength"], rows), h("p.muted", {}, STRENGTH)];
 }

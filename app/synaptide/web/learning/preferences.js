@@ -2,6 +2,7 @@
 
 import { get, post, send } from "../api.js";
 import { fill, h } from "../dom.js";
+import { inPlainWords } from "../messages.js";
 import { changing, form, panel } from "../parts.js";
 import { scope } from "../place.js";
 import { attempt, load, toast } from "../states.js";
@@ -35,7 +36,7 @@ export function preferencesPanel() {
       try {
         await send("PATCH", "preferences", { body: { user, means: { [dimension]: { [option]: input.value / 100 } } } });
       } catch (error) {
-        toast(error.message, { failed: true });
+        toast(await inPlainWords(error.message), { failed: true });
         refresh();
       }
     }
@@ -64,18 +65,31 @@ export function preferencesPanel() {
     load(
       drawn,
       () => post("preferences/choose", moment),
-      ({ prefix, choice }) => {
-        const rate = (useful) =>
-          attempt(async () => {
-            fill(rating, h("span.muted", {}, "Rated. Draw another to rate again.")).focus();
-            await post("preferences/feedback", { user, choice, useful });
-            refresh();
-          });
-        const buttons = [changing("Suits me", rate(true), "quiet"), changing("Not for me", rate(false), "quiet")];
-        const rating = h("span", { tabindex: -1 }, buttons);
-        return [h("code.prefix", {}, prefix), rating];
-      },
+      ({ prefix, choice }) => [h("code.prefix", {}, prefix), ratingOf(choice)],
+      { retry: () => trial.requestSubmit() },
     );
+  }
+
+  /** The buttons stay until a rating is saved, so that one that failed can be given again. */
+  function ratingOf(choice) {
+    let isSaving = false;
+    const rate = (useful) =>
+      attempt(async () => {
+        if (isSaving) return;
+        isSaving = true;
+        try {
+          await post("preferences/feedback", { user, choice, useful });
+        } finally {
+          isSaving = false;
+        }
+        const hadFocus = rating.contains(document.activeElement);
+        fill(rating, h("span.muted", {}, "Rated. Draw another to rate again."));
+        if (hadFocus) rating.focus();
+        refresh();
+      });
+    const buttons = [changing("Suits me", rate(true), "quiet"), changing("Not for me", rate(false), "quiet")];
+    const rating = h("span", { tabindex: -1 }, buttons);
+    return rating;
   }
 
   refresh();

@@ -2,9 +2,10 @@
 
 import { get, send } from "../api.js";
 import { h } from "../dom.js";
+import { plainly } from "../messages.js";
 import { changing, form, panel, table } from "../parts.js";
 import { scope } from "../place.js";
-import { attempt, empty, load } from "../states.js";
+import { attempt, empty, load, toast } from "../states.js";
 import { mayWrite } from "../user.js";
 import { percent } from "../wording.js";
 
@@ -23,9 +24,9 @@ export function regionsPanel() {
   });
   const addProjects = attempt(async () => {
     const { sources } = await get("sources");
-    await change(
-      Object.fromEntries(sources.filter(({ source }) => !isTaken(source)).map(({ source }) => [source, { source }])),
-    );
+    const missing = sources.filter(({ source }) => !isTaken(source));
+    if (!missing.length) return toast("Nothing was added: there is no project without a region.");
+    await change(Object.fromEntries(missing.map(({ source }) => [source, { source }])));
   });
 
   function render({ names, cosines, nearest, notice }) {
@@ -48,7 +49,7 @@ export function regionsPanel() {
       nearest[name],
       remove(name),
     ]);
-    return [table(["", ...names, "Nearest", ""], rows), notice && h("p.note", {}, notice)];
+    return [table(["", ...names, "Nearest", ""], rows), notice && h("p.note", {}, plainly(notice))];
   }
 
   const adding = form(
