@@ -1,5 +1,7 @@
 """What the browser tests do to a page."""
 
+from playwright.sync_api import expect
+
 CY = "document.querySelector('.canvas')._cyreg.cy"
 PHONE = {"width": 390, "height": 700}
 
@@ -13,6 +15,7 @@ def drawn(page, selector="node"):
 
 
 def sign_in(page, token):
+    expect(page.get_by_role("button", name="Sign in")).to_be_enabled()
     page.get_by_label("Your token").fill(token)
     page.keyboard.press("Enter")
     return page

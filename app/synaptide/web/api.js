@@ -39,8 +39,14 @@ function leaveForSignIn() {
 
 /** Signs out, and leaves the project and the place behind, since the next token may be someone else's. */
 export async function signOut() {
-  const reply = await reach(address("sign-out"), { method: "POST" });
-  if (!reply.ok && reply.status !== 401) throw new Error("The service did not sign you out. Try again.");
+  isLeaving = true; // A request that is refused meanwhile must not load the old address again.
+  try {
+    const reply = await reach(address("sign-out"), { method: "POST" });
+    if (!reply.ok && reply.status !== 401) throw new Error("The service did not sign you out. Try again.");
+  } catch (error) {
+    isLeaving = false;
+    throw error;
+  }
   location.replace(address(""));
 }
 

@@ -79,7 +79,7 @@ signOutButton.addEventListener("click", attempt(signOut));
 await signIn();
 if (user.is_limited && user.projects.length === 1 && !scope().source) startInSource(user.projects[0]);
 // After signing out, Back may bring this page out of the browser's memory with all that it showed.
-addEventListener("pageshow", (event) => event.persisted && signIn());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("popstate", showPage);
 addEventListener("keydown", focusSearch);
 addEventListener("focus", async () => {

@@ -21,3 +21,5 @@ form.addEventListener("submit", async (event) => {
   if (fault) form.querySelector(".fault").textContent = fault;
   else location.reload();
 });
+// Until now the browser would have submitted the form itself, which the content security policy refuses.
+form.querySelector("button").disabled = false;
