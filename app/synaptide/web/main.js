@@ -1,6 +1,7 @@
 // Starts the explorer, and shows the page that the address names.
 
 import { signOut } from "./api.js";
+import { changePage } from "./change/page.js";
 import { cypherPage } from "./cypher/page.js";
 import { fill, h } from "./dom.js";
 import { explorePage } from "./explore/page.js";
@@ -9,6 +10,7 @@ import { journalPage } from "./journal/page.js";
 import { learningPage } from "./learning/page.js";
 import { currentPlace, go, scope, setSource, startInSource } from "./place.js";
 import { reviewPage } from "./review/page.js";
+import { rulesPage } from "./rules/page.js";
 import { sourcesPage } from "./sources/page.js";
 import { attempt, empty } from "./states.js";
 import { startTheme } from "./theme.js";
@@ -18,7 +20,9 @@ import { describeUser, hasToken, loadUser, user } from "./user.js";
 const PAGES = new Map([
   ["explore", explorePage],
   ["review", reviewPage],
+  ["change", changePage],
   ["facts", factsPage],
+  ["rules", rulesPage],
   ["journal", journalPage],
   ["cypher", cypherPage],
   ["learning", learningPage],
