@@ -3,14 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from explorer.driving import press
+from explorer.driving import PHONE, press, scrolls_sideways
 from explorer.test_keeping_true import Shop
-
-PHONE = {"viewport": {"width": 390, "height": 800}}
-
-
-def fits_the_screen(page):
-    return page.evaluate("[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= e.clientWidth)")
 
 
 def test_a_fact_shows_its_watched_lines_and_tells_nearby_from_changed(shared_service, visit):
@@ -39,7 +33,7 @@ def test_a_fact_shows_its_watched_lines_and_tells_nearby_from_changed(shared_ser
 
 def test_a_rule_is_tried_saved_shows_what_it_caught_and_is_retired(shared_service, visit):
     shop = Shop(shared_service, "ruled")
-    page = visit(shared_service, "?source=ruled#rules", **PHONE)
+    page = visit(shared_service, "?source=ruled#rules", viewport=PHONE)
     press(page, "Add a rule")
     page.keyboard.type("Retries go through the queue.")
     page.get_by_label("Never write").fill("range(")
@@ -67,7 +61,7 @@ def test_a_rule_is_tried_saved_shows_what_it_caught_and_is_retired(shared_servic
     agent("stop")
     expect(card.locator("li", has_text="Refused a command")).to_contain_text("2 times")
     expect(card.locator("li", has_text="Told of a breach in src/billing.py")).not_to_contain_text("times")
-    assert fits_the_screen(page)
+    assert not scrolls_sideways(page)
 
     press(card, "Reword")
     page.get_by_label("What holds").fill("Retry through the queue, or invoices go out twice.")
@@ -81,7 +75,7 @@ def test_a_rule_is_tried_saved_shows_what_it_caught_and_is_retired(shared_servic
     expect(card).to_have_count(1)
 
 
-@pytest.mark.parametrize(("name", "screen"), [("desk", {}), ("phone", PHONE)])
+@pytest.mark.parametrize(("name", "screen"), [("desk", {}), ("phone", {"viewport": PHONE})])
 def test_the_check_of_a_change_follows_the_disk_and_is_settled_on_its_page(shared_service, visit, name, screen):
     shop = Shop(shared_service, name)
     shop.edit("    for _ in", "    order.total = round(order.net * order.rate, 2)\n    for _ in")
@@ -102,7 +96,7 @@ def test_the_check_of_a_change_follows_the_disk_and_is_settled_on_its_page(share
     expect(page.get_by_label("Commits that it undoes")).to_contain_text("The tax office rounds each line.")
     expect(page.get_by_label("Facts", exact=True).locator("ins")).to_contain_text("return 5")
     expect(page.get_by_label("Tests that reach it")).to_contain_text("test_send")
-    assert fits_the_screen(page)
+    assert not scrolls_sideways(page)
 
     page.get_by_role("button", name="Still holds").focus()
     page.keyboard.press("Enter")

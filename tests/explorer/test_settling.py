@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from explorer.driving import press
+from explorer.driving import PHONE, press
 from explorer.test_keeping_true import Shop
 
 
@@ -60,7 +60,7 @@ def test_confirming_and_relinking_can_be_undone_and_a_link_that_was_removed_stay
     shop = Shop(shared_service, "undone")
     shop.remember("retry_limit is 3, as the gateway asks.", "retry_limit")
     shop.edit("return 3", "return 5")
-    page = visit(shared_service, "?source=undone#facts", viewport={"width": 390, "height": 800})
+    page = visit(shared_service, "?source=undone#facts", viewport=PHONE)
     card, dialog = page.locator("article"), page.locator("dialog")
     press(card, "Still holds")
     expect(card).not_to_contain_text("code changed")

@@ -68,7 +68,11 @@ def sources(
 
 def _show_sources(reply: "Sources") -> None:
     rows = ([s["source"], s["nodes"], s["edges"], s["synced_at"][:19], s["path"]] for s in reply["sources"])
-    output.table(["source", "nodes", "edges", "synced (UTC)", "path"], rows, "No sources yet. Run `synaptide learn`.")
+    output.table(
+        ["source", "nodes", "edges", "synced (UTC)", "path"],
+        rows,
+        "No sources yet. Run `synaptide init` in a repository.",
+    )
 
 
 def show_history(counts: dict[str, int]) -> None:

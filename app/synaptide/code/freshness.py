@@ -24,7 +24,7 @@ def study_status(brain: Brain, asked: StudyFilter) -> Studies:
         sources = [source for name, source in sorted(view.record.sources.items()) if brain.caller.reaches(name)]
     sources = [source for source in sources if asked.source in (None, source.name)]
     if asked.source and not sources:
-        raise NotFound(f"There is no source named {asked.source!r}. Run `synaptide learn` in its repository.")
+        raise NotFound(f"There is no source named {asked.source!r}. Run `synaptide init` in its repository.")
     return Studies(sources=[live.get(source.name) or _study(brain, source) for source in sources])
 
 

@@ -147,7 +147,9 @@ def _store(draft: Draft, restating: Restating, number: int, request: Remember, t
         key, id = next_key, id_for_key(draft, next_key, request.project)
         known = draft.get(Fact, id)
     elif known and not request.replace:
-        raise Conflict(f"{id} already holds other content. Pass replace to overwrite it, or use another key.")
+        raise Conflict(
+            f"{id} already holds other content. Pass replace (or --replace) to overwrite it, or use another key."
+        )
 
     source = request.source or request.project
     older = [fact_named(draft, ref, source) for ref in request.supersedes]

@@ -60,7 +60,8 @@ def where_rules_are_not_enforced(checkout: Checkout) -> list[str]:
     unhooked = [agent for agent in installed_agents() if agent not in hooked]
     if unhooked:
         gaps.append(
-            f"{', '.join(unhooked)} can break rules here, unless Synaptide's plugin runs. `synaptide init` adds hooks."
+            f"There are no hooks for {', '.join(unhooked)}, which can break rules here unless Synaptide's plugin runs. "
+            "`synaptide init` adds them."
         )
     elif not hooked:
         gaps.append(
