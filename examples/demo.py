@@ -118,9 +118,9 @@ def edit(path: str, old: str, new: str) -> None:
     write(path, (SHOP / path).read_text(encoding="utf-8").replace(old, new))
 
 
-def commit(author: str, days_ago: int, message: str) -> None:
+def commit(days_ago: int, message: str) -> None:
     date = datetime.now(UTC) - timedelta(days=days_ago)
-    identity = ["-c", f"user.name={author}", "-c", f"user.email={author.lower()}@example.com"]
+    identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
     git("add", ".")
     git(*identity, "commit", "--quiet", "--date", date.isoformat(timespec="seconds"), "--message", message)
 
@@ -140,21 +140,21 @@ def build_the_shop() -> None:
     write("shop/__init__.py", "")
     write("shop/vat.py", VAT)
     write("tests/test_vat.py", TESTS)
-    commit("Ada", 60, "Add VAT to net prices")
+    commit(60, "Add VAT to net prices")
 
     write("shop/cart.py", CART)
     write("shop/checkout.py", CHECKOUT)
     write("shop/invoice.py", INVOICE)
-    commit("Ben", 45, "Add the cart, the checkout and invoices")
+    commit(45, "Add the cart, the checkout and invoices")
 
     edit("shop/vat.py", TAX, '    if net < 0:\n        raise ValueError("A price cannot be negative.")\n' + TAX)
-    commit("Ada", 30, "Fix negative prices paying out VAT\n\nA coupon that was worth more than the goods earned tax.")
+    commit(30, "Fix negative prices paying out VAT\n\nA coupon that was worth more than the goods earned tax.")
 
     edit("shop/cart.py", VAT_ON_EACH_LINE, VAT_ON_THE_SUM)
-    commit("Ben", 21, "Add VAT once, to the cart's sum")
+    commit(21, "Add VAT once, to the cart's sum")
 
     edit("shop/cart.py", VAT_ON_THE_SUM, VAT_ON_EACH_LINE)
-    commit("Ada", 20, "Revert \"Add VAT once, to the cart's sum\"\n\nTotals were a cent off the invoice's lines.")
+    commit(20, "Revert \"Add VAT once, to the cart's sum\"\n\nTotals were a cent off the invoice's lines.")
 
 
 def teach_the_brain() -> None:
