@@ -151,3 +151,11 @@ def test_a_slip_in_the_name_of_a_project_is_mended_or_named(shared_service):
     for text in ("One slip.", "The same slip again."):
         assert "If you meant 'web-shop'" in client.remember(text, project="web-shpo")["warnings"][0]
     assert "No source is named 'zzz'" in client.remember("Far off.", project="zzz")["warnings"][0]
+
+
+def test_retiring_a_superseded_fact_names_the_version_that_still_holds(project):
+    first = project.say("Pay by cheque.")["id"]
+    second = project.say("Pay by card.", supersedes=[first])["id"]
+    third = project.say("Pay by transfer.", supersedes=[second])["id"]
+    assert project.client.retire(first) == {"id": first, "holds": False, "later_version": third}
+    assert project.client.retire(third) == {"id": third, "holds": False}

@@ -302,7 +302,11 @@ def retire(
 ) -> None:
     """End a fact now. It stays in the history, and what it superseded does not hold again."""
     reply = session.client.retire(fact, undo=undo, source=session.source(source))
-    session.show(reply, lambda _: output.say(f"{reply['id']} {'is no longer' if undo else 'is'} retired."))
+    said = f"{reply['id']} {'is no longer' if undo else 'is'} retired."
+    if later := reply.get("later_version"):
+        said += f" But it was superseded by {later}, which still holds."
+        said += "" if undo else " To end that too, retire it by this id."
+    session.show(reply, lambda _: output.say(said))
 
 
 @commands.command(rich_help_panel=_PANEL)

@@ -40,9 +40,23 @@ def retire(brain: Brain, request: Retire) -> Retired:
         if request.spares_rules:
             check_no_rule_ends(draft)
         note_endings(draft, [fact], clock)
-        return Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
+        reply = Retired(id=fact.id, holds=(draft.get(Fact, fact.id) or fact).is_current(clock))
+        if later := _later_version_that_holds(draft, fact, clock):
+            reply["later_version"] = later.id
+        return reply
 
     return brain.write("retire", plan)
+
+
+def _later_version_that_holds(draft: Draft, fact: Fact, clock: float) -> Fact | None:
+    successors = Versions(draft, [fact]).successors
+    id = fact.id
+    while id in successors:
+        id = successors[id]
+        later = draft.get(Fact, id)
+        if later and draft.view.allows(later) and draft.view.is_current(later, clock):
+            return later
+    return None
 
 
 def _retired(fact: Fact, clock: float, author: str | None) -> Fact:

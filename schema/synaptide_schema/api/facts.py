@@ -105,6 +105,8 @@ class Retire(EndingRequest):
 class Retired(TypedDict):
     id: str
     holds: bool
+    later_version: NotRequired[str]
+    """The fact that had superseded this one, if it holds. It was not retired."""
 
 
 class Stored(TypedDict):
