@@ -60,6 +60,21 @@ def test_the_open_function_follows_a_rename_and_says_when_it_has_gone(shared_ser
     expect(details.locator("pre")).to_contain_text('return "csv"')
 
 
+def test_the_drawing_of_a_search_follows_a_rename_and_a_deletion(shared_service, visit):
+    shop = Shop(shared_service, "redrawn")
+    page = visit(shared_service, "?source=redrawn#explore?q=old_export")
+    expect(page.locator(".details h2")).to_have_text("old_export()")
+
+    def shows(name):
+        return f"{CY}.getElementById('redrawn:src_billing_{name}').nonempty()"
+
+    page.wait_for_function(f"() => {shows('old_export')}")
+    shop.edit("old_export", "csv_export")
+    page.wait_for_function(f"() => {shows('csv_export')} && !{shows('old_export')}")
+    shop.edit('def csv_export():\n    return "csv"\n', "def another():\n    return 1\n")
+    page.wait_for_function(f"() => !{shows('csv_export')}")
+
+
 def test_a_cut_list_says_so_and_every_commit_can_be_reached(shared_service, visit):
     shop = Shop(shared_service, "cut")
     for number in range(6):

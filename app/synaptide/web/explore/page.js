@@ -142,8 +142,10 @@ export function explorePage(options, signal) {
       }
       const reasons = new Map(hits.hits.map((hit) => [hit.id, hit]));
       found = { reasons, labels: new Map(graph.nodes.map(({ id, name }) => [id, name])), draw };
-      if (!via && (node ??= hits.hits[0]?.id)) showNode(how);
-      else clear();
+      if (!via && (node ??= hits.hits[0]?.id)) {
+        if (how) draw(node); // The hits have changed, whether or not the open one has.
+        showNode(how);
+      } else clear();
       const replay = () => (via ? step(hits.hits[0].id, null) : drawing.spread(paths));
       return renderHits(hits, graph.nodes, (id) => step(id, null), replay);
     }
