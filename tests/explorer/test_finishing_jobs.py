@@ -109,7 +109,7 @@ def test_a_walk_is_drawn_and_kept_in_the_address(brain, visit):
     assert drawn(page, "node.walked") == {"shop:round_price", "shop:add_vat", "shop:checkout"}
     in_view = "(({x1, x2, y1, y2}, all) => all.x1 >= x1 && all.x2 <= x2 && all.y1 >= y1 && all.y2 <= y2)"
     assert page.evaluate(f"{in_view}({CY}.extent(), {CY}.nodes().boundingBox())")
-    assert set(page.evaluate(f"{CY}.edges().map(edge => edge.style('label'))")) == {"calls"}
+    assert set(page.evaluate(f"{CY}.edges('.walked').map(edge => edge.style('label'))")) == {"calls"}
     page.go_back()
     expect(page.locator(".details h2")).to_have_text("add_vat()")
     assert drawn(page, "edge:loop") == {'["shop:add_vat","shop:add_vat"]'}

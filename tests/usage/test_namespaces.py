@@ -7,7 +7,7 @@ from synaptide.usage.commits import history_state, learn_history
 from synaptide.usage.namespace_upkeep import list_namespaces, promote, reset
 from synaptide_schema.api.forgetting import Forget, Restore
 from synaptide_schema.api.learners import Learner
-from synaptide_schema.api.learning import Consolidate, InProject, LearnHistory, NamespaceRequest
+from synaptide_schema.api.learning import Consolidate, LearnHistory, NamespaceFilter, NamespaceRequest
 from synaptide_schema.callers import Caller
 from synaptide_schema.errors import Invalid
 from usage.using import activated, files, observe, synapses, sync
@@ -16,7 +16,7 @@ BRANCH = "branch:fix/login"
 
 
 def names(brain, **options):
-    return [info["namespace"] for info in list_namespaces(brain, InProject(**options))["namespaces"]]
+    return [info["namespace"] for info in list_namespaces(brain, NamespaceFilter(**options))["namespaces"]]
 
 
 def test_the_active_branch_is_read_above_personal_and_other_branches_not_at_all(brain):
