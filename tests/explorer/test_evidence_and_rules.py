@@ -39,6 +39,7 @@ def test_a_rule_is_tried_saved_shows_what_it_caught_and_is_retired(shared_servic
     page.get_by_label("Never write").fill("range(")
     press(page, "Try it on today's code")
     expect(page.locator("dialog").get_by_role("alert").first).to_contain_text("range(")
+    expect(page.locator("dialog")).not_to_contain_text("(?m)")
     page.get_by_label("Never write").fill(r"range\(")
     page.get_by_label("Never run").fill("pip install")
     press(page, "Try it on today's code")
@@ -68,6 +69,8 @@ def test_a_rule_is_tried_saved_shows_what_it_caught_and_is_retired(shared_servic
     page.keyboard.press("Control+Enter")
     expect(card).to_contain_text("go out twice")
     expect(card).to_contain_text("Never run pip install")
+    agent("before_tool", command={"line": "pip install rich"})
+    expect(card.locator("li", has_text="Refused a command")).to_contain_text("3 times")
     press(card, "Retire")
     expect(page.get_by_text("No rules yet")).to_be_visible()
     assert agent("before_tool", command={"line": "pip install rich"})["text"] == ""
@@ -107,3 +110,9 @@ def test_the_check_of_a_change_follows_the_disk_and_is_settled_on_its_page(share
     press(page, "Retire the rule")
     expect(summary).to_have_text("1 undone commit")
     assert page.url.endswith("#change?base=main")
+
+
+def test_a_base_that_does_not_exist_is_named_as_the_cause(shared_service, visit):
+    Shop(shared_service, "baseless")
+    page = visit(shared_service, "?source=baseless#change?base=trunk")
+    expect(page.get_by_role("alert").first).to_contain_text("has no branch or commit")

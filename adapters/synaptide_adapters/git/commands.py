@@ -36,6 +36,11 @@ def has_commit(top: Path, commit: str) -> bool:
 def fork_point(top: Path, base: str) -> str:
     """Returns the latest commit that `base` and HEAD share."""
     fork = ask(top, "merge-base", "--end-of-options", base, "HEAD")
+    if not fork and not has_commit(top, base):
+        raise NotFound(
+            f"This repository has no branch or commit {base!r}. `git branch --all` lists its branches. "
+            "In CI, fetch the whole history."
+        )
     if not fork:
         raise NotFound(f"git finds no commit that {base!r} and HEAD share. In CI, fetch the whole history.")
     return fork.strip()

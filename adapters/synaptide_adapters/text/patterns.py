@@ -20,7 +20,7 @@ def regular_expression(pattern: str) -> Callable[[str], bool]:
     try:
         compiled = re2.compile(f"(?m){pattern}".encode(errors="replace"), options)
     except re2.error as error:
-        reason = error.args[0].decode(errors="replace")
+        reason = error.args[0].decode(errors="replace").replace("(?m)", "", 1)
         raise Invalid(
             f"{pattern!r} is no regular expression: {reason}. Write a backslash before a bracket that is meant as "
             "text. Lookaround and backreferences cannot be used."

@@ -15,6 +15,7 @@ from synaptide.facts.change_marks import verdicts
 from synaptide.facts.seen import ShownStates, state_of
 from synaptide.facts.watched import watched_lines
 from synaptide_schema.api.code import Compare, Compared, Difference
+from synaptide_schema.api.facts import Watched
 from synaptide_schema.entries import Departure, Excerpt
 from synaptide_schema.errors import Invalid
 from synaptide_schema.ids import gid_of, source_of
@@ -53,11 +54,22 @@ def compare(brain: Brain, request: Compare) -> Compared:
         parts.append("\nThe lines that it rests on are as they were.\n")
     if reply["nearby"]:
         parts.append(f"\nOther code that it may rest on has changed: {', '.join(map(code_span, reply['nearby']))}.\n")
-    if reply["watched"]:
+    if others := _not_yet_shown(reply["watched"], reply["differences"]):
         title = "Its other lines, as they are now" if reply["differences"] else "It rests on"
-        parts.append(f"\n## {title}\n{watched_list(reply['watched'])}")
+        parts.append(f"\n## {title}\n{watched_list(others)}")
     reply["markdown"] = "".join(parts)
     return reply
+
+
+def _not_yet_shown(watched: list[Watched], differences: list[Difference]) -> list[Watched]:
+    """Leaves out each single line that a difference shows as new."""
+    added = {
+        (difference["id"], line[1:].strip())
+        for difference in differences
+        for line in (difference["diff"] or "").splitlines()
+        if line.startswith("+")
+    }
+    return [each for each in watched if each["start"] < each["end"] or (each["id"], each["code"]) not in added]
 
 
 def _section(difference: Difference) -> str:

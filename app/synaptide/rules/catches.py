@@ -9,7 +9,7 @@ from synaptide.facts.reading import describe_fact
 from synaptide_schema.api.agents import Told
 from synaptide_schema.api.review import Catch, OfProject, RuleInUse, Rules
 from synaptide_schema.entries import Caught, Rule
-from synaptide_schema.rows import Fact
+from synaptide_schema.rows import Fact, Supersession
 from synaptide_schema.times import iso, now
 
 
@@ -47,10 +47,25 @@ def list_rules(brain: Brain, request: OfProject) -> Rules:
 
 
 def _catches_of(view: View, fact: Fact) -> list[Catch]:
-    catches = []
-    for each in sorted(view.at(Caught, fact.id), key=lambda each: (-each.at, each.ends)):
+    """Returns what the rule has caught, under its present wording or an earlier one. The latest comes first."""
+    rows = [each for id in _with_earlier_versions(view, fact) for each in view.at(Caught, id)]
+    catches: dict[tuple[bool, str], Catch] = {}
+    for each in sorted(rows, key=lambda each: (-each.at, each.ends)):
         file = view.record.nodes.get(each.ends[-1])
         if not file or view.allows(file):
             path = file.file if file else ""
-            catches.append(Catch(was_refused=each.was_refused, file=path, times=each.times, at=iso(each.at)))
-    return catches
+            empty = Catch(was_refused=each.was_refused, file=path, times=0, at=iso(each.at))
+            catches.setdefault((each.was_refused, path), empty)["times"] += each.times
+    return list(catches.values())
+
+
+def _with_earlier_versions(view: View, fact: Fact) -> set[str]:
+    found, waiting = {fact.id}, [fact.id]
+    while waiting:
+        id = waiting.pop()
+        for row in view.at(Supersession, id):
+            earlier = view.record.facts.get(row.end)
+            if earlier and earlier.id not in found and view.allows(earlier):
+                found.add(earlier.id)
+                waiting.append(earlier.id)
+    return found

@@ -8,7 +8,7 @@ const ID = /\b[A-Za-z][\w.-]*:(?!\/\/)[\w/@-]+(?:\.[\w/@-]+)*/;
 // A quotation is matched too, so that what only looks like an id inside it is left as it is.
 const QUOTATION_OR_ID = new RegExp(`“[^”]*”|'(${ID.source})'|(${ID.source})`, "g");
 const FOR_PROGRAMS = [
-  /`(?:relink|retire|supersedes|source|undo)`/,
+  /`(?:relink|retire|supersedes|source|undo|limit)`/,
   /\ban id\b|\bthese ids\b|another key/,
   /\bPass \w+|\bSend `|\/v1\//,
 ];

@@ -54,7 +54,7 @@ export function renderFindings(checked, base, done) {
     [rules.filter(({ id }) => broken.some((breach) => breach.id === id && !breach.allowed)), "broken rule"],
     [undoes, "undone commit"],
     [facts.filter(({ stale, changed }) => stale || changed), "marked fact"],
-    [dangling, "dangling name"],
+    [dangling, "removed name"],
   ].flatMap(([list, noun]) => (list.length ? [count(list.length, noun)] : []));
   return [
     h("h2.eyebrow", { role: "status" }, toSettle.join(", ") || "Nothing needs a decision"),

@@ -37,7 +37,7 @@ export function changePage({ base }, signal) {
     refresh();
   }
 
-  const input = h("input.code", { name: "base", value: base, autocomplete: "off", placeholder: "main" });
+  const input = h("input.code", { name: "base", value: base, autocomplete: "off" });
   const label = "Compare with a branch or a commit. Leave it empty for what is not committed.";
   refresh();
   follow(signal, refresh);

@@ -25,7 +25,7 @@ export function addFact(links, done, project = projectInHand()) {
 export const supersede = attempt(async (fact, done, rivals = []) => {
   const { text } = fact.truncated ? await getItem(fact.id) : fact;
   writeFact(
-    "Supersede a fact",
+    fact.rule ? "Reword a rule" : "Supersede a fact",
     { ...fact, text },
     done,
     rivals.map((rival) => ({ ...rival })),

@@ -10,6 +10,8 @@ import { projectInHand, user } from "../user.js";
 import { count, number } from "../wording.js";
 import { PATTERNS } from "./terms.js";
 
+const OF_COMMANDS = "It looks at the commands that agents run, so there is nothing to try in the code.";
+
 /** @typedef {{files: number, matches: number, examples: string[], warnings: string[]}} Trial */
 
 /** @param {() => unknown} done Is called once the rule is stored. */
@@ -67,13 +69,14 @@ export function addRule(done) {
 /** @param {Trial & {rule: Record<string, string[]>}} trial */
 function renderTrial({ rule, files, matches, examples, warnings }) {
   const looksAtLines = rule.never_write.length + rule.never_import.length > 0;
+  const looksAtFiles = looksAtLines || rule.never_edit || rule.never_run.length === 0;
   const found = matches
     ? ` It matches ${count(matches, "line")} there. Those may stay, since only new lines break a rule.`
     : " It matches no line there today.";
   const unlisted = matches - examples.length;
   const places = [...examples, ...(unlisted > 0 ? [`and ${number(unlisted)} more`] : [])];
   return [
-    h("p", {}, `It covers ${count(files, "file")}.`, looksAtLines && found),
+    h("p", {}, looksAtFiles ? `It covers ${count(files, "file")}.` : OF_COMMANDS, looksAtLines && found),
     h(
       "ul.where",
       {},
