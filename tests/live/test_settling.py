@@ -88,3 +88,12 @@ def test_undoing_a_relink_brings_back_the_links_and_their_marks(marked):
         confirm(repo.now(), Confirm(ref=id, undo=True))
     relink(repo.now(), Relink(ref=id, undo=True))
     assert repo.state(id) == ("changed", "tax.py add_tax()")
+
+
+def test_a_changed_constant_is_shown_in_its_difference_and_not_again_below_it(marked):
+    repo, _ = marked
+    repo.write({"limits.py": "UPLOAD_MEGABYTES = 32\n"})
+    request = Remember(text="An upload may have 32 MB.", links=["UPLOAD_MEGABYTES"], project="shop")
+    id = remember(repo.now(), request)["id"]
+    repo.edit("limits.py", "32", "64")
+    assert compare(repo.now(), Compare(ref=id))["markdown"].count("UPLOAD_MEGABYTES = 64") == 1
