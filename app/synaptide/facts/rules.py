@@ -54,11 +54,14 @@ def describe_rule(rule: Rule) -> RuleInfo:
     return cast(RuleInfo, {name: value is True or list(value) for name, value in fields if value})
 
 
-def rules_in(view: View, source: str) -> list[Binding]:
-    """Returns the rules that bind in this source, the oldest first. One that was made on a branch binds on all."""
+def rules_in(view: View, source: str | None) -> list[Binding]:
+    """Returns the rules that bind in this source, or with None in any, the oldest first.
+
+    One that was made on a branch binds on all branches.
+    """
     clock = now()
     every = ((view.record.facts[rule.identity], rule) for rule in view.all(Rule))
-    own = [each for each in every if each[0].project in (None, source) and view.allows(each[0])]
+    own = [each for each in every if (source is None or each[0].project in (None, source)) and view.allows(each[0])]
     return sorted((each for each in own if view.is_current(each[0], clock)), key=lambda each: (each[0].at, each[0].id))
 
 

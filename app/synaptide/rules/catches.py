@@ -6,6 +6,7 @@ from synaptide.core.draft import Draft
 from synaptide.core.replies import with_texts_cut
 from synaptide.core.view import View
 from synaptide.facts.reading import describe_fact
+from synaptide.facts.rules import rules_in
 from synaptide_schema.api.agents import Told
 from synaptide_schema.api.review import Catch, OfProject, RuleInUse, Rules
 from synaptide_schema.entries import Caught, Rule
@@ -32,14 +33,7 @@ def noting_catches(brain: Brain, source: str, told: Told) -> Told:
 def list_rules(brain: Brain, request: OfProject) -> Rules:
     """Returns the rules that bind, the newest first."""
     with brain.reading() as view:
-        clock = now()
-        facts = [view.record.facts[rule.identity] for rule in view.all(Rule)]
-        binding = [
-            fact
-            for fact in facts
-            if view.allows(fact) and view.is_current(fact, clock)
-            if not request.source or fact.project in (None, request.source)
-        ]
+        binding = [fact for fact, _ in rules_in(view, request.source)]
         binding.sort(key=lambda fact: (fact.at, fact.sequence), reverse=True)
         rules = [RuleInUse(fact=describe_fact(view, fact), caught=_catches_of(view, fact)) for fact in binding]
     with_texts_cut([rule["fact"] for rule in rules])
