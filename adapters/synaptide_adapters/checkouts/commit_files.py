@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from synaptide_adapters.checkouts.manifest import (
-    FORCED,
+    HASHED,
     KEPT_OUT,
     NAME_ONLY,
     TOO_LARGE,
     Manifest,
-    lock_file_version,
+    version_for,
     version_of,
 )
-from synaptide_adapters.checkouts.rules import LOCK_FILE, NO_NODE, READ, RULE_FILES, WANTED, Rules
+from synaptide_adapters.checkouts.rules import NO_NODE, RULE_FILES, Rules
 from synaptide_adapters.checkouts.sparse import is_kept_out, tracked_files
 from synaptide_adapters.git import commands as git
 from synaptide_adapters.git.invocation import run_git
@@ -50,14 +50,10 @@ class CommitFiles:
         rules = self._rules()
         manifest = {path: TOO_LARGE for path in self._too_large if rules.verdict(path) != NO_NODE}
         verdicts = {path: rules.verdict(path) for path in self._blobs}
-        versions = self._versions([path for path, verdict in verdicts.items() if verdict in (READ, WANTED, LOCK_FILE)])
+        versions = self._versions([path for path, verdict in verdicts.items() if verdict in HASHED])
         for path, verdict in verdicts.items():
-            if verdict == READ:
-                manifest[path] = versions[path]
-            elif verdict == WANTED:
-                manifest[path] = FORCED + versions[path]
-            elif verdict == LOCK_FILE:
-                manifest[path] = lock_file_version(versions[path])
+            if verdict in HASHED:
+                manifest[path] = version_for(verdict, versions[path])
             elif verdict != NO_NODE:
                 manifest[path] = NAME_ONLY + verdict
         return dict.fromkeys(self._kept_out, KEPT_OUT) | manifest

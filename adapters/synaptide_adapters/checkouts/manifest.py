@@ -20,6 +20,8 @@ TOO_LARGE = f"{NAME_ONLY}over {limits.SOURCE_FILE_BYTES // 2**20} MiB"
 KEPT_OUT = f"{NAME_ONLY}outside the sparse checkout"
 """This marks a file or a folder that git keeps out of the working tree. What is stored of it stays as it is."""
 NESTED_REPOSITORY = "nested repository"
+HASHED = (READ, WANTED, LOCK_FILE)
+"""The verdicts under which a file's version depends on its content."""
 _LOCKED = f"{NAME_ONLY}{LOCK_FILE} "
 _SECOND = 10**9
 
@@ -32,8 +34,11 @@ def version_of(data: bytes) -> str:
     return _blob_id(data.replace(b"\r\n", b"\n"))
 
 
-def lock_file_version(content_id: str) -> str:
-    return _LOCKED + content_id[:16]
+def version_for(verdict: str, content_id: str) -> str:
+    """Returns the version of a file whose verdict is one of `HASHED`."""
+    if verdict == LOCK_FILE:
+        return _LOCKED + content_id[:16]
+    return FORCED + content_id if verdict == WANTED else content_id
 
 
 def is_lock_file_version(version: str) -> bool:
@@ -105,7 +110,7 @@ class Scanner:
                     reason = NESTED_REPOSITORY if verdict in (READ, WANTED) else verdict
                     manifest[path.removesuffix("/")] = NAME_ONLY + reason
                 continue
-            if verdict not in (READ, WANTED, LOCK_FILE):
+            if verdict not in HASHED:
                 manifest[path] = NAME_ONLY + verdict
             elif status.st_size > limits.SOURCE_FILE_BYTES:
                 manifest[path] = NAME_ONLY + verdict if verdict == LOCK_FILE else TOO_LARGE
@@ -115,7 +120,7 @@ class Scanner:
                     version = f"{NAME_ONLY}unreadable" if data is None else version_of(data)
                     known[path] = _stamp_of(status, began), version
                 if verdict and version[0] != NAME_ONLY:
-                    version = lock_file_version(version) if verdict == LOCK_FILE else FORCED + version
+                    version = version_for(verdict, version)
                 manifest[path] = version
         return manifest
 
