@@ -5,7 +5,7 @@ const DOWN = "The service does not answer. It may have stopped: run “synaptide
 let isLeaving = false;
 
 // Not relative to the page's address: fetch refuses one that has a password in it.
-const address = (path) => new URL(path, location.origin + location.pathname);
+export const address = (path) => new URL(path, location.origin + location.pathname);
 
 /** Sends one request. A `reviver` is given to JSON.parse when the answer is read. */
 export async function send(method, route, { query = {}, body, signal, reviver } = {}) {

@@ -5,6 +5,8 @@ import { markdown } from "./markdown.js";
 import { badge } from "./parts.js";
 import { day } from "./wording.js";
 
+/** The most of a symbol's code that the pages ask for. */
+export const CODE_LETTERS = 200_000;
 const HASH_LETTERS = 8;
 const MESSAGE_LETTERS = 280;
 const LINES_AROUND = 2;

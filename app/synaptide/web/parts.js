@@ -23,12 +23,12 @@ export function changing(label, onclick, look) {
   return made;
 }
 
-/** A text that is cut at first. `whole` fetches the rest, where the service has cut it too. */
-export function longText(selector, text, most, whole) {
+/** A text that is cut at first. */
+export function longText(selector, text, most) {
   const element = h(selector, {}, shortened(text, most));
-  if (element.textContent === text && !whole) return element;
-  async function unfold() {
-    element.textContent = whole ? await whole() : text;
+  if (element.textContent === text) return element;
+  function unfold() {
+    element.textContent = text;
     element.tabIndex = -1;
     element.focus({ preventScroll: true });
   }

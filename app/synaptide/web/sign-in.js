@@ -1,9 +1,9 @@
 // Hands a token to the service, which puts it in a cookie. The page itself keeps nothing.
 
+import { address } from "./api.js";
 import { plainly } from "./messages.js";
 
 const form = document.querySelector("form");
-const address = (path) => new URL(path, location.origin + location.pathname);
 
 /** Gives the reason why the token did not sign the user in, or nothing if it did. */
 async function signIn(token) {

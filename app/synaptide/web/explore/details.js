@@ -1,7 +1,7 @@
 // One node or fact: its code or text, what is known about it, and where it leads.
 
 import { getItem, post, unlessUnnamed } from "../api.js";
-import { commit, numbered } from "../code.js";
+import { CODE_LETTERS, commit, numbered } from "../code.js";
 import { h } from "../dom.js";
 import { addFact, forget } from "../facts/actions.js";
 import { asFact, factActions, factBody } from "../facts/card.js";
@@ -14,7 +14,6 @@ import { reasons } from "./reasons.js";
 
 const LISTED = 100;
 const TEXT_LETTERS = 2000;
-const CODE_LETTERS = 200_000;
 const FIRST_LINES = 300;
 /** The headings of the edges that leave a node, and of those that come to it. */
 const HEADINGS = {

@@ -1,7 +1,7 @@
 // What a fact rests on: its watched lines in their code, and the difference that has raised its mark.
 
 import { post, unlessUnnamed } from "../api.js";
-import { difference, excerpt } from "../code.js";
+import { CODE_LETTERS, difference, excerpt } from "../code.js";
 import { h } from "../dom.js";
 import { onChangeWhileShown } from "../live.js";
 import { itemLink } from "../parts.js";
@@ -17,7 +17,6 @@ import { count } from "../wording.js";
  */
 
 const SYMBOLS_SHOWN = 6;
-const CODE_LETTERS = 200_000;
 
 /**
  * Returns a fold that loads the fact's evidence when it is opened, and keeps it current.
