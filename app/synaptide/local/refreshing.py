@@ -120,9 +120,8 @@ def bring_up_to_date(checkout: Checkout, may_wait: bool = True) -> tuple[list[st
         except (SynaptideError, OSError) as error:
             problems.append(str(error))
     if problems and checkout.folder and checkout.folder.stop_request.exists():
-        workspace.write(
-            LAST_HEAD, stamp=""
-        )  # Being stopped is no fault. An agent's next prompt takes the work up again.
+        # Being stopped is no fault. An agent's next prompt takes the work up again.
+        workspace.write(LAST_HEAD, stamp="")
     elif problems:
         workspace.write(LAST_ERROR, doing="refresh", message=" ".join(dict.fromkeys(problems)))
     return list(filter(None, done)), list(dict.fromkeys(problems))
